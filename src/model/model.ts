@@ -1,0 +1,75 @@
+export type Json = null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json };
+
+export type JsonSchema = { readonly [keyword: string]: Json };
+
+export interface ModelRequest {
+  /** The one user message. When there is a schema, it already describes the reply in words. */
+  readonly prompt: string;
+  /** Absent when plain text is wanted. Its root is always an object. */
+  readonly schema?: JsonSchema;
+  /** The most tokens that the reply may have. */
+  readonly cap: number;
+  readonly temperature: number;
+  readonly signal: AbortSignal;
+}
+
+export interface ModelReply {
+  readonly text: string;
+  /** True when the cap ended the reply before the model did. */
+  readonly cutOff?: boolean;
+  /** When absent, lamrun charges the prompt as it counted it, and the whole cap. */
+  readonly usage?: { readonly inputTokens: number; readonly outputTokens: number };
+}
+
+/** Anything with `complete` is a model. The other members make lamrun's sizes and limits more exact. */
+export interface Model {
+  /** Sends exactly one request. lamrun does the retrying, so that its budget sees every request. */
+  complete(request: ModelRequest): Promise<ModelReply | string>;
+  /** Shown to the user, and used to look up a price. */
+  readonly name?: string;
+  /** Everything about the model that can change a reply, and no secret. Replies are stored only when it is set. */
+  readonly identity?: string;
+  /** Tokens that a prompt and its reply may have together. */
+  readonly window?: number;
+  /** The model's own tokenizer. Without one, lamrun counts o200k with each digit as a token. */
+  readonly countTokens?: (text: string) => number;
+  /** Tokens that the chat template adds to a prompt. */
+  readonly chatOverhead?: number;
+  /** How many requests to have in flight when the user does not say. */
+  readonly concurrency?: number;
+  /** True when hidden reasoning counts against the cap, so that even a `Bool` needs all of it. */
+  readonly thinks?: boolean;
+  /** True when a token costs no money, as on the user's own processor. */
+  readonly free?: boolean;
+  close?(): Promise<void>;
+}
+
+/**
+ * What a failed request means for the run:
+ * - `transient`: the same request may work later.
+ * - `rate-limit`: the same, and every other request should wait too.
+ * - `adapted`: the server refused a parameter and the backend has stopped sending it, so ask again at once.
+ * - `refused`: this request will never work, but others may.
+ * - `overflow`: the prompt did not fit, or was cut short, so the window is smaller than lamrun was told.
+ * - `unreachable`: there was no connection. It is tried again, and then ends the run.
+ * - `fatal`: no request can work, as with a bad key, an unknown model or no credit.
+ */
+export type ModelErrorKind = "transient" | "rate-limit" | "adapted" | "refused" | "overflow" | "unreachable" | "fatal";
+
+export class ModelError extends Error {
+  override readonly name = "ModelError";
+
+  constructor(
+    readonly kind: ModelErrorKind,
+    message: string,
+    readonly details: {
+      /** The cure, in words. */
+      readonly hint?: string;
+      readonly retryAfterMs?: number;
+      /** What the failed request is known to have used. Without it, a budget is charged the request's worst case. */
+      readonly usage?: ModelReply["usage"];
+    } = {},
+  ) {
+    super(message);
+  }
+}
