@@ -1,0 +1,26 @@
+import { error, type Code, type Diagnostic } from "../diagnostics/diagnostic.js";
+import type { Model } from "../model/model.js";
+import { formatCount } from "./wording.js";
+
+export type OpenedModel = Model & Required<Pick<Model, "name" | "identity" | "window" | "chatOverhead">>;
+
+/** Carries a diagnostic from wherever opening fails to `openModel`, which returns it as a value. */
+export class CannotOpen extends Error {
+  readonly diagnostic: Diagnostic;
+
+  constructor(code: Code, message: string, details: Pick<Diagnostic, "notes" | "hint"> = {}) {
+    super(message);
+    this.diagnostic = error(code, message, details);
+  }
+}
+
+export function windowTooLarge(asked: number, real: number, name: string): CannotOpen {
+  return new CannotOpen(
+    "input/window-too-large",
+    `--window is ${formatCount(asked)}, but ${name} takes only ${formatCount(real)} tokens`,
+    { hint: "leave --window out, or give a smaller one" },
+  );
+}
+
+/** The usage of a request that the model never read. */
+export const NOTHING_USED = { inputTokens: 0, outputTokens: 0 } as const;

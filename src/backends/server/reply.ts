@@ -1,0 +1,47 @@
+import { ModelError, type ModelReply } from "../../model/model.js";
+import { at, listAt, positiveAt, textAt } from "../json.js";
+import { withoutThinking } from "../thinking.js";
+
+export interface Completion extends ModelReply {
+  /** True when reasoning took the whole cap and left no answer. */
+  readonly lostInThought: boolean;
+}
+
+export function readCompletion(body: unknown, redact: (text: string) => string): Completion {
+  const usage = usageIn(body);
+  const message = at(body, "choices", 0, "message");
+  const finish = textAt(body, "choices", 0, "finish_reason");
+  if (finish === "content_filter") {
+    throw new ModelError("refused", "the server's content filter withheld the reply", { usage });
+  }
+  if (!message || finish === "error") {
+    throw new ModelError("transient", "the server's reply is not a finished chat completion", {
+      hint: "check that the base URL is that of an OpenAI-compatible API: most end in /v1",
+      usage,
+    });
+  }
+  const refusal = textAt(message, "refusal");
+  if (refusal) throw new ModelError("refused", `the model refused: ${redact(refusal)}`, { usage });
+
+  const content = contentOf(message);
+  const cutOff = finish === "length";
+  if (content === undefined && !cutOff) throw new ModelError("transient", "the reply has no content", { usage });
+  const text = withoutThinking(content ?? "");
+  return { text, cutOff, usage, lostInThought: cutOff && text === "" };
+}
+
+function contentOf(message: unknown): string | undefined {
+  const parts = listAt(message, "content")?.map((part) => textAt(part, "text") ?? "");
+  return parts?.join("") ?? textAt(message, "content");
+}
+
+function usageIn(body: unknown): ModelReply["usage"] {
+  const usage = at(body, "usage");
+  const inputTokens = positiveAt(usage, "prompt_tokens");
+  if (inputTokens === undefined || (at(usage, "completion_tokens") ?? at(usage, "total_tokens")) === undefined) {
+    return undefined;
+  }
+  // Some servers count reasoning only in the total.
+  const rest = (positiveAt(usage, "total_tokens") ?? 0) - inputTokens;
+  return { inputTokens, outputTokens: Math.max(positiveAt(usage, "completion_tokens") ?? 0, rest) };
+}

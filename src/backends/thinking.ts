@@ -1,0 +1,15 @@
+/** Removes the reasoning that a model wrote ahead of its answer. A block that is never closed leaves no answer. */
+export function withoutThinking(text: string): string {
+  const opened = /^\s*<think>/.test(text);
+  // Some templates open the block in the prompt. A closing tag then counts only on a line of its own, and with no
+  // opening tag before it, so that an answer can quote the tags.
+  const close = (opened ? /<\/think>\s*/ : /^<\/think>$\s*/m).exec(text);
+  if (close === null) return opened ? "" : text;
+  if (!opened && text.slice(0, close.index).includes("<think>")) return text;
+  return text.slice(close.index + close[0].length);
+}
+
+/** Families whose reasoning has no switch. */
+export function alwaysThinks(name: string): boolean {
+  return /gpt-oss|deepseek-r(1|easoner)|qwq|thinking|magistral|gemini-(2\.5|[3-9])/i.test(name);
+}
