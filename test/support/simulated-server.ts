@@ -3,12 +3,21 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from "nod
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { decode, encode } from "gpt-tokenizer/encoding/o200k_base";
+import type { JsonSchema } from "../../src/model/model.js";
+
+export interface ChatBody {
+  readonly messages: readonly { readonly role: string; readonly content: string }[];
+  readonly max_tokens?: number;
+  readonly max_completion_tokens?: number;
+  readonly response_format?: { readonly json_schema?: { readonly schema: JsonSchema } };
+  readonly [parameter: string]: unknown;
+}
 
 export interface SimulatedRequest {
   readonly prompt: string;
-  readonly schema: any;
+  readonly schema: JsonSchema | undefined;
   readonly cap: number;
-  readonly body: any;
+  readonly body: ChatBody;
   readonly headers: IncomingHttpHeaders;
   /** Its place among the completion requests, from 0. */
   readonly index: number;
@@ -52,7 +61,7 @@ export interface SimulatedServerOptions {
   /** When set, any other key gets a 401. */
   readonly apiKey?: string;
   /** JSON to serve at other paths, or in place of the built-in metadata. */
-  readonly routes?: Record<string, (body: any) => unknown>;
+  readonly routes?: Record<string, (body: ChatBody) => unknown>;
 }
 
 export interface SimulatedServer {
@@ -67,8 +76,8 @@ export interface SimulatedServer {
 export const TEMPLATE_TOKENS = 7;
 
 const tokensOf = (text: string) => encode(text, { disallowedSpecial: new Set() });
-const promptOf = (body: any): string => body.messages.map((message: any) => message.content).join("\n");
-const countPrompt = (body: any) => tokensOf(promptOf(body)).length + TEMPLATE_TOKENS;
+const promptOf = (body: ChatBody): string => body.messages.map((message) => message.content).join("\n");
+const countPrompt = (body: ChatBody) => tokensOf(promptOf(body)).length + TEMPLATE_TOKENS;
 
 /** An OpenAI-compatible server on loopback, whose model is the function `reply`. */
 export async function startSimulatedServer(options: SimulatedServerOptions): Promise<SimulatedServer> {
@@ -78,10 +87,10 @@ export async function startSimulatedServer(options: SimulatedServerOptions): Pro
   let inFlight = 0;
   let peakInFlight = 0;
 
-  async function complete(body: any, headers: IncomingHttpHeaders, response: ServerResponse) {
+  async function complete(body: ChatBody, headers: IncomingHttpHeaders, response: ServerResponse) {
     peakInFlight = Math.max(peakInFlight, ++inFlight);
     response.once("close", () => inFlight--);
-    const cap = body.max_completion_tokens ?? body.max_tokens;
+    const cap = body.max_completion_tokens ?? body.max_tokens ?? Infinity;
     const promptTokens = countPrompt(body);
     const request: SimulatedRequest = {
       prompt: promptOf(body),
@@ -91,7 +100,7 @@ export async function startSimulatedServer(options: SimulatedServerOptions): Pro
       headers,
       index: requests.length,
       promptTokens,
-      overflowed: promptTokens + (cap ?? 0) > window,
+      overflowed: promptTokens + cap > window,
     };
     requests.push(request);
     const reply = request.overflowed ? overflow(request, window) : await options.reply(request);
@@ -101,7 +110,7 @@ export async function startSimulatedServer(options: SimulatedServerOptions): Pro
   const server = createServer(async (request, response) => {
     try {
       const path = request.url!.split("?")[0]!;
-      const body = request.method === "POST" ? await json(request) : undefined;
+      const body = (request.method === "POST" ? await json(request) : {}) as ChatBody;
       if (apiKey !== undefined && request.headers.authorization !== `Bearer ${apiKey}`) {
         const message = `Incorrect API key provided: ${request.headers.authorization}`;
         send(response, 401, { error: { message, code: "invalid_api_key" } });
@@ -130,7 +139,7 @@ export async function startSimulatedServer(options: SimulatedServerOptions): Pro
   };
 }
 
-function metadataRoutes(options: SimulatedServerOptions): Record<string, (body: any) => unknown> {
+function metadataRoutes(options: SimulatedServerOptions): Record<string, (body: ChatBody) => unknown> {
   const { window, listsWindow = true, models = ["simulated"] } = options;
   const list = (fields: object) => () => ({ object: "list", data: models.map((id) => ({ id, ...fields })) });
   if (window === undefined || !listsWindow) return { "/v1/models": list({}) };

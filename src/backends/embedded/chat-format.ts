@@ -16,8 +16,12 @@ export function chatFormat(library: Library, model: LlamaModel): (prompt: string
 }
 
 function wrapperFor(library: Library, model: LlamaModel): ChatWrapper {
-  return library.resolveChatWrapper(model, {
+  const builtIn = library.resolveChatWrapper(model, {
     warningLogs: false,
     customWrapperSettings: { qwen: { thoughts: "discourage" }, jinjaTemplate: { reasoning: false } },
   });
+  // The library's ChatML adds a start token that SmolLM was not trained with, so there the file's template is used.
+  const template = model.fileInfo.metadata.tokenizer.chat_template;
+  if (template === undefined || !(builtIn instanceof library.ChatMLChatWrapper)) return builtIn;
+  return new library.JinjaTemplateChatWrapper({ template, reasoning: false, tokenizer: model.tokenizer });
 }
