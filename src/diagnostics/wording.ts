@@ -1,0 +1,38 @@
+import { distance } from "fastest-levenshtein";
+
+export function didYouMean(wrong: string, candidates: Iterable<string>): string | undefined {
+  const sorted = (word: string): string => Array.from(word).sort().join("");
+  let best: string | undefined;
+  let least = Math.max(1, Math.floor(wrong.length / 3)) + 1;
+  for (const candidate of candidates) {
+    const edits = distance(wrong.toLowerCase(), candidate.toLowerCase());
+    // Two letters swapped are one slip of the hand, though two edits.
+    const slips = edits === 2 && sorted(wrong) === sorted(candidate) ? 0.5 : edits;
+    if (slips < least && slips < wrong.length) [best, least] = [candidate, slips];
+  }
+  return best === undefined ? undefined : `did you mean \`${best}\`?`;
+}
+
+export function grouped(value: number): string {
+  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${grouped(count)} ${count === 1 ? noun : plural}`;
+}
+
+export function ordinal(position: number): string {
+  return ["first", "second", "third", "fourth", "fifth", "sixth"][position - 1] ?? `${position}th`;
+}
+
+export function listed(items: readonly string[], conjunction: "and" | "or"): string {
+  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
+}
+
+export function quoted(name: string): string {
+  return `\`${name}\``;
+}
+
+export function shortened(text: string, most: number): string {
+  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
+}

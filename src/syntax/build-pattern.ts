@@ -1,0 +1,75 @@
+import { spanning } from "../diagnostics/diagnostic.js";
+import { present } from "../diagnostics/fault.js";
+import { buildTextParts } from "./build-text.js";
+import { buildAnnotation } from "./build-type.js";
+import { refuse, type Cursor } from "./cursor.js";
+import type { Pattern } from "./tree.js";
+
+const LONGEST_LIST_PATTERN = 100;
+
+export function buildPattern(pattern: Cursor): Pattern {
+  const head = buildApplied(pattern);
+  const tail = pattern.optional("pattern");
+  return tail === undefined ? head : { kind: "cons", head, tail: buildPattern(tail), span: pattern.span };
+}
+
+function buildApplied(pattern: Cursor): Pattern {
+  const [first, ...items] = pattern.all("patternAtom").map(buildPatternAtom);
+  const head = present(first);
+  const last = items.at(-1);
+  const minus = pattern.optional("Minus");
+  if (minus !== undefined) {
+    if (head.kind !== "literal" || typeof head.value !== "number" || last !== undefined) {
+      refuse("syntax/pattern", "in a pattern, `-` goes only before a number", minus.span);
+    }
+    return { kind: "literal", value: -head.value, span: spanning(minus.span, head.span) };
+  }
+  if (last === undefined) return head;
+  if (head.kind !== "constructor" || head.items.length > 0) {
+    refuse(
+      "syntax/pattern",
+      "only a constructor can take arguments in a pattern",
+      head.span,
+      "a constructor is capitalised",
+    );
+  }
+  return { kind: "constructor", name: head.name, items, span: spanning(head.span, last.span) };
+}
+
+export function buildPatternAtom(atom: Cursor): Pattern {
+  const chosen = atom.one("chosen");
+  const { span, name } = chosen;
+  const items = chosen.all("pattern").map(buildPattern);
+  switch (chosen.rule) {
+    case "Name":
+      return { kind: "name", name, span };
+    case "Underscore":
+      return { kind: "wildcard", span };
+    case "UpperName":
+      return { kind: "constructor", name, items, span };
+    case "literal":
+      return { kind: "literal", value: buildConstant(chosen.one("chosen")), span };
+    case "listPattern":
+      if (items.length > LONGEST_LIST_PATTERN) {
+        refuse("syntax/too-deep", `a list pattern may have at most ${LONGEST_LIST_PATTERN} items`, span);
+      }
+      return items.reduceRight<Pattern>((tail, head) => ({ kind: "cons", head, tail, span }), { kind: "empty", span });
+    default: {
+      const pattern: Pattern = items.length === 1 ? present(items[0]) : { kind: "tuple", items, span };
+      const type = buildAnnotation(chosen);
+      return type === undefined ? pattern : { kind: "annotated", pattern, type, span };
+    }
+  }
+}
+
+export function buildConstant(literal: Cursor): number | boolean | string {
+  if (literal.rule === "True" || literal.rule === "False") return literal.rule === "True";
+  if (literal.rule !== "Number") return buildPlainText(literal);
+  const value = Number(literal.name);
+  return Number.isFinite(value) ? value : refuse("syntax/number", "this number is too large", literal.span);
+}
+
+export function buildPlainText(text: Cursor): string {
+  const noHole = (hole: Cursor): never => refuse("syntax/hole", "this text cannot have a `{{…}}` in it", hole.span);
+  return buildTextParts(text, noHole).join("");
+}
