@@ -1,0 +1,82 @@
+import { error } from "../diagnostics/diagnostic.js";
+import { Fault } from "../diagnostics/fault.js";
+import { showPattern } from "./show-pattern.js";
+import type { Pattern } from "./term.js";
+
+type Row = readonly Pattern[];
+type Head = Exclude<Pattern, { kind: "wildcard" | "bind" }>;
+
+const ANY: Pattern = { kind: "wildcard" };
+const MOST_STEPS = 200_000;
+
+const isHead = (pattern: Pattern | undefined): pattern is Head =>
+  pattern !== undefined && pattern.kind !== "wildcard" && pattern.kind !== "bind";
+const itemsOf = (head: Head): Row => ("items" in head ? head.items : []);
+const blanks = (count: number): Row => Array.from({ length: count }, () => ANY);
+const keyOf = (head: Head): unknown =>
+  head.kind === "literal" ? head.value : head.kind === "constructor" ? head.tag : head.kind;
+
+/** A value that no pattern matches, written as a pattern. */
+export function missingCase(patterns: readonly Pattern[]): string | undefined {
+  const witness = uncovered(patterns, ANY);
+  return witness && showPattern(witness);
+}
+
+/** A value that `candidate` matches and `earlier` do not. This is Maranget's usefulness check, with a witness. */
+export function uncovered(earlier: readonly Pattern[], candidate: Pattern): Pattern | undefined {
+  let steps = 0;
+
+  function search(rows: readonly Row[], [first, ...rest]: Row): Row | undefined {
+    if (++steps > MOST_STEPS)
+      throw new Fault(error("type/too-large", "this `match` is too intricate to check", { hint: "split it in two" }));
+    if (first === undefined) return rows.length === 0 ? [] : undefined;
+    if (isHead(first)) return searchUnder(first, rows, rest);
+    const heads = rows.map(([pattern]) => pattern).filter(isHead);
+    const all = heads[0] && siblingsOf(heads[0]);
+    const absent = all?.find((sibling) => !heads.some((head) => keyOf(head) === keyOf(sibling)));
+    if (all === undefined || absent !== undefined) {
+      const witness = search(
+        rows.filter(([pattern]) => !isHead(pattern)).map((row) => row.slice(1)),
+        rest,
+      );
+      return witness && [absent ?? ANY, ...witness];
+    }
+    for (const head of all) {
+      const witness = searchUnder(head, rows, rest);
+      if (witness) return witness;
+    }
+    return undefined;
+  }
+
+  function searchUnder(head: Head, rows: readonly Row[], rest: Row): Row | undefined {
+    const arity = itemsOf(head).length;
+    const specialised = rows.flatMap(([first, ...others]) => {
+      if (!isHead(first)) return [[...blanks(arity), ...others]];
+      return keyOf(first) === keyOf(head) ? [[...itemsOf(first), ...others]] : [];
+    });
+    const witness = search(specialised, [...itemsOf(head), ...rest]);
+    return witness && ["items" in head ? { ...head, items: witness.slice(0, arity) } : head, ...witness.slice(arity)];
+  }
+
+  return search(
+    earlier.map((pattern) => [pattern]),
+    [candidate],
+  )?.[0];
+}
+
+/** Every way to build a value of this pattern's type, or nothing when there are endlessly many. */
+function siblingsOf(head: Head): Head[] | undefined {
+  switch (head.kind) {
+    case "literal":
+      return typeof head.value === "boolean" ? [true, false].map((value) => ({ kind: "literal", value })) : undefined;
+    case "constructor":
+      return head.tag.owner.constructors.map((tag) => ({ kind: "constructor", tag, items: blanks(tag.items.length) }));
+    case "tuple":
+      return [{ kind: "tuple", items: blanks(head.items.length) }];
+    default:
+      return [
+        { kind: "empty", items: [] },
+        { kind: "cons", items: blanks(2) },
+      ];
+  }
+}

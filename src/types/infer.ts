@@ -1,0 +1,297 @@
+import { error, warning, type Diagnostic, type Span } from "../diagnostics/diagnostic.js";
+import { Fault } from "../diagnostics/fault.js";
+import { counted, didYouMean, listed, quoted } from "../diagnostics/wording.js";
+import type * as Syntax from "../syntax/tree.js";
+import { ASK_OPTIONS, BOOL, listOf, NUM, TEXT, type AskOption } from "./builtin.js";
+import { missingCase, uncovered } from "./exhaustive.js";
+import {
+  checkPattern,
+  findConstructor,
+  typeOfLiteral,
+  type CheckedPattern,
+  type PatternContext,
+} from "./infer-pattern.js";
+import { expectType, type Reason } from "./mismatch.js";
+import { operatorType, sectionTerm } from "./operator-types.js";
+import { generalise, instantiate, monomorphic } from "./scheme.js";
+import { showType } from "./show.js";
+import type { Arm, Binder, Pattern, Term } from "./term.js";
+import { arrow, itemsOf, resolved, variable, type Scheme, type Type } from "./type.js";
+import { unknownName } from "./unknown-name.js";
+
+interface Local {
+  readonly binder: Binder;
+  readonly scheme: Scheme;
+  readonly outer: Local | undefined;
+}
+
+export interface Context extends PatternContext {
+  readonly locals: Local | undefined;
+  readonly beingDefined: readonly string[];
+  readonly inFile: ReadonlySet<string>;
+  readonly warnings: Diagnostic[];
+}
+
+interface Typed {
+  readonly term: Term;
+  readonly type: Type;
+}
+
+function infer(written: Syntax.Expression, context: Context): Typed {
+  const { span } = written;
+  const { level } = context;
+  switch (written.kind) {
+    case "literal":
+      return { term: written, type: typeOfLiteral(written.value) };
+    case "text":
+      return { term: inferText(written, context), type: TEXT };
+    case "name":
+      return inferName(written, context);
+    case "constructor": {
+      const { tag, type } = findConstructor(written, context);
+      return { term: { kind: "constructor", tag, span }, type: arrow(itemsOf(tag, type), type) };
+    }
+    case "ask":
+      return inferAsk(written, context);
+    case "fix": {
+      const recursive = arrow([variable(level)], variable(level));
+      return { term: written, type: arrow([arrow([recursive], recursive)], recursive) };
+    }
+    case "room":
+      return { term: written, type: NUM };
+    case "lambda": {
+      const from = variable(level);
+      const parameter = checkIrrefutable(written.parameter, from, context);
+      const body = infer(written.body, withBound(context, parameter, monomorphic));
+      return {
+        term: { kind: "lambda", parameter: parameter.pattern, body: body.term, span },
+        type: arrow([from], body.type),
+      };
+    }
+    case "apply":
+      return inferCall(written.callee, infer(written.callee, context), infer(written.argument, context), span, context);
+    case "binary":
+      return inferBinary(written, context);
+    case "section": {
+      const { left, right, result } = operatorType(written.operator, level);
+      return { term: sectionTerm(written.operator, span), type: arrow([left, right], result) };
+    }
+    case "let":
+      return inferLet(written, context);
+    case "if": {
+      const condition = check(written.condition, BOOL, { kind: "condition" }, context);
+      const { term: yes, type } = infer(written.yes, context);
+      return {
+        term: { kind: "if", condition, yes, no: check(written.no, type, { kind: "else" }, context), span },
+        type,
+      };
+    }
+    case "match":
+      return inferMatch(written, context);
+    case "list": {
+      const item = variable(level);
+      const items = written.items.map((one) => check(one, item, { kind: "item" }, context));
+      return { term: { kind: "list", items, span }, type: listOf(item) };
+    }
+    case "tuple": {
+      const items = written.items.map((item) => infer(item, context));
+      return {
+        term: { kind: "tuple", items: items.map(({ term }) => term), span },
+        type: { kind: "tuple", items: items.map(({ type }) => type) },
+      };
+    }
+    case "record": {
+      const fields = written.fields.map(({ name, value }) => ({ name, ...infer(value, context) }));
+      return {
+        term: { kind: "record", names: fields.map(({ name }) => name), items: fields.map(({ term }) => term), span },
+        type: { kind: "record", fields: new Map(fields.map(({ name, type }) => [name, type])), rest: undefined },
+      };
+    }
+    case "field": {
+      const { name } = written.field;
+      const type = variable(level);
+      const needed: Type = { kind: "record", fields: new Map([[name, type]]), rest: variable(level) };
+      const record = infer(written.record, context);
+      expectType(needed, record.type, resolved(record.type).kind === "record" ? written.field.span : record.term.span, {
+        kind: "field",
+        name,
+      });
+      return { term: { kind: "field", record: record.term, name, span }, type };
+    }
+    case "annotated": {
+      const type = context.annotations.read(written.type);
+      return { term: check(written.value, type, { kind: "annotation" }, context), type };
+    }
+  }
+}
+
+export function check(written: Syntax.Expression, needed: Type, reason: Reason, context: Context): Term {
+  const { term, type } = infer(written, context);
+  expectType(needed, type, written.span, reason);
+  return term;
+}
+
+function inferText({ parts, span }: Syntax.ExpressionOf<"text">, context: Context): Term {
+  const strings = [""];
+  const items: Term[] = [];
+  for (const part of parts) {
+    if (typeof part === "string") strings[items.length] = part;
+    else strings[items.push(check(part, variable(context.level, "data"), { kind: "hole" }, context))] = "";
+  }
+  return { kind: "text", strings, items, span };
+}
+
+function inferName(written: Syntax.ExpressionOf<"name">, context: Context): Typed {
+  const { name, span } = written;
+  const passed: string[] = [];
+  for (let local = context.locals; local !== undefined; local = local.outer) {
+    if (local.binder.name === name) {
+      const { type, replyArguments } = instantiate(local.scheme, context.level);
+      return { term: { kind: "local", binder: local.binder, replyArguments, span }, type };
+    }
+    passed.push(local.binder.name);
+  }
+  const global = context.scope.values.find(written);
+  if (global === undefined)
+    throw new Fault(unknownName(written, { ...context, visible: [...passed, ...context.scope.values.names()] }));
+  const { type, replyArguments } = instantiate(global.scheme, context.level);
+  return { term: { kind: "global", global, replyArguments, span }, type };
+}
+
+function inferAsk({ options, span }: Syntax.ExpressionOf<"ask">, context: Context): Typed {
+  const known = Object.keys(ASK_OPTIONS);
+  const items = options.map(({ name, value, span: nameSpan }) => {
+    if (known.includes(name)) return check(value, ASK_OPTIONS[name as AskOption], { kind: "option", name }, context);
+    const hint = didYouMean(name, known) ?? `the options are ${listed(known.map(quoted), "and")}`;
+    throw new Fault(error("type/unknown-option", `\`M\` has no option \`${name}\``, { span: nameSpan, hint }));
+  });
+  const names = options.map(({ name }) => name as AskOption);
+  const reply = variable(context.level, "reply");
+  if (names.includes("count") || names.includes("atMost")) reply.link = listOf(variable(context.level, "reply"));
+  return { term: { kind: "ask", reply, names, items, span }, type: arrow([TEXT], reply) };
+}
+
+function inferCall(written: Syntax.Expression, callee: Typed, argument: Typed, span: Span, context: Context): Typed {
+  let [head, position] = [written, 1];
+  for (; head.kind === "apply"; position++) head = head.callee;
+  const name = calleeName(head);
+  const known = resolved(callee.type);
+  if (known.kind !== "function" && known.kind !== "variable" && position > 1) {
+    const message = `${name} takes ${counted(position - 1, "argument")}, but here it has more`;
+    const notes = [`its result is ${showType(known)}, which is not a function`];
+    throw new Fault(
+      error("type/too-many-arguments", message, {
+        span: argument.term.span,
+        notes,
+        hint: "are parentheses missing around an argument?",
+      }),
+    );
+  }
+  const [from, to] = [variable(context.level), variable(context.level)];
+  expectType(arrow([from], to), known, written.span, { kind: "call" });
+  expectType(from, argument.type, argument.term.span, { kind: "argument", callee: name, position });
+  const isPipe = argument.term.span.start < written.span.start;
+  return { term: { kind: "apply", callee: callee.term, argument: argument.term, isPipe, span }, type: to };
+}
+
+function calleeName(head: Syntax.Expression): string {
+  if (head.kind === "name" || head.kind === "constructor") return quoted(head.name);
+  if (head.kind === "section") return quoted(`(${head.operator})`);
+  return head.kind === "ask" ? "`M`" : head.kind === "fix" ? "`Y`" : "the function";
+}
+
+function inferBinary({ operator, left, right, span }: Syntax.ExpressionOf<"binary">, context: Context): Typed {
+  if (operator === "|>") {
+    const argument = infer(left, context);
+    return inferCall(right, infer(right, context), argument, span, context);
+  }
+  const needs = operatorType(operator, context.level);
+  const term: Term = {
+    kind: "binary",
+    operator,
+    left: check(left, needs.left, { kind: "operand", operator, side: "left" }, context),
+    right: check(right, needs.right, { kind: "operand", operator, side: "right" }, context),
+    span,
+  };
+  return { term, type: needs.result };
+}
+
+function inferLet({ binding, body, span }: Syntax.ExpressionOf<"let">, context: Context): Typed {
+  const { term: value, type, target, schemeOf } = inferBinding(binding, context);
+  const rest = infer(body, withBound(context, target, schemeOf));
+  return {
+    term: { kind: "let", target: target.pattern, value, body: rest.term, isPartial: binding.isPartial, type, span },
+    type: rest.type,
+  };
+}
+
+export function inferBinding(
+  { target: written, value }: Syntax.Binding,
+  context: Context,
+): Typed & { readonly target: CheckedPattern; readonly schemeOf: (type: Type) => Scheme } {
+  const beingDefined = written.kind === "name" ? [...context.beingDefined, written.name] : context.beingDefined;
+  const inner = { ...context, level: context.level + 1, beingDefined };
+  const { term, type } = infer(value, inner);
+  const target = checkIrrefutable(written, type, inner);
+  const isName = term.kind === "local" || term.kind === "global" || (term.kind === "ask" && term.items.length === 0);
+  const whole = generalise(type, context.level, target.pattern.kind === "bind" && (isName || term.kind === "lambda"));
+  return {
+    // Reply types are passed to a closure, so a name that takes them is wrapped in one.
+    term: isName && whole.replyVariables.length > 0 ? etaExpanded(term) : term,
+    type,
+    target,
+    schemeOf: (part) => ({ ...whole, type: part }),
+  };
+}
+
+function etaExpanded(callee: Term): Term {
+  const { span } = callee;
+  const binder = { name: "x", span };
+  const body: Term = {
+    kind: "apply",
+    callee,
+    argument: { kind: "local", binder, replyArguments: [], span },
+    isPipe: false,
+    span,
+  };
+  return { kind: "lambda", parameter: { kind: "bind", binder }, body, span };
+}
+
+function inferMatch(written: Syntax.ExpressionOf<"match">, context: Context): Typed {
+  const subject = infer(written.subject, context);
+  const type = variable(context.level);
+  const patterns: Pattern[] = [];
+  const arms = written.arms.map((arm): Arm => {
+    const checked = checkPattern(arm.pattern, subject.type, context);
+    if (uncovered(patterns, checked.pattern) === undefined) {
+      context.warnings.push(
+        warning("type/unreachable", "the arms above already match all that this one does", { span: arm.pattern.span }),
+      );
+    }
+    patterns.push(checked.pattern);
+    return {
+      pattern: checked.pattern,
+      body: check(arm.body, type, { kind: "arm" }, withBound(context, checked, monomorphic)),
+    };
+  });
+  const missing = missingCase(patterns);
+  if (missing !== undefined) {
+    const details = { span: { ...written.span, end: written.subject.span.end }, hint: `add \`| ${missing} -> …\`` };
+    throw new Fault(error("type/not-exhaustive", `this \`match\` has no arm for \`${missing}\``, details));
+  }
+  return { term: { kind: "match", subject: subject.term, arms, span: written.span }, type };
+}
+
+function checkIrrefutable(written: Syntax.Pattern, type: Type, context: Context): CheckedPattern {
+  const checked = checkPattern(written, type, context);
+  const missing = missingCase([checked.pattern]);
+  if (missing === undefined) return checked;
+  const details = { span: written.span, hint: "use `match`, with an arm for each case" };
+  throw new Fault(error("type/not-exhaustive", `this pattern does not match \`${missing}\``, details));
+}
+
+function withBound(context: Context, { bound }: CheckedPattern, schemeOf: (type: Type) => Scheme): Context {
+  let { locals } = context;
+  for (const [binder, type] of bound) locals = { binder, scheme: schemeOf(type), outer: locals };
+  return { ...context, locals };
+}

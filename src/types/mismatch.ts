@@ -1,0 +1,132 @@
+import { error, type Diagnostic, type Span } from "../diagnostics/diagnostic.js";
+import { Fault } from "../diagnostics/fault.js";
+import { didYouMean, listed, ordinal, quoted } from "../diagnostics/wording.js";
+import type { Operator } from "../syntax/operators.js";
+import { DATE, LIST, NUM, OPTION, TEXT } from "./builtin.js";
+import { typePrinter } from "./show.js";
+import { resolved, type Type, type TypeDefinition } from "./type.js";
+import { unify, type Clash } from "./unify.js";
+
+/** Why a place needs the type that it does. */
+export type Reason =
+  | { readonly kind: "argument"; readonly callee: string; readonly position: number }
+  | { readonly kind: "operand"; readonly operator: Operator; readonly side: "left" | "right" }
+  | { readonly kind: "field" | "option"; readonly name: string }
+  | { readonly kind: "condition" | "else" | "arm" | "item" | "annotation" | "pattern" | "hole" | "call" | "param" };
+
+export function expectType(needed: Type, found: Type, span: Span, reason: Reason): void {
+  const clash = unify(needed, found);
+  if (clash !== undefined) throw new Fault(explain(clash, needed, found, span, reason));
+}
+
+function demandOf(reason: Reason, needed: string): string {
+  switch (reason.kind) {
+    case "argument":
+      return `${reason.callee} needs ${needed} as its ${ordinal(reason.position)} argument`;
+    case "operand":
+      return `\`${reason.operator}\` needs ${needed} on its ${reason.side}`;
+    case "field":
+      return `\`.${reason.name}\` needs a record with that field`;
+    case "option":
+      return `the option \`${reason.name}\` needs ${needed}`;
+    case "condition":
+      return `\`if\` needs ${needed} as its condition`;
+    case "else":
+      return `\`else\` must give ${needed}, as \`then\` does`;
+    case "arm":
+      return `this arm must give ${needed}, as the arms before it do`;
+    case "item":
+      return `this item must be ${needed}, as the items before it are`;
+    case "annotation":
+      return `the annotation says ${needed}`;
+    case "pattern":
+      return `the value matched is ${needed}`;
+    case "hole":
+      return "`{{…}}` needs data";
+    case "call":
+      return "only a function can be given an argument";
+    case "param":
+      return `a \`param\` must be ${needed}`;
+  }
+}
+
+function explain(clash: Clash, needed: Type, found: Type, span: Span, reason: Reason): Diagnostic {
+  const show = typePrinter();
+  const describe = (type: Type): string => {
+    const outer = resolved(type);
+    if (outer.kind === "variable" && outer.demand !== "none") return "data";
+    const isAnyList =
+      outer.kind === "named" &&
+      outer.definition === LIST &&
+      outer.items.every((item) => resolved(item).kind === "variable");
+    return isAnyList ? "a list" : show(type);
+  };
+  if (clash.kind === "infinite") {
+    const notes = [`${show(needed)} would have to be ${show(found)}`];
+    const hint = "a function cannot take or give itself; check the number of arguments, and use `Y` for recursion";
+    return error("type/infinite", "this would need a type that contains itself", { span, notes, hint });
+  }
+  const message = `${demandOf(reason, describe(needed))}, but this ${reason.kind === "pattern" ? "pattern matches" : "is"} ${show(found)}`;
+  switch (clash.kind) {
+    case "not-data": {
+      const isFunction = clash.found.kind === "function";
+      const note =
+        clash.demand === "reply"
+          ? `a reply or a parameter cannot be ${show(clash.found)}: it must be data that JSON can carry`
+          : "data is any type with no function in it: only data can be compared or put in text";
+      return error("type/not-data", message, {
+        span,
+        notes: [note],
+        hint: isFunction ? "is an argument missing, or one too many?" : undefined,
+      });
+    }
+    case "missing-field":
+    case "extra-field": {
+      const { field, others } = clash;
+      const hint =
+        didYouMean(field, others) ??
+        (others.length > 0 ? `the fields are ${listed(others.map(quoted), "and")}` : undefined);
+      if (reason.kind === "field")
+        return error("type/unknown-field", `${show(found)} has no field \`${field}\``, { span, hint });
+      const note =
+        clash.kind === "missing-field" ? `the field \`${field}\` is missing` : `the field \`${field}\` is not expected`;
+      return error(clash.kind === "missing-field" ? "type/unknown-field" : "type/mismatch", message, {
+        span,
+        notes: [note],
+        hint,
+      });
+    }
+    case "different": {
+      const [inner, innerFound] = [show(clash.needed), show(clash.found)];
+      const notes =
+        inner === innerFound
+          ? [`two different types are both named ${inner}`]
+          : inner === show(needed)
+            ? []
+            : [`they differ where one has ${inner} and the other has ${innerFound}`];
+      return error("type/mismatch", message, { span, notes, hint: cureFor(clash.needed, clash.found, reason) });
+    }
+  }
+}
+
+function cureFor(needed: Type, found: Type, reason: Reason): string | undefined {
+  const is = (type: Type, definition: TypeDefinition): boolean =>
+    type.kind === "named" && type.definition === definition;
+  const isText = (type: Type): boolean => is(type, TEXT.definition);
+  const operator = reason.kind === "operand" ? reason.operator : "";
+  if (found.kind === "function" && reason.kind !== "pattern")
+    return "this is still a function, so an argument may be missing";
+  if (operator === "+" && isText(found)) return "`++` joins text";
+  if (operator === "++" && is(found, LIST)) return "`append` joins lists";
+  if (/[<>]/.test(operator) && (isText(found) || is(found, DATE.definition)))
+    return "`compare a b < 0` orders text, dates and any other data";
+  if (reason.kind === "argument" && reason.callee === "`length`" && is(found, LIST))
+    return "`count` gives the number of items in a list";
+  if (is(found, OPTION)) return "the value may be absent: `match` on it, or use `withDefault`";
+  if (is(needed, OPTION)) return "`Some` makes an `Option` of a value";
+  if (is(needed, LIST) && isText(found)) return "`lines` or `chunks 2000` turns text into a list";
+  if (isText(needed) && is(found, LIST)) return "`concat` or `joinWith` turns a list of texts into one";
+  if (isText(needed) && reason.kind !== "pattern") return '`"{{x}}"` turns any data into text';
+  if (is(needed, NUM.definition) && isText(found)) return "`parseNum` reads a number from text";
+  return undefined;
+}
