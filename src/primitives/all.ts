@@ -1,0 +1,37 @@
+import { error } from "../diagnostics/diagnostic.js";
+import { Fault } from "../diagnostics/fault.js";
+import type { AnyText } from "../values/unknown.js";
+import { BATCHING } from "./batching.js";
+import { CUTTING } from "./cutting.js";
+import { DATES } from "./dates.js";
+import { GROUPING } from "./grouping.js";
+import { LISTS } from "./lists.js";
+import { NUMBERS } from "./numbers.js";
+import { PARALLEL } from "./parallel.js";
+import { primitive, type Primitive } from "./primitive.js";
+import { REGEXES } from "./regexes.js";
+import { TEXTS } from "./texts.js";
+
+const FAIL = primitive<[AnyText]>({
+  name: "fail",
+  type: "Text -> a",
+  doc: "Stops the run with this message.",
+  example: '(if true then 1 else fail "never") == 1',
+  run: ([message]) => {
+    throw new Fault(
+      error("run/fail", message.kind === "text" ? message.toString() : "the program fails here, whatever the replies"),
+    );
+  },
+});
+
+/** The library's sections, in the order in which they load. Each has these primitives, then `stdlib/NAME.lam`. */
+export const SECTIONS: ReadonlyMap<string, readonly Primitive[]> = new Map([
+  ["basics", [FAIL]],
+  ["lists", [...PARALLEL, ...LISTS]],
+  ["grouping", GROUPING],
+  ["numbers", NUMBERS],
+  ["text", [...CUTTING, ...TEXTS]],
+  ["regex", REGEXES],
+  ["dates", DATES],
+  ["batching", BATCHING],
+]);

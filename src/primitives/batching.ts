@@ -1,0 +1,139 @@
+import type { Counter } from "../text/counter.js";
+import { Text } from "../text/text.js";
+import { tokensOf } from "../text/tokens.js";
+import { List } from "../values/list.js";
+import { jsonSize, limited, SEAM, tokenRange } from "../values/size.js";
+import { groupsOf, listOfSome, listWithin, totalOf } from "../values/unknown-list.js";
+import { countOf, mostOf, mostOver, textWithin, type AnyText } from "../values/unknown.js";
+import { record, type Value } from "../values/value.js";
+import { atLeast, primitive, rangeAtLeast, shapesKnown, type Primitive } from "./primitive.js";
+
+/** Fills each batch in order while the weights fit, but gives it at least `least` items. */
+function filled<Item>(items: readonly Item[], room: number, least: number, weigh: (item: Item) => number): Item[][] {
+  const batches: Item[][] = [];
+  let left = 0;
+  for (const item of items) {
+    const weight = weigh(item);
+    const current = batches.at(-1);
+    if (current !== undefined && (weight <= left || current.length < least)) current.push(item);
+    else {
+      batches.push([item]);
+      left = room;
+    }
+    left -= weight;
+  }
+  return batches;
+}
+
+const BRACKETS = 2;
+
+const weightInList = (item: Value, counter: Counter): number => jsonSize(item, counter).most + SEAM;
+
+const BLANK_LINE = Text.of("\n\n");
+
+/** A blank line and the seams on each side of it. */
+const GAP = 2 + 2 * SEAM;
+
+export const BATCHING: readonly Primitive[] = [
+  primitive<[number, List]>({
+    name: "batch",
+    type: "Num -> [a] -> [[a]]",
+    doc: "Batches of so many items. Only the last may have fewer.",
+    example: "batch 2 [1, 2, 3] == [[1, 2], [3]]",
+    canRun: shapesKnown,
+    run: ([amount, list]) => {
+      const size = atLeast(1, amount, "the size of a batch");
+      return List.of(
+        Array.from({ length: Math.ceil(list.length / size) }, (_, at) => list.slice(at * size, (at + 1) * size)),
+      );
+    },
+    bound: ([amount, list], { joiner }) => {
+      const [size, count] = [rangeAtLeast(1, amount, "the size of a batch"), countOf(list)];
+      if (count.max === 0) return list;
+      const batchOf = (min: number, max: number): Value =>
+        listOfSome(joiner.summary(list), { min, max }, totalOf(list));
+      if (size.min < size.max || count.min < count.max) {
+        const batches = {
+          min: count.min === 0 ? 0 : Math.max(1, Math.ceil(count.min / size.max)),
+          max: Math.ceil(count.max / size.min),
+        };
+        return listOfSome(batchOf(1, Math.min(size.max, count.max)), batches);
+      }
+      const [full, rest] = [Math.floor(count.max / size.max), count.max % size.max];
+      return listWithin([
+        { item: batchOf(size.max, size.max), min: full, max: full },
+        { item: batchOf(rest, rest), min: Math.sign(rest), max: Math.sign(rest) },
+      ]);
+    },
+  }),
+  primitive<[number, List]>({
+    name: "batchByTokens",
+    type: "Num -> [a] -> [[a]]",
+    data: ["a"],
+    doc: "Batches whose `{{…}}` is within so many tokens. An item too long for any batch gets one to itself.",
+    example: 'batchByTokens 14 ["one", "two", "three"] == [["one", "two"], ["three"]]',
+    run: ([limit, list], { counter }) => {
+      const room = atLeast(1, limit, "the size of a batch") - BRACKETS;
+      return List.of(filled(list.items, room, 1, (item) => weightInList(item, counter)).map((batch) => List.of(batch)));
+    },
+    bound: ([limit, list], { counter, joiner }) => {
+      const [size, count] = [rangeAtLeast(1, limit, "the size of a batch"), countOf(list)];
+      if (count.max === 0) return list;
+      const heaviest = mostOf(groupsOf(list), ({ item }) => weightInList(item, counter));
+      const most = Math.max(size.max, heaviest + BRACKETS);
+      const batch = listOfSome(
+        joiner.summary(list),
+        { min: 1, max: Math.min(count.max, Math.ceil(size.max / (1 + SEAM))) },
+        most,
+      );
+      const leastItems = Math.max(1, Math.floor((size.min - BRACKETS) / heaviest) || 0);
+      return listOfSome(limited(batch, { most }), {
+        min: Math.min(1, count.min),
+        max: Math.ceil(count.max / leastItems),
+      });
+    },
+  }),
+  primitive<[number, List<Text>]>({
+    name: "_pack",
+    type: "Num -> [Text] -> [{isJoined : Bool, text : Text}]",
+    doc: "Joins neighbours while they fit. All but the last take two at least, so that a merge always makes progress.",
+    example: 'merge 100 upper ["a", "b"] == "A\\n\\nB"',
+    run: ([limit, texts], { counter }) => {
+      const packs = filled(
+        texts.items,
+        atLeast(1, limit, "the room for a merge") + GAP,
+        2,
+        (text) => tokensOf(text, counter) + GAP,
+      );
+      return List.of(
+        packs.map((pack) =>
+          record({ isJoined: pack.length > 1, text: Text.join(pack.flatMap((text) => [BLANK_LINE, text]).slice(1)) }),
+        ),
+      );
+    },
+    bound: ([limit, texts], { counter, joiner }) => {
+      const [room, count, groups] = [rangeAtLeast(1, limit, "the room for a merge"), countOf(texts), groupsOf(texts)];
+      if (count.max === 0) return texts;
+      const weight = ({ item }: { item: Value }): number => tokenRange(item as AnyText, counter).max + GAP;
+      const [heaviest, all] = [mostOf(groups, weight), mostOver(groups, count, weight)];
+      const leastItems = all <= room.min + GAP ? count.max : Math.max(2, Math.floor((room.min + GAP) / heaviest) || 0);
+      const joined = record({
+        isJoined: true,
+        text: textWithin(1, Math.min(all, Math.max(room.max + GAP, 2 * heaviest)) - GAP),
+      });
+      const single = record({ isJoined: false, text: joiner.summary(texts) });
+      const mayLeaveOne = count.min < 2 || count.max > leastItems;
+      return listWithin(
+        [
+          {
+            item: joined,
+            min: count.min < 2 ? 0 : 1,
+            max: count.max === Infinity ? Infinity : Math.ceil((count.max - 1) / leastItems),
+          },
+          { item: single, min: 0, max: mayLeaveOne ? 1 : 0 },
+        ],
+        { min: Math.min(1, count.min), max: count.max === Infinity ? Infinity : Math.ceil(count.max / leastItems) },
+      );
+    },
+  }),
+];
