@@ -1,0 +1,3 @@
+import type { Primitive } from "./primitive.js";
+
+export const STRUCTURE: readonly Primitive[] = [];
