@@ -1,6 +1,7 @@
 import * as E from "fp-ts/lib/Either.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { impossible } from "../diagnostics/fault.js";
+import { firstChunk } from "../text/cut.js";
 import { Text } from "../text/text.js";
 import { CUT_OFF, FAILED } from "../types/builtin.js";
 import { variant, type Value } from "../values/value.js";
@@ -34,6 +35,9 @@ export interface Asked {
   readonly question: Question;
   readonly task: Task;
 }
+
+/** In tokens. A caught failure may go into a prompt, so the plan needs a bound on its words. */
+export const LONGEST_REASON = 100;
 
 /** A failed call may be caught, and the other branches' replies are worth keeping. Nothing else is caught. */
 export function isCatchable({ code }: Diagnostic): boolean {
@@ -153,9 +157,8 @@ export class Scheduler {
       if (failure === undefined) return fork.finish(branches as Value[]);
       const { diagnostic } = failure;
       if (fork.recover === undefined || !isCatchable(diagnostic)) return { kind: "failure", diagnostic };
-      return fork.recover(
-        diagnostic.code === "model/cut-off" ? variant(CUT_OFF) : variant(FAILED, Text.of(diagnostic.message)),
-      );
+      const reason = firstChunk(Text.of(diagnostic.message), LONGEST_REASON, this.world.counter);
+      return fork.recover(diagnostic.code === "model/cut-off" ? variant(CUT_OFF) : variant(FAILED, reason));
     });
     if (owner.thread.effect === undefined) this.onRule?.("join", owner);
     this.ready.push(owner);

@@ -160,7 +160,7 @@ function resume(thread: Thread, frame: Frame, world: World): Rule | undefined {
       return apply(thread, value, frame.argument, frame.span, world);
     case "library":
       thread.caller = frame.caller;
-      return undefined;
+      return "return";
   }
 }
 
@@ -176,7 +176,7 @@ function reduce(
     case "apply": {
       const argument = immediate(term.argument, environment, world);
       if (argument !== undefined) return apply(thread, first, argument, siteOf(term), world);
-      thread.push({ kind: "callee", callee: first, span: siteOf(term), next: thread.stack });
+      thread.push({ kind: "callee", callee: first, span: siteOf(term), isPipe: term.isPipe, next: thread.stack });
       thread.evaluate(term.argument, environment);
       return undefined;
     }

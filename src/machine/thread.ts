@@ -13,7 +13,7 @@ export type Frame = { readonly next: Frame | undefined } & (
     }
   | { readonly kind: "items"; readonly term: ItemsTerm; readonly environment: Environment; readonly values: Value[] }
   | { readonly kind: "operand"; readonly term: TermOf<"binary">; readonly left: Value }
-  | { readonly kind: "callee"; readonly callee: Value; readonly span: Span }
+  | { readonly kind: "callee"; readonly callee: Value; readonly span: Span; readonly isPipe: boolean }
   | { readonly kind: "argument"; readonly argument: Value; readonly span: Span }
   | { readonly kind: "library"; readonly caller: Span }
 );

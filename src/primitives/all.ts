@@ -10,6 +10,7 @@ import { NUMBERS } from "./numbers.js";
 import { PARALLEL } from "./parallel.js";
 import { primitive, type Primitive } from "./primitive.js";
 import { REGEXES } from "./regexes.js";
+import { STRUCTURE } from "./structure.js";
 import { TEXTS } from "./texts.js";
 
 const FAIL = primitive<[AnyText]>({
@@ -30,7 +31,7 @@ export const SECTIONS: ReadonlyMap<string, readonly Primitive[]> = new Map([
   ["lists", [...PARALLEL, ...LISTS]],
   ["grouping", GROUPING],
   ["numbers", NUMBERS],
-  ["text", [...CUTTING, ...TEXTS]],
+  ["text", [...CUTTING, ...TEXTS, ...STRUCTURE]],
   ["regex", REGEXES],
   ["dates", DATES],
   ["batching", BATCHING],

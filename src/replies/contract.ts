@@ -97,7 +97,7 @@ export function contractFor(reply: Type, options: CallOptions, capacity: Capacit
   };
 }
 
-function withinCap(layout: Layout, cap: number): Layout {
+export function withinCap(layout: Layout, cap: number): Layout {
   switch (layout.kind) {
     case "list": {
       const { min, max } = layout.count;

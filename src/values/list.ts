@@ -4,6 +4,7 @@ import { grouped } from "../diagnostics/wording.js";
 import type { Value } from "./value.js";
 
 const LONGEST_LIST = 20_000_000;
+const WORTH_REMEMBERING = 16;
 
 /** Call before building a list, so that an absurd one is refused before it fills the memory. */
 export function allowLength(length: number): number {
@@ -42,6 +43,29 @@ export class List<Item extends Value = Value> {
     const array = this.rest === undefined ? this.array : this.items;
     const end = Math.min(to, this.length);
     return new List(Math.max(0, end - from), array, this.offset + from, undefined);
+  }
+
+  /** Two lists with the same place have the same items. */
+  get place(): readonly [store: object, offset: number, length: number] {
+    return [this.array, this.offset, this.length];
+  }
+
+  /** `verdicts` remembers the test's answers, so that asking at each step of a loop takes constant time. */
+  every(test: (item: Item) => boolean, verdicts: WeakMap<object, boolean>): boolean {
+    if (this.length <= WORTH_REMEMBERING) return this.items.every(test);
+    const cells: List<Item>[] = [];
+    let cell = this as List<Item>;
+    for (; cell.rest !== undefined && !verdicts.has(cell); cell = cell.rest) cells.push(cell);
+    let holds = verdicts.get(cell);
+    if (holds === undefined) {
+      const { array, offset, length } = cell;
+      if (!verdicts.has(array)) verdicts.set(array, array.every(test));
+      holds = true;
+      if (verdicts.get(array) === false)
+        for (let at = 0; at < length && holds; at++) holds = test(present(array[offset + at]));
+    }
+    for (const passed of cells.reverse()) verdicts.set(passed, (holds = holds === true && test(passed.head)));
+    return holds === true;
   }
 
   get items(): readonly Item[] {

@@ -93,18 +93,14 @@ export function isUnknown(value: Value): value is Unknown {
   return typeof value === "object" && value.kind.endsWith("?");
 }
 
-const WORTH_REMEMBERING = 16;
-const knownLists = new WeakSet<List>();
-const functionFreeLists = new WeakSet<List>();
+const knownLists = new WeakMap<object, boolean>();
+const functionFreeLists = new WeakMap<object, boolean>();
 
 /** Whether no part of a value depends on a reply. What a closure has captured is not looked at. */
 export function isKnown(value: Value): boolean {
   if (typeof value !== "object" || value.kind === "text") return true;
-  if (value.kind !== "list") return "items" in value ? value.items.every(isKnown) : !isUnknown(value);
-  if (knownLists.has(value)) return true;
-  const known = value.items.every(isKnown);
-  if (known && value.length > WORTH_REMEMBERING) knownLists.add(value);
-  return known;
+  if (value.kind === "list") return value.every(isKnown, knownLists);
+  return "items" in value ? value.items.every(isKnown) : !isUnknown(value);
 }
 
 /** A list's items are all of one type, but one may be `None` and the next hold a function, so each is looked at. */
@@ -112,11 +108,8 @@ export function holdsFunction(value: Value): boolean {
   if (typeof value !== "object" || value.kind === "text") return false;
   if (isUnknown(value))
     return value.kind === "function?" || (value.kind === "variant?" && value.cases.some(holdsFunction));
-  if (value.kind !== "list") return !("items" in value) || value.items.some(holdsFunction);
-  if (functionFreeLists.has(value)) return false;
-  const holds = value.items.some(holdsFunction);
-  if (!holds && value.length > WORTH_REMEMBERING) functionFreeLists.add(value);
-  return holds;
+  if (value.kind === "list") return !value.every((item) => !holdsFunction(item), functionFreeLists);
+  return !("items" in value) || value.items.some(holdsFunction);
 }
 
 export function numberWithin(min: number, max: number, isWhole = false): AnyNumber {

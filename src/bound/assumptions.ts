@@ -1,0 +1,46 @@
+import { present } from "../diagnostics/fault.js";
+import { narrow, restore } from "../values/narrowing.js";
+import type { Narrowing } from "../values/unknown.js";
+
+/** One branch that the plan has gone into without knowing that a run will. */
+export interface Supposition {
+  readonly assumed: readonly Narrowing[];
+  before: readonly Narrowing[];
+  readonly outer: Supposition | undefined;
+}
+
+/** The guards in force. They narrow cells in place, so they are entered and left in strict order. */
+export class Assumptions {
+  innermost: Supposition | undefined;
+
+  /** False, with nothing changed, when no run can take this branch. */
+  enter(assumed: readonly Narrowing[]): boolean {
+    const before = narrow(assumed);
+    if (before !== undefined) this.innermost = { assumed, before, outer: this.innermost };
+    return before !== undefined;
+  }
+
+  leave(): void {
+    const { before, outer } = present(this.innermost);
+    restore(before);
+    this.innermost = outer;
+  }
+
+  isWithin(base: Supposition | undefined): boolean {
+    let current = this.innermost;
+    while (current !== base && current !== undefined) current = current.outer;
+    return current === base;
+  }
+
+  /** Leaves every branch entered since `base`, and gives the way to go back in. */
+  liftTo(base: Supposition | undefined): () => void {
+    const lifted: Supposition[] = [];
+    for (; this.innermost !== base; this.leave()) lifted.push(present(this.innermost));
+    return () => {
+      for (const supposition of lifted.reverse()) {
+        supposition.before = present(narrow(supposition.assumed));
+        this.innermost = supposition;
+      }
+    };
+  }
+}

@@ -1,0 +1,159 @@
+import { firstThread, worldFor, type Job } from "../compiler/job.js";
+import { error, type Diagnostic, type Span } from "../diagnostics/diagnostic.js";
+import { Fault } from "../diagnostics/fault.js";
+import type { Failure, Question } from "../machine/outcome.js";
+import { advance, proceedWith } from "../machine/step.js";
+import type { Thread } from "../machine/thread.js";
+import { UNPLANNABLE, type World } from "../machine/world.js";
+import { countO200k } from "../text/counter.js";
+import { Joiner } from "../values/join.js";
+import { Assumptions } from "./assumptions.js";
+import { inSequence, NOTHING, type Bill } from "./bill.js";
+import { endsOfChoice, joinEnds } from "./choices.js";
+import { isPutOff, type End, type Exploration, type Work } from "./exploration.js";
+import { planAttempt, planFork, planSpread } from "./forks.js";
+import { Ledger, type Recall } from "./ledger.js";
+import { Recursions } from "./recursions.js";
+
+/** Steps between looks at the clock. */
+const SLICE = 200_000;
+
+/** Steps that a plan may spend on branches that a run may never take. Each branch that is sure earns it some more. */
+const FUEL = 20_000_000;
+const FUEL_EARNED = 500;
+const FUEL_A_GUESS = 20;
+
+/** Runs the machine on a job with every reply unknown. */
+export class Explorer implements Exploration {
+  readonly world: World;
+  readonly joiner: Joiner;
+  readonly assumptions = new Assumptions();
+  readonly ledger: Ledger;
+  readonly recursions: Recursions;
+  readonly warnings = new Map<Span, Diagnostic>();
+  isSure = true;
+  isAttempting = false;
+  isOpaque = false;
+  hasReadRoom = false;
+  private hasGuessed = false;
+  private fuel = FUEL;
+  private lastStep = 0;
+  private nextPause = SLICE;
+  private current: Thread;
+
+  constructor(job: Job, retries: number, recall?: Recall) {
+    this.joiner = new Joiner(job.models?.counter ?? countO200k);
+    const warn = (warning: Diagnostic): void =>
+      void this.warnings.set(this.current.blame, { ...warning, span: this.current.blame });
+    const room = (): number => {
+      this.hasReadRoom = true;
+      return job.room;
+    };
+    this.world = { ...worldFor(job, { joiner: this.joiner, warn }), room };
+    this.ledger = new Ledger(job.models, this.joiner, retries, recall);
+    this.recursions = new Recursions(this, () => this.ledger.sites.size > 0);
+    this.current = firstThread(job, this.world);
+  }
+
+  /** Yields now and then, so that its caller can be interrupted. It throws a `Fault` when it finds no bound. */
+  *explore(): Generator<void, End> {
+    const waiting = [this.follow(this.current)];
+    let ends: readonly End[] = [];
+    for (let work = waiting.at(-1); work !== undefined; work = waiting.at(-1)) {
+      const next = work.next(ends);
+      if (next.done) ends = (waiting.pop(), next.value);
+      else if (next.value === undefined) yield;
+      else waiting.push(next.value);
+    }
+    return ends[0] as End;
+  }
+
+  burn(): void {
+    this.hasGuessed = true;
+    this.fuel -= FUEL_A_GUESS;
+  }
+
+  *follow(thread: Thread, mayPutOff = false): Work {
+    let bill = NOTHING;
+    for (;;) {
+      if (this.attend(thread)) yield undefined;
+      advance(thread, this.world, SLICE);
+      if (!thread.isStopped) continue;
+      const { effect } = thread;
+      if (effect === undefined) return [{ bill, outcome: thread.value }];
+      const isLast = mayPutOff && thread.stack === undefined;
+      let spent = NOTHING;
+      switch (effect.kind) {
+        case "failure":
+          return [{ bill, outcome: this.ofRun(effect) }];
+        case "question":
+          spent = this.ask(thread, effect);
+          break;
+        case "fork":
+          if (this.isSure) this.fuel += FUEL_EARNED * effect.width;
+          spent = yield* effect.recover
+            ? planAttempt(this, thread, effect, effect.recover)
+            : planFork(this, thread, effect, (branch) => this.attend(branch));
+          break;
+        case "spread":
+          this.burn();
+          spent = yield* planSpread(this, thread, effect);
+          break;
+        case "recursion": {
+          if (isLast && this.recursions.mayPutOff(effect.recursive)) return [{ bill, outcome: effect }];
+          const work = this.recursions.plan(thread, effect.recursive);
+          if (work !== undefined) spent = yield* work;
+          break;
+        }
+        case "choice": {
+          this.burn();
+          const ends = yield* endsOfChoice(this, thread, effect);
+          const calls = ends.flatMap(({ outcome }) => (isPutOff(outcome) ? [outcome.recursive] : []));
+          if (isLast && calls.length > 0 && calls.every((call) => this.recursions.mayPutOff(call))) {
+            return ends.map((end) => ({ ...end, bill: inSequence(bill, end.bill) }));
+          }
+          const joined = yield* joinEnds(this, thread, ends);
+          thread.proceed(joined.outcome);
+          spent = joined.bill;
+        }
+      }
+      bill = inSequence(bill, spent);
+    }
+  }
+
+  /** Turns to a thread, and says whether it is time to pause. */
+  private attend(thread: Thread): boolean {
+    const steps = ++this.world.steps;
+    this.current = thread;
+    if (!this.isSure) this.fuel -= steps - this.lastStep;
+    this.lastStep = steps;
+    if (this.fuel < 0)
+      throw new Fault(
+        error(UNPLANNABLE, "the replies can lead this program too many ways to follow them all", {
+          span: thread.blame,
+        }),
+      );
+    if (steps < this.nextPause) return false;
+    this.nextPause = steps + SLICE;
+    return true;
+  }
+
+  private ask(thread: Thread, question: Question): Bill {
+    let spent = NOTHING;
+    proceedWith(thread, () => {
+      const { reply, bill } = this.ledger.answer(question, this.isSure);
+      spent = bill;
+      return reply;
+    });
+    if (this.isAttempting) this.isSure = false;
+    return spent;
+  }
+
+  /** Once a plan has followed two branches, its steps and depth are no longer those of any run. */
+  private ofRun(failure: Failure): Failure {
+    const { diagnostic } = failure;
+    const isOwnLimit = this.hasGuessed && (diagnostic.code === "limit/steps" || diagnostic.code === "limit/depth");
+    if (diagnostic.code === UNPLANNABLE || isOwnLimit) throw new Fault({ ...diagnostic, code: UNPLANNABLE });
+    return failure;
+  }
+}

@@ -1,0 +1,154 @@
+import type { Diagnostic, Span } from "../diagnostics/diagnostic.js";
+import { impossible } from "../diagnostics/fault.js";
+import type { Question } from "../machine/outcome.js";
+import { overflow } from "../replies/contract.js";
+import { counterOf, dollars, type ModelSet, type SizedModel } from "../replies/models.js";
+import { TermsBook, type Terms } from "../replies/terms.js";
+import { countO200k, digitSaving } from "../text/counter.js";
+import type { Text } from "../text/text.js";
+import type { Joiner } from "../values/join.js";
+import { tokenRange } from "../values/size.js";
+import { isKnown, type AnyText, type Interval } from "../values/unknown.js";
+import type { Value } from "../values/value.js";
+import { billAt, NOTHING, oneOf, ZERO, type Amounts, type Bill } from "./bill.js";
+import { unknownReply } from "./reply.js";
+
+/** A call's key in the cache, and its reply if that is there. */
+export type Recall = (terms: Terms, prompt: Text) => { readonly key: string; readonly value: Value | undefined };
+
+export interface Site {
+  readonly span: Span;
+  readonly models: Set<SizedModel>;
+  /** The longest first request. */
+  largestPrompt: number;
+  /** The call that has the least room, and the one that is furthest over its room. */
+  tightest: Terms;
+  overflow: { readonly excess: number; readonly diagnostic: Diagnostic } | undefined;
+}
+
+/** What a run is sure to send, though calls that are alike go once. */
+export interface Unavoidable {
+  calls: number;
+  tokens: number;
+  cost: number;
+}
+
+/** o200k reads up to three digits as one token, where we count three. */
+const DIGITS_A_TOKEN = 3;
+
+/** Prices each question of a plan, and checks that it fits the window. */
+export class Ledger {
+  readonly sites = new Map<Span, Site>();
+  readonly unavoidable: Unavoidable = { calls: 0, tokens: 0, cost: 0 };
+  /** Calls that the cache answered. */
+  recalled = 0;
+  private readonly book: TermsBook | undefined;
+  private readonly counted = new Set<string | Site>();
+
+  constructor(
+    models: ModelSet | undefined,
+    private readonly joiner: Joiner,
+    private readonly retries: number,
+    private readonly recall?: Recall,
+  ) {
+    this.book = models && new TermsBook(models);
+  }
+
+  /** `isSure` says that every run that succeeds asks this. A bad option is a `Fault`. */
+  answer(question: Question, isSure: boolean): { readonly reply: Value; readonly bill: Bill } {
+    const { asker, prompt } = question;
+    const candidates = this.book?.termsOf(asker) ?? impossible("a question with no model");
+    const answers = candidates.map((terms) => {
+      const site = this.siteFor(question, terms);
+      const stored = prompt.kind === "text" && asker.options.every(isKnown) ? this.recall?.(terms, prompt) : undefined;
+      if (stored?.value !== undefined) {
+        this.recalled++;
+        return { reply: stored.value, bill: NOTHING };
+      }
+      const bill = this.billFor(site, terms, prompt);
+      // Prompts that hold replies may all turn out alike, so one call stands for all of them.
+      if (isSure && candidates.length === 1) this.count(stored?.key ?? site, bill.total);
+      return { reply: unknownReply(terms), bill };
+    });
+    return {
+      reply: answers.map(({ reply }) => reply).reduce((a, b) => this.joiner.join(a, b)),
+      bill: oneOf(answers.map(({ bill }) => bill)),
+    };
+  }
+
+  private count(key: string | Site, { inputTokens, cost }: Amounts): void {
+    if (this.counted.has(key)) return;
+    this.counted.add(key);
+    this.unavoidable.calls++;
+    this.unavoidable.tokens += inputTokens.min;
+    this.unavoidable.cost += cost.min;
+  }
+
+  private siteFor({ span, prompt }: Question, terms: Terms): Site {
+    const { contract, model } = terms;
+    const site = this.sites.get(span) ?? {
+      span,
+      models: new Set(),
+      largestPrompt: 0,
+      tightest: terms,
+      overflow: undefined,
+    };
+    this.sites.set(span, site);
+    const tokens = tokenRange(prompt, model.counter).max;
+    const excess = tokens - contract.room;
+    site.models.add(model);
+    site.largestPrompt = Math.max(site.largestPrompt, tokens + contract.overhead);
+    if (contract.room < site.tightest.contract.room) site.tightest = terms;
+    if (excess > (site.overflow?.excess ?? 0)) {
+      const isKnownPrompt = prompt.kind === "text";
+      site.overflow = {
+        excess,
+        diagnostic: overflow(
+          tokens,
+          isKnownPrompt,
+          contract,
+          model.window,
+          span,
+          isKnownPrompt ? CUT_SMALLER : BOUND_REPLIES,
+        ),
+      };
+    }
+    return site;
+  }
+
+  private billFor(site: Site, { contract, model }: Terms, prompt: AnyText): Bill {
+    const { overhead, repair, firstCap, cap } = contract;
+    const price = model.price ?? { input: 0, output: 0 };
+    const requests = this.retries + 2;
+    const upTo = (max: number): Interval => ({ min: 0, max });
+    const amounts = (input: Interval, calls: number): Amounts => ({
+      calls: { min: calls, max: calls },
+      inputTokens: input,
+      outputTokens: upTo(calls * firstCap),
+      cost: { min: dollars(price, input.min, 0), max: dollars(price, input.max, calls * firstCap) },
+      worstRequests: upTo(calls * requests),
+      worstTokens: upTo(requests * (input.max + calls * (repair + cap))),
+      worstCost: upTo(requests * dollars(price, input.max + calls * repair, calls * cap)),
+    });
+    const tokens = tokenRange(prompt, model.counter);
+    const bill = billAt(site, amounts({ min: leastRead(prompt, tokens.min, model), max: tokens.max + overhead }, 1));
+    const share = prompt.kind === "text?" ? prompt.share : undefined;
+    if (share === undefined) return bill;
+    const slope = { ...billAt(site, amounts(upTo(share.slope), 0)), rounds: ZERO };
+    return {
+      ...bill,
+      shared: { pool: share.pool, fixed: billAt(site, amounts(upTo(share.fixed + overhead), 1)), slope },
+    };
+  }
+}
+
+/** Our count errs on the high side, so the least that a model reads can be lower. */
+function leastRead(prompt: AnyText, tokens: number, { counter, model }: SizedModel): number {
+  if (counter !== counterOf(model)) return 0;
+  if (counter !== countO200k) return tokens;
+  return prompt.kind === "text" ? tokens - digitSaving(prompt.toString()) : Math.floor(tokens / DIGITS_A_TOKEN);
+}
+
+const CUT_SMALLER = "cut the text first, and leave room for the words around it: `chunks (K - 100) doc`";
+const BOUND_REPLIES =
+  "it is made from replies: combine them with `merge`, lower their cap with `M {cap = …}` or `--max-reply`, or guard it with `length … <= K`";
