@@ -1,6 +1,6 @@
 import { error, type Code, type Diagnostic } from "../diagnostics/diagnostic.js";
+import { grouped } from "../diagnostics/wording.js";
 import type { Model } from "../model/model.js";
-import { formatCount } from "./wording.js";
 
 export type OpenedModel = Model & Required<Pick<Model, "name" | "identity" | "window" | "chatOverhead">>;
 
@@ -17,7 +17,7 @@ export class CannotOpen extends Error {
 export function windowTooLarge(asked: number, real: number, name: string): CannotOpen {
   return new CannotOpen(
     "input/window-too-large",
-    `--window is ${formatCount(asked)}, but ${name} takes only ${formatCount(real)} tokens`,
+    `--window is ${grouped(asked)}, but ${name} takes only ${grouped(real)} tokens`,
     { hint: "leave --window out, or give a smaller one" },
   );
 }

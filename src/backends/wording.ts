@@ -1,7 +1,3 @@
-export function formatCount(count: number): string {
-  return count.toLocaleString("en-US");
-}
-
 export function messageOf(cause: unknown): string {
   return cause instanceof Error ? cause.message : String(cause);
 }

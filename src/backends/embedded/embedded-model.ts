@@ -1,10 +1,11 @@
 import type { LlamaContextSequence, Token } from "node-llama-cpp";
+import { grouped } from "../../diagnostics/wording.js";
 import { ModelError, type Model, type ModelRequest } from "../../model/model.js";
 import { CannotOpen, NOTHING_USED, windowTooLarge, type OpenedModel } from "../opened-model.js";
 import type { ModelSettings } from "../settings.js";
 import { alwaysThinks } from "../thinking.js";
 import { TokenPool } from "../token-pool.js";
-import { formatCount, messageOf } from "../wording.js";
+import { messageOf } from "../wording.js";
 import { chatFormat } from "./chat-format.js";
 import { startEngine, type Engine } from "./engine.js";
 import { generate } from "./generate.js";
@@ -93,8 +94,8 @@ function completions(
     async complete(request: ModelRequest) {
       const prompt = format(request.prompt);
       if (prompt.length + request.cap > window) {
-        const sizes = `a prompt of ${formatCount(prompt.length)} tokens and a reply of ${formatCount(request.cap)}`;
-        throw new ModelError("overflow", `${sizes} do not fit the window of ${formatCount(window)}`, {
+        const sizes = `a prompt of ${grouped(prompt.length)} tokens and a reply of ${grouped(request.cap)}`;
+        throw new ModelError("overflow", `${sizes} do not fit the window of ${grouped(window)}`, {
           hint: "split the text into smaller pieces, or give a larger --window",
           usage: NOTHING_USED,
         });

@@ -1,8 +1,8 @@
+import { grouped } from "../../diagnostics/wording.js";
 import { ModelError, type ModelReply, type ModelRequest } from "../../model/model.js";
 import { CannotOpen, NOTHING_USED, type OpenedModel } from "../opened-model.js";
 import type { ModelSettings } from "../settings.js";
 import { TokenPool } from "../token-pool.js";
-import { formatCount } from "../wording.js";
 import { OPENAI_HOST, parseAddress } from "./address.js";
 import { classify, complaintIn, errorFrom, type Complaint } from "./complaint.js";
 import { Connection } from "./connection.js";
@@ -95,7 +95,7 @@ class Requester {
     if (!lostInThought) return reply;
     throw new ModelError(
       this.dialect.tryWithoutThinking(body) ? "adapted" : "refused",
-      `the model spent its ${formatCount(request.cap)} reply tokens on reasoning, and gave no answer`,
+      `the model spent its ${grouped(request.cap)} reply tokens on reasoning, and gave no answer`,
       { hint: "raise --max-reply, or use a model that does not reason", usage: reply.usage },
     );
   }
@@ -119,8 +119,8 @@ class Requester {
     const smaller = Math.floor((0.9 * this.sizes.window * this.limit) / (tokens + cap));
     return new ModelError(
       "overflow",
-      `the server counts ${formatCount(tokens)} tokens in the prompt, which leaves no room for a reply of ` +
-        `${formatCount(cap)} in its window of ${formatCount(this.limit)}`,
+      `the server counts ${grouped(tokens)} tokens in the prompt, which leaves no room for a reply of ` +
+        `${grouped(cap)} in its window of ${grouped(this.limit)}`,
       { hint: `its tokenizer needs more tokens for this text than lamrun counts: try --window ${smaller}`, usage },
     );
   }

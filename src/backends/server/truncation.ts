@@ -1,5 +1,5 @@
+import { grouped } from "../../diagnostics/wording.js";
 import { ModelError, type ModelReply } from "../../model/model.js";
-import { formatCount } from "../wording.js";
 import { countO200k } from "./o200k.js";
 import type { Profile } from "./profile.js";
 
@@ -17,14 +17,14 @@ export async function checkWholePromptRead(
   const filledWindow = profile.kind === "ollama" && read >= (profile.reportedWindow ?? Infinity);
   if (!filledWindow && !(await isTooFewFor(prompt, read))) return;
 
-  const sent = formatCount(await countO200k(prompt));
+  const sent = grouped(await countO200k(prompt));
   const enlarge =
     profile.kind === "ollama"
       ? "raise OLLAMA_CONTEXT_LENGTH"
       : "give the server a larger context (for Ollama, OLLAMA_CONTEXT_LENGTH)";
   throw new ModelError(
     "overflow",
-    `the server truncated the prompt: about ${sent} tokens were sent, and it reports ${formatCount(read)} read`,
+    `the server truncated the prompt: about ${sent} tokens were sent, and it reports ${grouped(read)} read`,
     { hint: `give a --window of ${read} or less, or ${enlarge}`, usage },
   );
 }

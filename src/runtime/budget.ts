@@ -1,0 +1,85 @@
+import { error, type Diagnostic } from "../diagnostics/diagnostic.js";
+import { counted, grouped } from "../diagnostics/wording.js";
+import { dollars, type Price } from "../replies/models.js";
+import type { Charge, Usage } from "./events.js";
+import type { Limits } from "./settings.js";
+
+export function chargeFor(price: Price | undefined, inputTokens: number, outputTokens: number): Charge {
+  return { inputTokens, outputTokens, cost: price ? dollars(price, inputTokens, outputTokens) : null };
+}
+
+export function tokensIn({ inputTokens, outputTokens }: Charge): number {
+  return inputTokens + outputTokens;
+}
+
+/** Sums of prices round differently in different orders, and a run must fit a limit that equals its plan. */
+const ROUNDING = 1 + 1e-9;
+
+/** What a run has spent, and what the requests in flight may still spend. */
+export class Budget {
+  private readonly spent = { calls: 0, cached: 0, retries: 0, inputTokens: 0, outputTokens: 0, cost: 0 };
+  private readonly reserved = { requests: 0, tokens: 0, cost: 0 };
+
+  constructor(
+    private readonly limits: Limits,
+    private readonly isPriced: boolean,
+  ) {}
+
+  get usage(): Usage {
+    return { ...this.spent, cost: this.isPriced ? this.spent.cost : null };
+  }
+
+  /** Why the request can never be sent, however little those in flight turn out to use. */
+  refusal(worst: Charge): Diagnostic | undefined {
+    const { maxCalls = Infinity, maxTokens = Infinity, maxCost = Infinity } = this.limits;
+    const { calls, cached, retries, cost } = this.spent;
+    const requests = calls - cached + retries;
+    const tokens = tokensIn(this.spent);
+    if (requests + 1 > maxCalls)
+      return reached("calls", grouped(maxCalls), `it has sent ${counted(requests, "request")}, and needs more`);
+    if (tokens + tokensIn(worst) > maxTokens) {
+      const why = `it has used ${counted(tokens, "token")}, and the next request may use ${grouped(tokensIn(worst))}`;
+      return reached("tokens", grouped(maxTokens), why);
+    }
+    if (cost + (worst.cost ?? 0) <= maxCost * ROUNDING) return undefined;
+    const why = `it has spent ${money(cost)}, and the next request may cost ${money(worst.cost ?? 0)}`;
+    return reached("cost", String(maxCost), why);
+  }
+
+  fitsNow(worst: Charge): boolean {
+    const { maxTokens = Infinity, maxCost = Infinity } = this.limits;
+    return (
+      tokensIn(this.spent) + this.reserved.tokens + tokensIn(worst) <= maxTokens &&
+      this.spent.cost + this.reserved.cost + (worst.cost ?? 0) <= maxCost * ROUNDING
+    );
+  }
+
+  reserve(worst: Charge, isFirstOfCall: boolean): void {
+    this.spent[isFirstOfCall ? "calls" : "retries"]++;
+    this.reserved.requests++;
+    this.reserved.tokens += tokensIn(worst);
+    this.reserved.cost += worst.cost ?? 0;
+  }
+
+  settle(worst: Charge, charge: Charge): void {
+    this.reserved.tokens -= tokensIn(worst);
+    // A rounding error left here could make a request wait for nothing.
+    this.reserved.cost = --this.reserved.requests === 0 ? 0 : this.reserved.cost - (worst.cost ?? 0);
+    this.spent.inputTokens += charge.inputTokens;
+    this.spent.outputTokens += charge.outputTokens;
+    this.spent.cost += charge.cost ?? 0;
+  }
+
+  countCached(): void {
+    this.spent.calls++;
+    this.spent.cached++;
+  }
+}
+
+function reached(what: "calls" | "tokens" | "cost", limit: string, why: string): Diagnostic {
+  return error(`limit/${what}`, `the run stopped at --max-${what} ${limit}: ${why}`, { hint: `raise --max-${what}` });
+}
+
+function money(amount: number): string {
+  return `$${amount.toLocaleString("en-US", amount < 1 ? { maximumSignificantDigits: 3 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 })}`;
+}
