@@ -1,6 +1,7 @@
 import { EOF, Lexer, type CstNode, type IToken } from "chevrotain";
-import { hintFor, MESSAGES } from "./messages.js";
+import { END_OF_FILE, MESSAGES, OPERATOR_OR_DEFINITION } from "./messages.js";
 import { DEEPEST_NESTING, LamParser, TooDeep } from "./rules.js";
+import { hintFor, unclosed } from "./slips.js";
 import * as T from "./tokens.js";
 
 export type { CstNode as Node, IToken as Token };
@@ -8,6 +9,7 @@ export type { CstNode as Node, IToken as Token };
 export interface ParseError {
   readonly code: "syntax/unexpected" | "syntax/too-deep";
   readonly message: string;
+  readonly notes?: readonly string[] | undefined;
   readonly hint?: string | undefined;
   readonly start: number;
   readonly end: number;
@@ -33,39 +35,58 @@ const parser = new LamParser({ errorMessageProvider: MESSAGES, skipValidations: 
 
 export function parseProgram(source: string): Parse {
   const { tokens, groups } = lexer.tokenize(source);
-  const declarations: CstNode[] = [];
-  const errors: ParseError[] = [];
-  const startsDeclaration = (token: IToken): boolean =>
-    DECLARATION_STARTS.includes(token.tokenType) && (source[token.startOffset - 1] ?? "\n") === "\n";
+  const comments = groups["comments"] ?? [];
+  const errors = comments.flatMap((comment) => doubleMinus(comment, source));
+  let declarations: CstNode[] = [];
+  const startsDeclaration = (token: IToken, at: number, all: readonly IToken[]): boolean =>
+    DECLARATION_STARTS.includes(token.tokenType) &&
+    (source[token.startOffset - 1] ?? "\n") === "\n" &&
+    all[at - 1]?.tokenType !== T.In;
 
   // After an error, parsing resumes at the next declaration keyword that starts a line.
   let rest = tokens;
   while (rest.length > 0 && errors.length < MOST_ERRORS) {
-    const attempt = parseDeclarations(rest);
-    if (Array.isArray(attempt))
-      return { declarations: declarations.concat(attempt), tokens, comments: groups["comments"] ?? [], errors };
-    errors.push(attempt);
-    const broken = rest.findLastIndex((token) => token.startOffset < attempt.start && startsDeclaration(token));
-    const before = parseDeclarations(rest.slice(0, Math.max(0, broken)));
-    if (Array.isArray(before)) before.forEach((declaration) => declarations.push(declaration));
+    const attempt = parseDeclarations(rest, source);
+    if (Array.isArray(attempt)) return { declarations: declarations.concat(attempt), tokens, comments, errors };
+    const startBefore = (offset: number): number =>
+      Math.max(
+        0,
+        rest.findLastIndex((token, at) => token.startOffset < offset && startsDeclaration(token, at, rest)),
+      );
+    // An unfinished definition takes the next `let` as its own, and the error is met only after that.
+    const shorter = parseDeclarations(rest.slice(0, startBefore(attempt.start)), source);
+    const isSwallowed = !Array.isArray(shorter) && attempt.message.startsWith("expected `in`");
+    const failure = isSwallowed
+      ? { ...shorter, message: shorter.message.replace(END_OF_FILE, "the next definition") }
+      : attempt;
+    errors.push(failure);
+    const before = isSwallowed ? parseDeclarations(rest.slice(0, startBefore(failure.start)), source) : shorter;
+    if (Array.isArray(before)) declarations = declarations.concat(before);
     const next = rest.findIndex(
-      (token, at) => at > 0 && token.startOffset >= attempt.start && startsDeclaration(token),
+      (token, at) => at > 0 && token.startOffset >= failure.start && startsDeclaration(token, at, rest),
     );
     rest = next < 0 ? [] : rest.slice(next);
   }
-  return { declarations, tokens, comments: groups["comments"] ?? [], errors };
+  return { declarations, tokens, comments, errors };
+}
+
+/** `5--1` would be 5 and a comment, with no word of it. */
+function doubleMinus({ startOffset: start }: IToken, source: string): ParseError[] {
+  if (start === 0 || !/^[\w)]--\d/.test(source.slice(start - 1, start + 3))) return [];
+  const hint = "put a space before a comment; to subtract a negative number, write `a - (-1)`";
+  return [{ code: "syntax/unexpected", message: "`--` starts a comment here", hint, start, end: start + 2 }];
 }
 
 export function parseType(source: string): CstNode | ParseError {
-  return attemptRule(lexer.tokenize(source).tokens, () => parser.type());
+  return attemptRule(lexer.tokenize(source).tokens, source, () => parser.type());
 }
 
-function parseDeclarations(tokens: IToken[]): CstNode[] | ParseError {
-  const result = attemptRule(tokens, () => parser.program());
+function parseDeclarations(tokens: IToken[], source: string): CstNode[] | ParseError {
+  const result = attemptRule(tokens, source, () => parser.program());
   return "children" in result ? ((result.children["declaration"] ?? []) as CstNode[]) : result;
 }
 
-function attemptRule(tokens: IToken[], rule: () => CstNode): CstNode | ParseError {
+function attemptRule(tokens: IToken[], source: string, rule: () => CstNode): CstNode | ParseError {
   const placeOf = (token: IToken): { start: number; end: number } => {
     const start = token.tokenType === EOF ? endOf(tokens.at(-1)) : token.startOffset;
     return { start, end: start + token.image.length };
@@ -75,8 +96,14 @@ function attemptRule(tokens: IToken[], rule: () => CstNode): CstNode | ParseErro
     const node = rule();
     const [failure] = parser.errors;
     if (failure === undefined) return node;
-    const { token, message, context } = failure;
-    return { code: "syntax/unexpected", message, hint: hintFor(token, message, context.ruleStack), ...placeOf(token) };
+    const { token, context } = failure;
+    const at = token.tokenType === EOF ? tokens.length : tokens.indexOf(token);
+    const message =
+      at === 0
+        ? failure.message.replace(OPERATOR_OR_DEFINITION, "`let`, `type`, `param` or `import`")
+        : failure.message;
+    const slip = { tokens, at, source, message, rules: context.ruleStack };
+    return { code: "syntax/unexpected", message, notes: unclosed(slip), hint: hintFor(slip), ...placeOf(token) };
   } catch (thrown) {
     if (!(thrown instanceof TooDeep)) throw thrown;
     const message = `this is nested more than ${DEEPEST_NESTING} levels deep`;

@@ -56,6 +56,8 @@ export const Room = reserved("Room", "K");
 export const KEYWORDS = [Let, In, If, Then, Else, Match, With, End, Type, Param, Import, Partial, True, False];
 
 export const NumberLiteral = token("Number", /\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/, { label: "a number" });
+// Without it `1_000` and `2x` would each be a number applied to a name.
+export const BadNumber = token("BadNumber", /\d+(?:\.\d+)?(?![eE][+-]?\d)[A-Za-z_]\w*/);
 export const Lambda = token("Lambda", /[λ\\]/, { label: "`λ`" });
 export const Arrow = token("Arrow", /->|→/, { label: "`->`" });
 export const Cons = token("Cons", "::", { categories: Operator });
@@ -104,6 +106,7 @@ const code = [
   Lambda,
   Name,
   UpperName,
+  BadNumber,
   NumberLiteral,
   Arrow,
   Cons,

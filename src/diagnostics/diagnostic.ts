@@ -26,6 +26,9 @@ export interface Diagnostic {
   readonly hint?: string | undefined;
 }
 
+/** One file gives no more errors than this, nor more warnings. The rest would scroll the first out of sight. */
+export const MOST_REPORTED = 20;
+
 type Details = Pick<Diagnostic, "span" | "notes" | "hint">;
 
 export function error(code: Code, message: string, details: Details = {}): Diagnostic {

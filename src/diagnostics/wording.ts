@@ -5,6 +5,7 @@ export function didYouMean(wrong: string, candidates: Iterable<string>): string 
   let best: string | undefined;
   let least = Math.max(1, Math.floor(wrong.length / 3)) + 1;
   for (const candidate of candidates) {
+    if (Math.abs(wrong.length - candidate.length) > least) continue;
     const edits = distance(wrong.toLowerCase(), candidate.toLowerCase());
     // Two letters swapped are one slip of the hand, though two edits.
     const slips = edits === 2 && sorted(wrong) === sorted(candidate) ? 0.5 : edits;
@@ -22,7 +23,13 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 }
 
 export function ordinal(position: number): string {
-  return ["first", "second", "third", "fourth", "fifth", "sixth"][position - 1] ?? `${position}th`;
+  return (
+    ["first", "second", "third", "fourth", "fifth", "sixth"][position - 1] ?? `${position}${ordinalEnding(position)}`
+  );
+}
+
+function ordinalEnding(position: number): string {
+  return (Math.floor(position / 10) % 10 === 1 ? undefined : ["th", "st", "nd", "rd"][position % 10]) ?? "th";
 }
 
 export function listed(items: readonly string[], conjunction: "and" | "or"): string {

@@ -1,6 +1,6 @@
 import { spanning, type Span } from "../diagnostics/diagnostic.js";
 import { present } from "../diagnostics/fault.js";
-import { buildConstant, buildPattern, buildPatternAtom } from "./build-pattern.js";
+import { buildArmPattern, buildConstant, buildPatternAtom } from "./build-pattern.js";
 import { buildTextParts } from "./build-text.js";
 import { buildAnnotation } from "./build-type.js";
 import { distinct, refuse, type Cursor } from "./cursor.js";
@@ -9,6 +9,8 @@ import type { Binding, Expression } from "./tree.js";
 
 /** A chain of operators, arguments or `let`s is flat in the parse, but every later phase recurses along it. */
 const TALLEST_TREE = 600;
+
+const MOST_ARMS = 500;
 
 const heights = new WeakMap<Expression, number>();
 
@@ -82,8 +84,16 @@ function buildForm(form: Cursor): Expression {
         parts,
       );
     case "match": {
+      const extra = form.all("arm")[MOST_ARMS];
+      if (extra !== undefined)
+        refuse(
+          "syntax/too-long",
+          `a \`match\` may have at most ${MOST_ARMS} arms`,
+          extra.span,
+          "use `lookup` on a list",
+        );
       const arms = form.all("arm").map((arm) => ({
-        pattern: buildPattern(arm.one("pattern")),
+        pattern: buildArmPattern(arm.one("pattern")),
         body: buildExpression(arm.one("expression")),
       }));
       return made({ kind: "match", subject: present(parts[0]), arms, span }, [
@@ -122,6 +132,14 @@ export function buildBinding(definition: Cursor): Binding {
   const parameters = definition.all("patternAtom");
   if (parameters.length > 0 && target.kind !== "name") {
     refuse("syntax/definition", "a function's name starts with a small letter", target.span);
+  }
+  if (parameters.length > 0 && target.kind === "name" && target.name === "rec") {
+    refuse(
+      "syntax/definition",
+      "there is no `let rec`",
+      target.span,
+      "recursion is written `let f = Y (λrec x. … rec …)`",
+    );
   }
   const body = buildExpression(definition.one("expression"));
   return {

@@ -5,9 +5,28 @@ import { buildAnnotation } from "./build-type.js";
 import { refuse, type Cursor } from "./cursor.js";
 import type { Pattern } from "./tree.js";
 
-const LONGEST_LIST_PATTERN = 100;
+const LONGEST_PATTERN = 200;
 
-export function buildPattern(pattern: Cursor): Pattern {
+/** A list pattern nests as deep as it is long, and checking a tuple goes as deep as it is wide. */
+function withinSize(pattern: Cursor): void {
+  const waiting = [pattern];
+  for (const part of waiting) {
+    for (const label of ["chosen", "pattern", "patternAtom"]) part.all(label).forEach((inner) => waiting.push(inner));
+  }
+  if (waiting.filter(({ rule }) => rule === "patternAtom").length > LONGEST_PATTERN)
+    refuse("syntax/too-long", `a pattern may have at most ${LONGEST_PATTERN} parts`, pattern.span);
+}
+
+export function buildArmPattern(written: Cursor): Pattern {
+  const pattern = buildPattern(written);
+  // As an annotation, Haskell's `(x:xs)` would match any value and call the whole of it `x`.
+  if (pattern.kind === "annotated" && pattern.type.kind === "variable")
+    refuse("syntax/pattern", "a single `:` gives a type", pattern.span, "a list is taken apart with `first :: rest`");
+  return pattern;
+}
+
+function buildPattern(pattern: Cursor): Pattern {
+  withinSize(pattern);
   const head = buildApplied(pattern);
   const tail = pattern.optional("pattern");
   return tail === undefined ? head : { kind: "cons", head, tail: buildPattern(tail), span: pattern.span };
@@ -30,13 +49,16 @@ function buildApplied(pattern: Cursor): Pattern {
       "syntax/pattern",
       "only a constructor can take arguments in a pattern",
       head.span,
-      "a constructor is capitalised",
+      items.some((item) => item.kind === "name" && item.name === "when")
+        ? "an arm has no guard: use `if` in its body"
+        : "a constructor is capitalised",
     );
   }
   return { kind: "constructor", name: head.name, items, span: spanning(head.span, last.span) };
 }
 
 export function buildPatternAtom(atom: Cursor): Pattern {
+  withinSize(atom);
   const chosen = atom.one("chosen");
   const { span, name } = chosen;
   const items = chosen.all("pattern").map(buildPattern);
@@ -50,9 +72,6 @@ export function buildPatternAtom(atom: Cursor): Pattern {
     case "literal":
       return { kind: "literal", value: buildConstant(chosen.one("chosen")), span };
     case "listPattern":
-      if (items.length > LONGEST_LIST_PATTERN) {
-        refuse("syntax/too-deep", `a list pattern may have at most ${LONGEST_LIST_PATTERN} items`, span);
-      }
       return items.reduceRight<Pattern>((tail, head) => ({ kind: "cons", head, tail, span }), { kind: "empty", span });
     default: {
       const pattern: Pattern = items.length === 1 ? present(items[0]) : { kind: "tuple", items, span };

@@ -1,6 +1,6 @@
 import * as E from "fp-ts/lib/Either.js";
-import { error, type Diagnostic, type SourceFile } from "../diagnostics/diagnostic.js";
-import { parseModule } from "./parse.js";
+import { error, MOST_REPORTED, type Diagnostic, type SourceFile } from "../diagnostics/diagnostic.js";
+import { parseLeniently } from "./parse.js";
 import type { DeclarationOf, Module } from "./tree.js";
 
 export interface Found {
@@ -20,14 +20,21 @@ const DEEPEST_IMPORTS = 100;
 
 /** Parses a file and all that it imports. Each module comes after those that it needs, so the entry is last. */
 export function loadModules(entry: Found, read: ImportReader): E.Either<Diagnostic[], LinkedModule[]> {
-  const loaded = new Map<string, LinkedModule | undefined>();
+  const { modules, errors } = linkModules(entry, read);
+  return errors.length > 0 ? E.left(errors) : E.right(modules);
+}
+
+/** The same, for an editor: a module keeps the declarations that did parse, and the imports that could be read. */
+export function linkModules(entry: Found, read: ImportReader): { modules: LinkedModule[]; errors: Diagnostic[] } {
+  const loaded = new Map<string, LinkedModule>();
   const errors: Diagnostic[] = [];
 
-  function load(found: Found, importers: readonly Found[]): LinkedModule | undefined {
-    if (loaded.has(found.identity)) return loaded.get(found.identity);
-    const parsed = parseModule(found.file);
-    if (E.isLeft(parsed)) errors.push(...parsed.left);
-    const module = E.isRight(parsed) ? link(parsed.right, [...importers, found]) : undefined;
+  function load(found: Found, importers: readonly Found[]): LinkedModule {
+    const known = loaded.get(found.identity);
+    if (known !== undefined) return known;
+    const parsed = parseLeniently(found.file);
+    errors.push(...parsed.errors);
+    const module = link(parsed.module, [...importers, found]);
     loaded.set(found.identity, module);
     return module;
   }
@@ -46,13 +53,12 @@ export function loadModules(entry: Found, read: ImportReader): E.Either<Diagnost
       } else if (chain.length >= DEEPEST_IMPORTS) {
         errors.push(error("syntax/too-deep", `imports are nested more than ${DEEPEST_IMPORTS} deep`, { span }));
       } else {
-        const imported = load(target.right, chain);
-        if (imported !== undefined) imports.set(declaration, imported);
+        imports.set(declaration, load(target.right, chain));
       }
     }
     return { ...module, imports };
   }
 
   load(entry, []);
-  return errors.length > 0 ? E.left(errors) : E.right([...loaded.values()].filter((module) => module !== undefined));
+  return { modules: [...loaded.values()], errors: errors.slice(0, MOST_REPORTED) };
 }

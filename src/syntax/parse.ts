@@ -1,6 +1,6 @@
 import * as E from "fp-ts/lib/Either.js";
-import { endOf, parseProgram, parseType, type Parse, type ParseError } from "../../grammar/parse.js";
-import { error, type Diagnostic, type SourceFile } from "../diagnostics/diagnostic.js";
+import { endOf, parseProgram, parseType, type Parse, type ParseError, type Token } from "../../grammar/parse.js";
+import { error, MOST_REPORTED, type Diagnostic, type SourceFile } from "../diagnostics/diagnostic.js";
 import { caught } from "../diagnostics/fault.js";
 import { grouped } from "../diagnostics/wording.js";
 import { buildBinding, buildExpression } from "./build-expression.js";
@@ -17,9 +17,16 @@ export function sourceFile(path: string, text: string, isLibrary = false): Sourc
 }
 
 export function parseModule(file: SourceFile): E.Either<Diagnostic[], Module> {
+  const { module, errors } = parseLeniently(file);
+  return errors.length > 0 ? E.left(errors) : E.right(module);
+}
+
+/** The declarations that parsed, and the errors in the others. */
+export function parseLeniently(file: SourceFile): { readonly module: Module; readonly errors: Diagnostic[] } {
   if (file.text.length > LONGEST_SOURCE) {
     const message = `${file.path} is longer than the ${grouped(LONGEST_SOURCE)} characters that a program may have`;
-    return E.left([error("syntax/too-long", message, { hint: "give data to a program with `--input`" })]);
+    const errors = [error("syntax/too-long", message, { hint: "give data to a program with `--input`" })];
+    return { module: { file, declarations: [] }, errors };
   }
   const parse = parseProgram(file.text);
   const docs = docsByOffset(parse);
@@ -28,11 +35,11 @@ export function parseModule(file: SourceFile): E.Either<Diagnostic[], Module> {
   );
   const errors = [
     ...parse.errors.map((failure) => located(failure, file)),
+    ...trailingDocs(parse, file),
     ...built.filter(E.isLeft).map((failure) => failure.left),
   ].sort((a, b) => (a.span?.start ?? 0) - (b.span?.start ?? 0));
-  return errors.length > 0
-    ? E.left(errors)
-    : E.right({ file, declarations: built.filter(E.isRight).map((one) => one.right) });
+  const declarations = built.filter(E.isRight).map((one) => one.right);
+  return { module: { file, declarations }, errors: errors.slice(0, MOST_REPORTED) };
 }
 
 export function parseTypeExpression(file: SourceFile): E.Either<Diagnostic, TypeExpression> {
@@ -40,15 +47,33 @@ export function parseTypeExpression(file: SourceFile): E.Either<Diagnostic, Type
   return "children" in parse ? caught(() => buildType(new Cursor(parse, file))) : E.left(located(parse, file));
 }
 
-function located({ code, message, hint, start, end }: ParseError, file: SourceFile): Diagnostic {
-  return error(code, message, { span: { file, start, end }, hint });
+function located({ code, message, notes, hint, start, end }: ParseError, file: SourceFile): Diagnostic {
+  return error(code, message, { span: { file, start, end }, notes, hint });
+}
+
+/** `--|>` is a stage of a pipeline that has been commented out. */
+function isDoc({ image }: Token): boolean {
+  return /^--\|(?!>)/.test(image);
+}
+
+/** A doc at the end of a constructor's line would be shown to the model as the meaning of the next one. */
+function trailingDocs({ comments }: Parse, file: SourceFile): Diagnostic[] {
+  const lineBefore = (start: number): string => file.text.slice(file.text.lastIndexOf("\n", start) + 1, start);
+  return comments
+    .filter((comment) => isDoc(comment) && /[^=|]$/.test(lineBefore(comment.startOffset).trim()))
+    .map((comment) =>
+      error("syntax/doc", "a doc goes on a line of its own, above what it describes", {
+        span: { file, start: comment.startOffset, end: endOf(comment) },
+        hint: "move it up, or write `--` for a plain comment",
+      }),
+    );
 }
 
 /** Each run of `--|` lines, under the offset of the token that it stands above. A bar is passed over. */
 function docsByOffset({ tokens, comments }: Parse): Map<number, string> {
   const docs = new Map<number, string>();
   let next = 0;
-  for (const comment of comments.filter(({ image }) => image.startsWith("--|"))) {
+  for (const comment of comments.filter(isDoc)) {
     while ((tokens[next]?.startOffset ?? Infinity) < endOf(comment)) next++;
     const offset = tokens[tokens[next]?.image === "|" ? next + 1 : next]?.startOffset ?? -1;
     const earlier = docs.get(offset);

@@ -6,13 +6,16 @@ import { listOf } from "./builtin.js";
 import type { Scope } from "./scope.js";
 import { walk, withArguments, type Type, type Variable } from "./type.js";
 
-const NAMES_ELSEWHERE: ReadonlyMap<string, string> = new Map([
+export const TYPES_ELSEWHERE: ReadonlyMap<string, string> = new Map([
   ...["String", "Str"].map((name) => [name, "text is `Text`"] as const),
-  ...["Int", "Float", "Number"].map((name) => [name, "every number is a `Num`"] as const),
+  ...["Int", "Integer", "Float", "Double", "Number"].map((name) => [name, "every number is a `Num`"] as const),
   ...["List", "Array"].map((name) => [name, "a list's type is written `[a]`"] as const),
   ["Boolean", "did you mean `Bool`?"],
   ["Maybe", "did you mean `Option`?"],
 ]);
+
+/** As type variables these would stand for any type, and an annotation would check nothing. */
+const SMALL_TYPE_NAMES = /^(num|number|int|float|text|string|str|bool|boolean|date|list)$/;
 
 /** Reads written types. A variable's name means one thing in all that one reader reads. */
 export class TypeReader {
@@ -21,6 +24,8 @@ export class TypeReader {
   constructor(
     private readonly scope: Scope,
     private readonly introduce: (name: Named, isRow: boolean) => Variable,
+    /** The file's types, wherever they stand. */
+    private readonly inFile: ReadonlySet<string> = new Set(),
   ) {}
 
   read(written: TypeExpression): Type {
@@ -39,10 +44,17 @@ export class TypeReader {
       }
       case "named": {
         const { name, items, span } = written;
-        const { parameters, body } = this.scope.types.require(written, "type", NAMES_ELSEWHERE.get(name));
+        const { parameters, body } = this.scope.types.require(written, "type", () =>
+          this.inFile.has(name)
+            ? `\`${name}\` is declared further down; move it above this use`
+            : TYPES_ELSEWHERE.get(name),
+        );
         if (parameters.length !== items.length) {
           const message = `\`${name}\` takes ${counted(parameters.length, "type argument")}, but here it has ${items.length}`;
-          throw new Fault(error("type/arity", message, { span }));
+          const hint = items.some((item) => item.kind === "variable" && /^(list|option)$/.test(item.name))
+            ? "the argument comes after: `[Num]`, `Option Num`"
+            : undefined;
+          throw new Fault(error("type/arity", message, { span, hint }));
         }
         const type = withArguments(
           body,
@@ -57,6 +69,11 @@ export class TypeReader {
   }
 
   private variable(named: Named, isRow: boolean): Variable {
+    if (SMALL_TYPE_NAMES.test(named.name)) {
+      const meant = named.name.replace(/^./, (letter) => letter.toUpperCase());
+      const hint = TYPES_ELSEWHERE.get(meant) ?? `did you mean \`${meant}\`?`;
+      throw new Fault(error("type/unknown-type", `there is no type \`${named.name}\``, { span: named.span, hint }));
+    }
     const known = this.variables.get(named.name) ?? { variable: this.introduce(named, isRow), isRow };
     this.variables.set(named.name, known);
     if (known.isRow === isRow) return known.variable;

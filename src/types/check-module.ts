@@ -1,12 +1,13 @@
 import * as E from "fp-ts/lib/Either.js";
-import { warning, type Diagnostic } from "../diagnostics/diagnostic.js";
+import { isError, MOST_REPORTED, warning, type Diagnostic } from "../diagnostics/diagnostic.js";
 import { caught, impossible } from "../diagnostics/fault.js";
 import type { LinkedModule } from "../syntax/imports.js";
 import type { DeclarationOf, Named } from "../syntax/tree.js";
 import { TypeReader } from "./annotation.js";
 import { TEXT } from "./builtin.js";
+import type { Context, Observer } from "./context.js";
 import { declareType } from "./declare-type.js";
-import { check, inferBinding, type Context } from "./infer.js";
+import { check, inferBinding } from "./infer.js";
 import { expectType } from "./mismatch.js";
 import { monomorphic } from "./scheme.js";
 import { Scope } from "./scope.js";
@@ -27,6 +28,7 @@ export function checkModule(
   module: LinkedModule,
   library: Scope,
   scopeOf: (module: LinkedModule) => Scope,
+  observer?: Observer,
 ): CheckedModule {
   const scope = new Scope(library);
   const definitions: Definition[] = [];
@@ -35,18 +37,23 @@ export function checkModule(
     (declaration) => declaration.kind === "definition" || declaration.kind === "param",
   );
   const inFile = new Set(values.map((declaration) => nameOf(declaration).name));
+  let errors = 0;
   const attempt = <A>(span: Named["span"], work: () => A): A | undefined => {
+    if (errors >= MOST_REPORTED && observer === undefined) return undefined;
     const result = caught(work);
-    if (E.isLeft(result)) diagnostics.push({ ...result.left, span: result.left.span ?? span });
-    return E.isRight(result) ? result.right : undefined;
+    if (E.isRight(result)) return result.right;
+    errors++;
+    diagnostics.push(explained({ ...result.left, span: result.left.span ?? span }));
+    return undefined;
   };
 
-  for (const imported of module.imports.values()) scope.import(scopeOf(imported), imported.file.path);
-  for (const declaration of module.declarations) {
-    if (declaration.kind === "type") attempt(declaration.name.span, () => declareType(declaration, scope));
-  }
+  for (const imported of new Set(module.imports.values())) scope.import(scopeOf(imported), imported.file.path);
+  const types = module.declarations.filter((declaration) => declaration.kind === "type");
+  const typesInFile = new Set(types.map(({ name }) => name.name));
+  for (const type of types)
+    diagnostics.push(...(attempt(type.name.span, () => declareType(type, scope, typesInFile)) ?? []));
   // Every use of a type that failed would be one more error about the same mistake.
-  if (diagnostics.length > 0) return { scope, definitions, diagnostics };
+  if (errors > 0 && observer === undefined) return { scope, definitions, diagnostics: reported(diagnostics) };
 
   for (const declaration of values) {
     const { name, span } = nameOf(declaration);
@@ -61,6 +68,7 @@ export function checkModule(
       beingDefined: [],
       inFile,
       warnings: diagnostics,
+      observer,
     };
     const definition = attempt(span, () =>
       declaration.kind === "param" ? checkParam(declaration, context) : checkDefinition(declaration, context),
@@ -72,7 +80,23 @@ export function checkModule(
       definition ?? { kind: "primitive", name, doc: "", scheme: monomorphic(variable(GENERIC)) },
     );
   }
-  return { scope, definitions, diagnostics };
+  // A later use can make an earlier definition's type grow.
+  for (const { span, scheme } of errors === 0 ? definitions : [])
+    attempt(span, () => walk(scheme.type, () => undefined));
+  return { scope, definitions, diagnostics: reported(diagnostics) };
+}
+
+function reported(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  let warnings = 0;
+  return diagnostics.filter((diagnostic) => isError(diagnostic) || warnings++ < MOST_REPORTED);
+}
+
+/** Layout means nothing, so a line at the margin that lacks its `let` is read as more arguments. */
+function explained(diagnostic: Diagnostic): Diagnostic {
+  const { span } = diagnostic;
+  if (span === undefined || span.file.text[span.start - 1] !== "\n") return diagnostic;
+  const note = "this line goes on with the definition above it; a new definition starts with `let`";
+  return { ...diagnostic, notes: [...(diagnostic.notes ?? []), note] };
 }
 
 function nameOf(declaration: ValueDeclaration): Named {
@@ -110,5 +134,5 @@ export function settle(definitions: readonly Definition[]): void {
     }
     if (type.kind === "variable" && type.demand === "reply" && type.level !== GENERIC) type.link = TEXT;
   };
-  for (const { scheme } of definitions) walk(scheme.type, close);
+  for (const { scheme } of definitions) caught(() => walk(scheme.type, close));
 }

@@ -1,33 +1,60 @@
-import { error, type Code, type Span } from "../diagnostics/diagnostic.js";
+import { error, warning, type Code, type Diagnostic, type Span } from "../diagnostics/diagnostic.js";
 import { Fault, present } from "../diagnostics/fault.js";
-import type { DeclarationOf, TypeAlternative, TypeExpression } from "../syntax/tree.js";
-import { TypeReader } from "./annotation.js";
+import { didYouMean } from "../diagnostics/wording.js";
+import type { DeclarationOf, Named, TypeAlternative, TypeExpression } from "../syntax/tree.js";
+import { TypeReader, TYPES_ELSEWHERE } from "./annotation.js";
+import { BUILT_IN_TYPES } from "./builtin.js";
 import type { Scope, TypeName } from "./scope.js";
 import { showType } from "./show.js";
-import { GENERIC, named, variable, variantDefinition, type Constructor, type TypeDefinition } from "./type.js";
+import {
+  GENERIC,
+  itemsOf,
+  named,
+  partsOf,
+  variable,
+  variantDefinition,
+  walk,
+  type Constructor,
+  type Type,
+  type TypeDefinition,
+} from "./type.js";
 
 function refuse(code: Code, message: string, span: Span, hint?: string): never {
   throw new Fault(error(code, message, { span, hint }));
 }
 
-export function declareType(declaration: DeclarationOf<"type">, scope: Scope): void {
+const HABITS: ReadonlyMap<string, string> = new Map([
+  ["of", "a constructor's values follow it with no `of`: `Circle Num`"],
+  ["deriving", "all data can be compared and put in text, with no `deriving`"],
+]);
+
+/** Adds a type to the scope, and gives any warning. `inFile` has the names of all the file's types. */
+export function declareType(
+  declaration: DeclarationOf<"type">,
+  scope: Scope,
+  inFile: ReadonlySet<string>,
+): Diagnostic[] {
   const { name, alternatives, hasBar, doc } = declaration;
   if (scope.types.own.has(name.name))
     refuse("type/duplicate", `the type \`${name.name}\` is declared twice`, name.span);
   const parameters = declaration.parameters.map(() => variable(GENERIC));
-  const reader = new TypeReader(scope, ({ name: letter, span }, isRow) => {
-    if (isRow) refuse("type/row", "a declared record cannot be open", span, "list all of its fields");
-    const parameter = parameters[declaration.parameters.findIndex((declared) => declared.name === letter)];
-    return (
-      parameter ??
-      refuse(
-        "type/unknown-type",
-        `\`${letter}\` is not a parameter of \`${name.name}\``,
-        span,
-        `write \`type ${name.name} ${letter} = …\``,
-      )
-    );
-  });
+  const reader = new TypeReader(
+    scope,
+    ({ name: letter, span }, isRow) => {
+      if (isRow) refuse("type/row", "a declared record cannot be open", span, "list all of its fields");
+      const parameter = parameters[declaration.parameters.findIndex((declared) => declared.name === letter)];
+      return (
+        parameter ??
+        refuse(
+          "type/unknown-type",
+          `\`${letter}\` is not a parameter of \`${name.name}\``,
+          span,
+          HABITS.get(letter) ?? `write \`type ${name.name} ${letter} = …\``,
+        )
+      );
+    },
+    inFile,
+  );
   const read = (written: TypeExpression): TypeName["body"] => {
     refuseRecursion(written, name.name);
     return reader.read(written);
@@ -36,17 +63,15 @@ export function declareType(declaration: DeclarationOf<"type">, scope: Scope): v
   const { type: first } = present(alternatives[0]);
   const namesType = first.kind !== "named" || (first.name !== name.name && scope.types.find(first) !== undefined);
   if (alternatives.length === 1 && !hasBar && namesType) {
-    scope.types.own.set(name.name, { parameters, body: read(first) });
-    return;
+    scope.types.own.set(name.name, { parameters, body: read(first), span: name.span, doc });
+    return [];
   }
 
-  const constructorOf = ({ type, doc }: TypeAlternative, at: number): Pick<Constructor, "name" | "doc" | "items"> => {
+  const seen = new Set<string>();
+  const constructorOf = ({ type, doc }: TypeAlternative): Pick<Constructor, "name" | "doc" | "items" | "span"> => {
     if (type.kind !== "named")
       refuse("type/constructor", "an alternative starts with a capitalised constructor", type.span);
-    const isRepeat = alternatives
-      .slice(0, at)
-      .some((earlier) => earlier.type.kind === "named" && earlier.type.name === type.name);
-    if (isRepeat || scope.constructors.own.has(type.name)) {
+    if (seen.has(type.name) || scope.constructors.own.has(type.name)) {
       refuse(
         "type/duplicate",
         `the constructor \`${type.name}\` is declared twice`,
@@ -54,21 +79,47 @@ export function declareType(declaration: DeclarationOf<"type">, scope: Scope): v
         "give one of them another name",
       );
     }
-    return { name: type.name, doc, items: type.items.map(read) };
+    seen.add(type.name);
+    return { name: type.name, doc, items: type.items.map(read), span: type.span };
   };
   const declared = variantDefinition({ name: name.name, doc, parameters }, alternatives.map(constructorOf));
+  // Schemas and decoders spell out all that a variant holds, so that too must be of a size to work with.
+  walk(named(declared, ...parameters), () => undefined, heldBy);
   // Writing out `type Option a = None | Some a` again must not cut a program off from the library's functions.
   const visible = scope.types.find(name)?.body;
   defineVariant(
     visible?.kind === "named" && outlineOf(visible.definition) === outlineOf(declared) ? visible.definition : declared,
     scope,
+    { span: name.span, doc },
   );
+  const isLone = alternatives.length === 1 && !hasBar && first.kind === "named" && first.name !== name.name;
+  return isLone ? mistakenAlias(first, inFile) : [];
 }
 
-export function defineVariant(definition: TypeDefinition, scope: Scope): void {
+function heldBy(type: Type): readonly Type[] {
+  if (type.kind !== "named" || type.definition.constructors.length === 0) return partsOf(type);
+  return type.definition.constructors.flatMap((constructor) => itemsOf(constructor, type));
+}
+
+/** `type Name = String` declares a constructor `String`, which is rarely what was meant. */
+function mistakenAlias({ name, span }: Named, inFile: ReadonlySet<string>): Diagnostic[] {
+  const cure = inFile.has(name)
+    ? `the type \`${name}\` is declared further down`
+    : (TYPES_ELSEWHERE.get(name) ??
+      didYouMean(
+        name,
+        BUILT_IN_TYPES.map((type) => type.name),
+      ));
+  if (cure === undefined) return [];
+  const message = `no type above is named \`${name}\`, so this declares a constructor and not an alias`;
+  return [warning("type/not-alias", message, { span, notes: [cure], hint: `for a constructor, write \`| ${name}\`` })];
+}
+
+export function defineVariant(definition: TypeDefinition, scope: Scope, place?: Pick<TypeName, "span" | "doc">): void {
   scope.types.own.set(definition.name, {
     parameters: definition.parameters,
     body: named(definition, ...definition.parameters),
+    ...place,
   });
   for (const constructor of definition.constructors) scope.constructors.own.set(constructor.name, constructor);
 }

@@ -7,7 +7,8 @@ type Row = readonly Pattern[];
 type Head = Exclude<Pattern, { kind: "wildcard" | "bind" }>;
 
 const ANY: Pattern = { kind: "wildcard" };
-const MOST_STEPS = 200_000;
+const MOST_STEPS = 5_000_000;
+const DEEPEST_SEARCH = 500;
 
 const isHead = (pattern: Pattern | undefined): pattern is Head =>
   pattern !== undefined && pattern.kind !== "wildcard" && pattern.kind !== "bind";
@@ -18,49 +19,63 @@ const keyOf = (head: Head): unknown =>
 
 /** A value that no pattern matches, written as a pattern. */
 export function missingCase(patterns: readonly Pattern[]): string | undefined {
-  const witness = uncovered(patterns, ANY);
+  const witness = uncovered(patterns, ANY, { steps: 0 });
   return witness && showPattern(witness);
 }
 
-/** A value that `candidate` matches and `earlier` do not. This is Maranget's usefulness check, with a witness. */
-export function uncovered(earlier: readonly Pattern[], candidate: Pattern): Pattern | undefined {
-  let steps = 0;
+/** Gives a test to put each arm to in turn: whether it matches anything that the arms before it do not. */
+export function reachability(): (pattern: Pattern) => boolean {
+  const earlier: Pattern[] = [];
+  const work = { steps: 0 };
+  return (pattern) => {
+    const witness = uncovered(earlier, pattern, work);
+    earlier.push(pattern);
+    return witness !== undefined;
+  };
+}
 
-  function search(rows: readonly Row[], [first, ...rest]: Row): Row | undefined {
-    if (++steps > MOST_STEPS)
-      throw new Fault(error("type/too-large", "this `match` is too intricate to check", { hint: "split it in two" }));
+/** A value that `candidate` matches and `earlier` do not. This is Maranget's usefulness check, with a witness. */
+function uncovered(earlier: readonly Pattern[], candidate: Pattern, work: { steps: number }): Pattern | undefined {
+  function search(rows: readonly Row[], [first, ...rest]: Row, depth: number): Row | undefined {
+    work.steps += (rows.length + 1) * (rest.length + 1);
+    if (work.steps > MOST_STEPS || depth > DEEPEST_SEARCH)
+      throw new Fault(error("type/too-large", "these patterns are too intricate to check", { hint: "split them up" }));
     if (first === undefined) return rows.length === 0 ? [] : undefined;
-    if (isHead(first)) return searchUnder(first, rows, rest);
+    if (isHead(first)) return searchUnder(first, rows, rest, depth);
     const heads = rows.map(([pattern]) => pattern).filter(isHead);
     const all = heads[0] && siblingsOf(heads[0]);
-    const absent = all?.find((sibling) => !heads.some((head) => keyOf(head) === keyOf(sibling)));
+    const keys = new Set(heads.map(keyOf));
+    const absent = all?.find((sibling) => !keys.has(keyOf(sibling)));
     if (all === undefined || absent !== undefined) {
       const witness = search(
         rows.filter(([pattern]) => !isHead(pattern)).map((row) => row.slice(1)),
         rest,
+        depth + 1,
       );
       return witness && [absent ?? ANY, ...witness];
     }
     for (const head of all) {
-      const witness = searchUnder(head, rows, rest);
+      const witness = searchUnder(head, rows, rest, depth);
       if (witness) return witness;
     }
     return undefined;
   }
 
-  function searchUnder(head: Head, rows: readonly Row[], rest: Row): Row | undefined {
+  function searchUnder(head: Head, rows: readonly Row[], rest: Row, depth: number): Row | undefined {
+    work.steps += rows.length;
     const arity = itemsOf(head).length;
     const specialised = rows.flatMap(([first, ...others]) => {
       if (!isHead(first)) return [[...blanks(arity), ...others]];
       return keyOf(first) === keyOf(head) ? [[...itemsOf(first), ...others]] : [];
     });
-    const witness = search(specialised, [...itemsOf(head), ...rest]);
+    const witness = search(specialised, [...itemsOf(head), ...rest], depth + 1);
     return witness && ["items" in head ? { ...head, items: witness.slice(0, arity) } : head, ...witness.slice(arity)];
   }
 
   return search(
     earlier.map((pattern) => [pattern]),
     [candidate],
+    0,
   )?.[0];
 }
 

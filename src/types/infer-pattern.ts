@@ -24,12 +24,28 @@ export function typeOfLiteral(value: number | boolean | string): Type {
   return typeof value === "number" ? NUM : typeof value === "boolean" ? BOOL : TEXT;
 }
 
+const CONSTRUCTORS_ELSEWHERE = new Map(
+  Object.entries({
+    True: "true",
+    False: "false",
+    Just: "Some",
+    Nothing: "None",
+    Right: "Ok",
+    Left: "Err",
+    Error: "Err",
+  }),
+);
+
 export function findConstructor(
   written: Syntax.Named,
   { scope, level }: PatternContext,
 ): { tag: Constructor; type: Named } {
-  const hint = /^(True|False)$/.test(written.name) ? `did you mean \`${written.name.toLowerCase()}\`?` : undefined;
-  const tag = scope.constructors.require(written, "constructor", hint);
+  const tag = scope.constructors.require(written, "constructor", () => {
+    const { name, span } = written;
+    if (span.file.text[span.end] === ".") return "there are no modules to name: write `map`, not `List.map`";
+    if (scope.types.own.has(name)) return `\`${name}\` is a type; a record or any other value is written without it`;
+    return CONSTRUCTORS_ELSEWHERE.has(name) ? `did you mean \`${CONSTRUCTORS_ELSEWHERE.get(name)}\`?` : undefined;
+  });
   return { tag, type: named(tag.owner, ...tag.owner.parameters.map(() => variable(level))) };
 }
 

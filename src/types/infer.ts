@@ -1,43 +1,32 @@
-import { error, warning, type Diagnostic, type Span } from "../diagnostics/diagnostic.js";
-import { Fault } from "../diagnostics/fault.js";
+import * as E from "fp-ts/lib/Either.js";
+import { error, warning, type Span } from "../diagnostics/diagnostic.js";
+import { caught, Fault } from "../diagnostics/fault.js";
 import { counted, didYouMean, listed, quoted } from "../diagnostics/wording.js";
 import type * as Syntax from "../syntax/tree.js";
 import { ASK_OPTIONS, BOOL, listOf, NUM, TEXT, type AskOption } from "./builtin.js";
-import { missingCase, uncovered } from "./exhaustive.js";
-import {
-  checkPattern,
-  findConstructor,
-  typeOfLiteral,
-  type CheckedPattern,
-  type PatternContext,
-} from "./infer-pattern.js";
+import { findLocal, withBound, type Context, type Typed } from "./context.js";
+import { missingCase, reachability } from "./exhaustive.js";
+import { checkPattern, findConstructor, typeOfLiteral, type CheckedPattern } from "./infer-pattern.js";
 import { expectType, type Reason } from "./mismatch.js";
 import { operatorType, sectionTerm } from "./operator-types.js";
 import { generalise, instantiate, monomorphic } from "./scheme.js";
 import { showType } from "./show.js";
-import type { Arm, Binder, Pattern, Term } from "./term.js";
+import { siteOf, type Arm, type Term } from "./term.js";
 import { arrow, itemsOf, resolved, variable, type Scheme, type Type } from "./type.js";
-import { unknownName } from "./unknown-name.js";
-
-interface Local {
-  readonly binder: Binder;
-  readonly scheme: Scheme;
-  readonly outer: Local | undefined;
-}
-
-export interface Context extends PatternContext {
-  readonly locals: Local | undefined;
-  readonly beingDefined: readonly string[];
-  readonly inFile: ReadonlySet<string>;
-  readonly warnings: Diagnostic[];
-}
-
-interface Typed {
-  readonly term: Term;
-  readonly type: Type;
-}
+import { singleBraces, unknownName } from "./unknown-name.js";
 
 function infer(written: Syntax.Expression, context: Context): Typed {
+  const { observer, level, locals } = context;
+  if (observer === undefined) return inferForm(written, context);
+  const result = caught(() => inferForm(written, context));
+  const typed: Typed = E.isRight(result)
+    ? result.right
+    : { term: { kind: "literal", value: 0, span: written.span }, type: variable(level) };
+  observer.expression(written, typed, locals);
+  return typed;
+}
+
+function inferForm(written: Syntax.Expression, context: Context): Typed {
   const { span } = written;
   const { level } = context;
   switch (written.kind) {
@@ -127,11 +116,14 @@ function infer(written: Syntax.Expression, context: Context): Typed {
 
 export function check(written: Syntax.Expression, needed: Type, reason: Reason, context: Context): Term {
   const { term, type } = infer(written, context);
-  expectType(needed, type, written.span, reason);
+  if (context.observer === undefined) expectType(needed, type, written.span, reason);
+  else caught(() => expectType(needed, type, written.span, reason));
   return term;
 }
 
-function inferText({ parts, span }: Syntax.ExpressionOf<"text">, context: Context): Term {
+function inferText(written: Syntax.ExpressionOf<"text">, context: Context): Term {
+  const { parts, span } = written;
+  context.warnings.push(...singleBraces(written, context));
   const strings = [""];
   const items: Term[] = [];
   for (const part of parts) {
@@ -143,17 +135,13 @@ function inferText({ parts, span }: Syntax.ExpressionOf<"text">, context: Contex
 
 function inferName(written: Syntax.ExpressionOf<"name">, context: Context): Typed {
   const { name, span } = written;
-  const passed: string[] = [];
-  for (let local = context.locals; local !== undefined; local = local.outer) {
-    if (local.binder.name === name) {
-      const { type, replyArguments } = instantiate(local.scheme, context.level);
-      return { term: { kind: "local", binder: local.binder, replyArguments, span }, type };
-    }
-    passed.push(local.binder.name);
+  const local = findLocal(name, context);
+  if (local !== undefined) {
+    const { type, replyArguments } = instantiate(local.scheme, context.level);
+    return { term: { kind: "local", binder: local.binder, replyArguments, span }, type };
   }
   const global = context.scope.values.find(written);
-  if (global === undefined)
-    throw new Fault(unknownName(written, { ...context, visible: [...passed, ...context.scope.values.names()] }));
+  if (global === undefined) throw new Fault(unknownName(written, context));
   const { type, replyArguments } = instantiate(global.scheme, context.level);
   return { term: { kind: "global", global, replyArguments, span }, type };
 }
@@ -176,21 +164,21 @@ function inferCall(written: Syntax.Expression, callee: Typed, argument: Typed, s
   for (; head.kind === "apply"; position++) head = head.callee;
   const name = calleeName(head);
   const known = resolved(callee.type);
-  if (known.kind !== "function" && known.kind !== "variable" && position > 1) {
+  if (known.kind !== "function" && position > 1 && (known.kind !== "variable" || known.demand !== "none")) {
     const message = `${name} takes ${counted(position - 1, "argument")}, but here it has more`;
-    const notes = [`its result is ${showType(known)}, which is not a function`];
-    throw new Fault(
-      error("type/too-many-arguments", message, {
-        span: argument.term.span,
-        notes,
-        hint: "are parentheses missing around an argument?",
-      }),
-    );
+    const notes = [`its result is ${known.kind === "variable" ? "data" : showType(known)}, which is not a function`];
+    const hint =
+      head.kind === "ask"
+        ? 'options go before the prompt, and values go inside it: `M {cap = 50} "Sum up: {{doc}}"`'
+        : "are parentheses missing around an argument?";
+    throw new Fault(error("type/too-many-arguments", message, { span: argument.term.span, notes, hint }));
   }
   const [from, to] = [variable(context.level), variable(context.level)];
   expectType(arrow([from], to), known, written.span, { kind: "call" });
-  expectType(from, argument.type, argument.term.span, { kind: "argument", callee: name, position });
   const isPipe = argument.term.span.start < written.span.start;
+  // What flows down a pipeline comes from its last stage so far.
+  const given = isPipe && argument.term.kind === "apply" ? siteOf(argument.term) : argument.term.span;
+  expectType(from, argument.type, given, { kind: "argument", callee: name, position, isPipe });
   return { term: { kind: "apply", callee: callee.term, argument: argument.term, isPipe, span }, type: to };
 }
 
@@ -260,21 +248,20 @@ function etaExpanded(callee: Term): Term {
 function inferMatch(written: Syntax.ExpressionOf<"match">, context: Context): Typed {
   const subject = infer(written.subject, context);
   const type = variable(context.level);
-  const patterns: Pattern[] = [];
+  const isReachable = reachability();
   const arms = written.arms.map((arm): Arm => {
     const checked = checkPattern(arm.pattern, subject.type, context);
-    if (uncovered(patterns, checked.pattern) === undefined) {
+    if (!isReachable(checked.pattern)) {
       context.warnings.push(
         warning("type/unreachable", "the arms above already match all that this one does", { span: arm.pattern.span }),
       );
     }
-    patterns.push(checked.pattern);
     return {
       pattern: checked.pattern,
       body: check(arm.body, type, { kind: "arm" }, withBound(context, checked, monomorphic)),
     };
   });
-  const missing = missingCase(patterns);
+  const missing = missingCase(arms.map(({ pattern }) => pattern));
   if (missing !== undefined) {
     const details = { span: { ...written.span, end: written.subject.span.end }, hint: `add \`| ${missing} -> …\`` };
     throw new Fault(error("type/not-exhaustive", `this \`match\` has no arm for \`${missing}\``, details));
@@ -288,10 +275,4 @@ function checkIrrefutable(written: Syntax.Pattern, type: Type, context: Context)
   if (missing === undefined) return checked;
   const details = { span: written.span, hint: "use `match`, with an arm for each case" };
   throw new Fault(error("type/not-exhaustive", `this pattern does not match \`${missing}\``, details));
-}
-
-function withBound(context: Context, { bound }: CheckedPattern, schemeOf: (type: Type) => Scheme): Context {
-  let { locals } = context;
-  for (const [binder, type] of bound) locals = { binder, scheme: schemeOf(type), outer: locals };
-  return { ...context, locals };
 }

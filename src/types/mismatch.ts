@@ -2,14 +2,15 @@ import { error, type Diagnostic, type Span } from "../diagnostics/diagnostic.js"
 import { Fault } from "../diagnostics/fault.js";
 import { didYouMean, listed, ordinal, quoted } from "../diagnostics/wording.js";
 import type { Operator } from "../syntax/operators.js";
-import { DATE, LIST, NUM, OPTION, TEXT } from "./builtin.js";
+import { LIST } from "./builtin.js";
+import { cureFor } from "./cures.js";
 import { typePrinter } from "./show.js";
-import { resolved, type Type, type TypeDefinition } from "./type.js";
+import { resolved, type Type } from "./type.js";
 import { unify, type Clash } from "./unify.js";
 
 /** Why a place needs the type that it does. */
 export type Reason =
-  | { readonly kind: "argument"; readonly callee: string; readonly position: number }
+  | { readonly kind: "argument"; readonly callee: string; readonly position: number; readonly isPipe: boolean }
   | { readonly kind: "operand"; readonly operator: Operator; readonly side: "left" | "right" }
   | { readonly kind: "field" | "option"; readonly name: string }
   | { readonly kind: "condition" | "else" | "arm" | "item" | "annotation" | "pattern" | "hole" | "call" | "param" };
@@ -22,7 +23,7 @@ export function expectType(needed: Type, found: Type, span: Span, reason: Reason
 function demandOf(reason: Reason, needed: string): string {
   switch (reason.kind) {
     case "argument":
-      return `${reason.callee} needs ${needed} as its ${ordinal(reason.position)} argument`;
+      return `${reason.callee} needs ${needed} ${reason.isPipe ? "from the pipe" : `as its ${ordinal(reason.position)} argument`}`;
     case "operand":
       return `\`${reason.operator}\` needs ${needed} on its ${reason.side}`;
     case "field":
@@ -52,6 +53,8 @@ function demandOf(reason: Reason, needed: string): string {
 
 function explain(clash: Clash, needed: Type, found: Type, span: Span, reason: Reason): Diagnostic {
   const show = typePrinter();
+  const named = (type: Type): string =>
+    resolved(type).kind === "function" ? `a function (${show(type)})` : show(type);
   const describe = (type: Type): string => {
     const outer = resolved(type);
     if (outer.kind === "variable" && outer.demand !== "none") return "data";
@@ -59,14 +62,14 @@ function explain(clash: Clash, needed: Type, found: Type, span: Span, reason: Re
       outer.kind === "named" &&
       outer.definition === LIST &&
       outer.items.every((item) => resolved(item).kind === "variable");
-    return isAnyList ? "a list" : show(type);
+    return isAnyList ? "a list" : named(type);
   };
   if (clash.kind === "infinite") {
     const notes = [`${show(needed)} would have to be ${show(found)}`];
     const hint = "a function cannot take or give itself; check the number of arguments, and use `Y` for recursion";
     return error("type/infinite", "this would need a type that contains itself", { span, notes, hint });
   }
-  const message = `${demandOf(reason, describe(needed))}, but this ${reason.kind === "pattern" ? "pattern matches" : "is"} ${show(found)}`;
+  const message = `${demandOf(reason, describe(needed))}, but this ${reason.kind === "pattern" ? "pattern matches" : "is"} ${describe(found)}`;
   switch (clash.kind) {
     case "not-data": {
       const isFunction = clash.found.kind === "function";
@@ -77,7 +80,7 @@ function explain(clash: Clash, needed: Type, found: Type, span: Span, reason: Re
       return error("type/not-data", message, {
         span,
         notes: [note],
-        hint: isFunction ? "is an argument missing, or one too many?" : undefined,
+        hint: isFunction && reason.kind !== "param" ? "is an argument missing, or one too many?" : undefined,
       });
     }
     case "missing-field":
@@ -98,35 +101,15 @@ function explain(clash: Clash, needed: Type, found: Type, span: Span, reason: Re
     }
     case "different": {
       const [inner, innerFound] = [show(clash.needed), show(clash.found)];
-      const notes =
-        inner === innerFound
-          ? [`two different types are both named ${inner}`]
-          : inner === show(needed)
-            ? []
-            : [`they differ where one has ${inner} and the other has ${innerFound}`];
-      return error("type/mismatch", message, { span, notes, hint: cureFor(clash.needed, clash.found, reason) });
+      const isOutermost = inner === show(needed) && innerFound === show(found);
+      if (inner === innerFound)
+        return error("type/mismatch", message, { span, notes: [`two different types are both named ${inner}`] });
+      return isOutermost
+        ? error("type/mismatch", message, { span, hint: cureFor(clash.needed, clash.found, span, reason) })
+        : error("type/mismatch", message, {
+            span,
+            notes: [`inside it, ${innerFound} stands where ${inner} is needed`],
+          });
     }
   }
-}
-
-function cureFor(needed: Type, found: Type, reason: Reason): string | undefined {
-  const is = (type: Type, definition: TypeDefinition): boolean =>
-    type.kind === "named" && type.definition === definition;
-  const isText = (type: Type): boolean => is(type, TEXT.definition);
-  const operator = reason.kind === "operand" ? reason.operator : "";
-  if (found.kind === "function" && reason.kind !== "pattern")
-    return "this is still a function, so an argument may be missing";
-  if (operator === "+" && isText(found)) return "`++` joins text";
-  if (operator === "++" && is(found, LIST)) return "`append` joins lists";
-  if (/[<>]/.test(operator) && (isText(found) || is(found, DATE.definition)))
-    return "`compare a b < 0` orders text, dates and any other data";
-  if (reason.kind === "argument" && reason.callee === "`length`" && is(found, LIST))
-    return "`count` gives the number of items in a list";
-  if (is(found, OPTION)) return "the value may be absent: `match` on it, or use `withDefault`";
-  if (is(needed, OPTION)) return "`Some` makes an `Option` of a value";
-  if (is(needed, LIST) && isText(found)) return "`lines` or `chunks 2000` turns text into a list";
-  if (isText(needed) && is(found, LIST)) return "`concat` or `joinWith` turns a list of texts into one";
-  if (isText(needed) && reason.kind !== "pattern") return '`"{{x}}"` turns any data into text';
-  if (is(needed, NUM.definition) && isText(found)) return "`parseNum` reads a number from text";
-  return undefined;
 }

@@ -9,6 +9,9 @@ import type { Constructor, Type, Variable } from "./type.js";
 export interface TypeName {
   readonly parameters: readonly Variable[];
   readonly body: Type;
+  /** Both are absent for a built-in type. */
+  readonly span?: Span;
+  readonly doc?: string;
 }
 
 interface Imported<Meaning> {
@@ -43,10 +46,10 @@ export class Namespace<Meaning> {
     return [...this.own.keys(), ...this.imported.keys(), ...(this.library?.names() ?? [])];
   }
 
-  require(named: Named, what: "type" | "constructor", hint?: string): Meaning {
+  require(named: Named, what: "type" | "constructor", hint?: () => string | undefined): Meaning {
     const meaning = this.find(named);
     if (meaning !== undefined) return meaning;
-    const details = { span: named.span, hint: hint ?? didYouMean(named.name, this.names()) };
+    const details = { span: named.span, hint: hint?.() ?? didYouMean(named.name, this.names()) };
     throw new Fault(error(`type/unknown-${what}`, `there is no ${what} \`${named.name}\``, details));
   }
 }

@@ -1,5 +1,5 @@
 import { LIST } from "./builtin.js";
-import { resolved, type Type, type Variable } from "./type.js";
+import { resolved, sizeGuard, type Type, type Variable } from "./type.js";
 
 type Position = "free" | "parameter" | "argument";
 
@@ -14,7 +14,9 @@ export function typePrinter(): (type: Type) => string {
     return letter;
   }
 
-  function show(unresolved: Type, position: Position = "free"): string {
+  function shown(unresolved: Type, position: Position, guard: (depth: number) => void, depth: number): string {
+    guard(depth);
+    const show = (part: Type, where: Position = "free"): string => shown(part, where, guard, depth + 1);
     const type = resolved(unresolved);
     switch (type.kind) {
       case "variable":
@@ -39,7 +41,7 @@ export function typePrinter(): (type: Type) => string {
     }
   }
 
-  return (type) => show(type);
+  return (type) => shown(type, "free", sizeGuard(), 0);
 }
 
 export function showType(type: Type): string {

@@ -1,4 +1,4 @@
-import { error } from "../diagnostics/diagnostic.js";
+import { error, type Span } from "../diagnostics/diagnostic.js";
 import { Fault } from "../diagnostics/fault.js";
 
 export type Type = Variable | Named | FunctionType | TupleType | RecordType;
@@ -53,6 +53,8 @@ export interface Constructor {
   readonly owner: TypeDefinition;
   /** Its place in the declaration, which is also its order when values are sorted. */
   readonly position: number;
+  /** Absent for a built-in one. */
+  readonly span?: Span;
   readonly items: readonly Type[];
 }
 
@@ -78,7 +80,7 @@ export function arrow(parameters: readonly Type[], result: Type): Type {
 
 export function variantDefinition(
   head: Omit<TypeDefinition, "constructors">,
-  alternatives: readonly Pick<Constructor, "name" | "doc" | "items">[],
+  alternatives: readonly Pick<Constructor, "name" | "doc" | "items" | "span">[],
 ): TypeDefinition {
   const constructors: Constructor[] = [];
   const owner = { ...head, constructors };
@@ -113,18 +115,26 @@ export function partsOf(type: Type): readonly Type[] {
   }
 }
 
-const LARGEST_TYPE = 20_000;
-const DEEPEST_TYPE = 1_000;
+const LARGEST_TYPE = 5_000;
+const DEEPEST_TYPE = 500;
 
-/** Visits a type and all inside it. A few lines of `let` can double a type at each step, so the walk is bounded. */
-export function walk(root: Type, visit: (type: Type) => void): void {
+/** Gives a check to make at each node of a type. A few lines can double a type at each step, so all work is bounded. */
+export function sizeGuard(): (depth: number) => void {
   let size = 0;
-  const descend = (type: Type, depth: number): void => {
+  return (depth) => {
     if (++size > LARGEST_TYPE || depth > DEEPEST_TYPE)
       throw new Fault(error("type/too-large", "this type is too large to work with"));
+  };
+}
+
+/** Visits a type and all inside it. */
+export function walk(root: Type, visit: (type: Type) => void, parts = partsOf): void {
+  const guard = sizeGuard();
+  const descend = (type: Type, depth: number): void => {
+    guard(depth);
     const current = resolved(type);
     visit(current);
-    for (const part of partsOf(current)) descend(part, depth + 1);
+    for (const part of parts(current)) descend(part, depth + 1);
   };
   descend(root, 0);
 }
@@ -136,8 +146,13 @@ export function variablesOf(root: Type): Set<Variable> {
 }
 
 export function substituted(type: Type, replace: (variable: Variable) => Type): Type {
+  return copy(type, replace, sizeGuard(), 0);
+}
+
+function copy(type: Type, replace: (variable: Variable) => Type, guard: (depth: number) => void, depth: number): Type {
+  guard(depth);
   const current = resolved(type);
-  const inner = (part: Type): Type => substituted(part, replace);
+  const inner = (part: Type): Type => copy(part, replace, guard, depth + 1);
   switch (current.kind) {
     case "variable":
       return replace(current);

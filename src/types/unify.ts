@@ -2,6 +2,7 @@ import { present } from "../diagnostics/fault.js";
 import { FILE, REGEX } from "./builtin.js";
 import {
   resolved,
+  sizeGuard,
   variable,
   walk,
   type Demand,
@@ -23,14 +24,31 @@ export type Clash =
       readonly others: readonly string[];
     };
 
-export function unify(neededType: Type, foundType: Type): Clash | undefined {
+type UnifyAll = (needed: readonly Type[], found: readonly Type[]) => Clash | undefined;
+
+export function unify(needed: Type, found: Type): Clash | undefined {
+  const guard = sizeGuard();
+  const allAt =
+    (depth: number): UnifyAll =>
+    (neededTypes, foundTypes) => {
+      for (const [at, type] of neededTypes.entries()) {
+        guard(depth);
+        const clash = unifyOne(type, present(foundTypes[at]), allAt(depth + 1));
+        if (clash) return clash;
+      }
+      return undefined;
+    };
+  return allAt(0)([needed], [found]);
+}
+
+function unifyOne(neededType: Type, foundType: Type, unifyAll: UnifyAll): Clash | undefined {
   const [needed, found] = [resolved(neededType), resolved(foundType)];
   if (needed === found) return undefined;
   if (needed.kind === "variable") return bind(needed, found);
   if (found.kind === "variable") return bind(found, needed);
   if (needed.kind === "function" && found.kind === "function")
     return unifyAll([needed.from, needed.to], [found.from, found.to]);
-  if (needed.kind === "record" && found.kind === "record") return unifyRecords(needed, found);
+  if (needed.kind === "record" && found.kind === "record") return unifyRecords(needed, found, unifyAll);
   if (needed.kind === "tuple" && found.kind === "tuple" && needed.items.length === found.items.length) {
     return unifyAll(needed.items, found.items);
   }
@@ -40,15 +58,7 @@ export function unify(neededType: Type, foundType: Type): Clash | undefined {
   return { kind: "different", needed, found };
 }
 
-function unifyAll(needed: readonly Type[], found: readonly Type[]): Clash | undefined {
-  for (const [at, type] of needed.entries()) {
-    const clash = unify(type, present(found[at]));
-    if (clash) return clash;
-  }
-  return undefined;
-}
-
-function unifyRecords(needed: RecordType, found: RecordType): Clash | undefined {
+function unifyRecords(needed: RecordType, found: RecordType, unifyAll: UnifyAll): Clash | undefined {
   const onlyIn = (a: RecordType, b: RecordType): Map<string, Type> =>
     new Map([...a.fields].filter(([name]) => !b.fields.has(name)));
   const [missing, extra] = [onlyIn(needed, found), onlyIn(found, needed)];

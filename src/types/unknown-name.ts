@@ -1,33 +1,62 @@
-import { error, type Diagnostic } from "../diagnostics/diagnostic.js";
+import { error, sourceOf, warning, type Diagnostic } from "../diagnostics/diagnostic.js";
 import { didYouMean } from "../diagnostics/wording.js";
-import type { Named } from "../syntax/tree.js";
+import type { ExpressionOf, Named } from "../syntax/tree.js";
+import { findLocal, type Context } from "./context.js";
 
-export interface Surroundings {
-  readonly visible: readonly string[];
-  /** The names whose right sides enclose the use. */
-  readonly beingDefined: readonly string[];
-  /** Every top-level name of the file, wherever it stands. */
-  readonly inFile: ReadonlySet<string>;
-}
+const sharing = (names: string, hint: string): [string, string][] => names.split(" ").map((name) => [name, hint]);
 
 const NAMES_ELSEWHERE: ReadonlyMap<string, string> = new Map([
   ["rec", "recursion is written `let f = Y (λrec x. … rec …)`"],
-  ["fun", "a function is written `λx. body` or `\\x. body`"],
+  ...sharing("fun fn lambda", "a function is written `λx. body` or `\\x. body`"),
   ["and", "did you mean `&&`?"],
   ["or", "did you mean `||`?"],
-  ["null", "an absent value is `None`"],
-  ["len", "`length` measures text in tokens, and `count` counts a list's items"],
-  ["head", "did you mean `first`?"],
-  ["join", "did you mean `joinWith`?"],
-  ["foldl", "did you mean `fold`?"],
-  ["toString", '`"{{x}}"` turns any data into text'],
+  ["mod", "the remainder is `a % b`"],
+  ...sharing("null nil undefined", "an absent value is `None`"),
+  ...sharing("len size", "`length` measures text in tokens, and `count` counts a list's items"),
+  ...sharing("head hd", "did you mean `first`?"),
+  ...sharing("tail tl", "`drop 1` gives all but the first item"),
+  ...sharing("join intercalate", "did you mean `joinWith`?"),
+  ...sharing("foldl fold_left", "did you mean `fold`?"),
+  ["concatMap", "did you mean `flatMap`?"],
+  ["enumerate", "did you mean `indexed`?"],
+  ["strip", "did you mean `trim`?"],
+  ["id", "did you mean `identity`?"],
+  ...sharing("toString str show", '`"{{x}}"` turns any data into text'),
+  ...sharing("int float parseInt parseFloat", "`parseNum` reads a number from text"),
+  ...sharing("print console putStrLn", "a program prints the value of its `main`"),
+  ["return", "a function's body is its result, so leave `return` out"],
 ]);
 
-export function unknownName({ name, span }: Named, { visible, beingDefined, inFile }: Surroundings): Diagnostic {
-  const hint = beingDefined.includes(name)
-    ? `a \`let\` cannot use itself; for recursion write \`let ${name} = Y (λrec x. … rec …)\``
-    : inFile.has(name)
-      ? `\`${name}\` is defined further down; move it above this use`
-      : (NAMES_ELSEWHERE.get(name) ?? didYouMean(name, visible));
-  return error("type/unknown-name", `\`${name}\` is not defined`, { span, hint });
+export function unknownName(written: Named, context: Context): Diagnostic {
+  return error("type/unknown-name", `\`${written.name}\` is not defined`, {
+    span: written.span,
+    hint: cureFor(written, context),
+  });
+}
+
+function cureFor({ name, span }: Named, context: Context): string | undefined {
+  if (name === "f" && span.file.text[span.end] === '"') return 'any text can hold values: `"Hello, {{name}}"`';
+  if (context.beingDefined.includes(name))
+    return `a \`let\` cannot use itself; for recursion write \`let ${name} = Y (λrec x. … rec …)\``;
+  if (context.inFile.has(name)) return `\`${name}\` is defined further down; move it above this use`;
+  const visible: string[] = [];
+  for (let local = context.locals; local !== undefined; local = local.outer) visible.push(local.binder.name);
+  return NAMES_ELSEWHERE.get(name) ?? didYouMean(name, visible.concat(context.scope.values.names()));
+}
+
+const SINGLE_BRACES = /(?<![\\{])\$?\{(([\p{L}_][\p{L}\p{N}_']*)(?:\.[\p{L}\p{N}_']+)*)\}(?!\})/gu;
+
+/** `"{doc}"` is plain text, so a prompt written as in Python or JavaScript would be sent without its data. */
+export function singleBraces({ span }: ExpressionOf<"text">, context: Context): Diagnostic[] {
+  for (const { 0: whole, 1: inside, 2: name = "", index } of sourceOf(span).matchAll(SINGLE_BRACES)) {
+    if (findLocal(name, context) === undefined && !context.scope.values.own.has(name)) continue;
+    const start = span.start + index;
+    return [
+      warning("type/single-braces", `\`${whole}\` is plain text, and does not put in the value of \`${inside}\``, {
+        span: { ...span, start, end: start + whole.length },
+        hint: `write \`{{${inside}}}\` for the value, or \`\\{${inside}}\` to keep the braces`,
+      }),
+    ];
+  }
+  return [];
 }
