@@ -3,9 +3,11 @@ import type { Model } from "../model/model.js";
 import type { Price } from "../replies/models.js";
 import { OPENAI_HOST } from "./server/address.js";
 
+const FREE: Price = { input: 0, output: 0 };
+
 /** The most that a token can cost on that server, from offline data. With no `baseUrl` the server is OpenAI's. */
 export async function priceOf(model: Model, baseUrl?: string): Promise<Price | undefined> {
-  if (model.free) return { input: 0, output: 0 };
+  if (model.free) return FREE;
   const address = baseUrl?.trim() || `https://${OPENAI_HOST}/v1`;
   if (model.name === undefined || !URL.canParse(address)) return undefined;
   const url = new URL(address);
@@ -19,6 +21,7 @@ export async function priceOf(model: Model, baseUrl?: string): Promise<Price | u
   if (found === null) return undefined;
 
   const { prices, id } = found.model;
+  if (id.endsWith(":free")) return FREE;
   const lists = [found.model_price, ...(Array.isArray(prices) ? stillToCome(prices) : [])];
   // A fee for each request cannot be put as a price of tokens.
   if (lists.some((list) => list["requests_kcount"] !== undefined)) return undefined;

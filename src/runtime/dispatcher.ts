@@ -154,12 +154,13 @@ export class Dispatcher {
     lane.wasReached ||= response.kind !== "unreachable";
     if (response.kind === "reply") lane.widen();
     if (response.kind === "rate-limit") lane.narrow(sentAt, now);
-    if (response.kind !== "reply") lane.pausedUntil = Math.max(lane.pausedUntil, now + (response.retryAfterMs ?? 0));
+    // The others must wait even if this call has no retry left.
+    if (response.kind === "rate-limit") lane.pauseUntil(now + (response.retryAfterMs ?? 0));
 
     const next = call.after(response, lane.wasReached);
     if (next.kind !== "again") return this.client.onEnd(call, next);
     const { waitMs, pauseMs } = next;
-    lane.pausedUntil = Math.max(lane.pausedUntil, now + pauseMs);
+    lane.pauseUntil(now + pauseMs);
     lane.addAgain(call, now + waitMs);
     if (waitMs > 0) {
       const reason = pauseMs > 0 ? "server" : "retry";

@@ -51,6 +51,10 @@ export class Lane {
     (this.nextReturnAt <= now ? this.returning : this.fresh).shift();
   }
 
+  pauseUntil(time: number): void {
+    this.pausedUntil = Math.max(this.pausedUntil, time);
+  }
+
   /** By one request for each round of replies. */
   widen(): void {
     this.width = Math.min(this.widest, this.width + 1 / this.width);

@@ -133,9 +133,9 @@ class Run {
   private explained(diagnostic: Diagnostic): Diagnostic {
     const { kept, failures } = this.questions;
     const explained = failures.explain(diagnostic);
-    if (kept === 0) return explained;
+    if (kept === 0 || diagnostic.code.startsWith("run/")) return explained;
     const replies = `${counted(kept, "reply", "replies")} ${kept === 1 ? "is" : "are"}`;
-    return withNote(explained, `${replies} in the cache: run the command again to go on from there`);
+    return withNote(explained, `${replies} in the cache, so running the command again resumes from there`);
   }
 }
 

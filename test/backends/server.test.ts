@@ -117,10 +117,7 @@ describe("a failure", () => {
   test("reasoning that takes the whole cap is switched off once, and then reported", async () => {
     const { server, model } = await modelThat(() => ({ text: `<think>${"hm ".repeat(50)}` }));
     expect((await failure(model)).kind).toBe("adapted");
-    expect(await failure(model)).toMatchObject({
-      kind: "refused",
-      details: { hint: expect.stringContaining("--max-reply") },
-    });
+    expect(await ask(model)).toMatchObject({ text: "", cutOff: true });
     expect(server.requests[1]?.body["chat_template_kwargs"]).toEqual({ enable_thinking: false });
   });
 });

@@ -81,9 +81,13 @@ export class Connection {
   ): Promise<ServerResponse> {
     // The client's own timeout stops at the headers, and a body can hang too.
     const deadline = new AbortController();
-    const timer = setTimeout(() => deadline.abort(), Math.min(seconds * 1000, LONGEST_TIMER_MS));
-    const options = { signal: AbortSignal.any(signal ? [signal, deadline.signal] : [deadline.signal]) };
+    const giveUp = (): void => deadline.abort();
+    const timer = setTimeout(giveUp, Math.min(seconds * 1000, LONGEST_TIMER_MS));
+    const options = { signal: deadline.signal };
+    // `AbortSignal.any` is slow, and on Node 20 it leaks.
+    signal?.addEventListener("abort", giveUp);
     try {
+      signal?.throwIfAborted();
       const pending = body ? this.client.post(path, { ...options, body }) : this.client.get(path, options);
       const response = await pending.asResponse();
       return { status: response.status, headers: response.headers, body: parseOrText(await response.text()) };
@@ -99,6 +103,7 @@ export class Connection {
       throw this.networkError(rootCause(cause));
     } finally {
       clearTimeout(timer);
+      signal?.removeEventListener("abort", giveUp);
     }
   }
 

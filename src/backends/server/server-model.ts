@@ -92,9 +92,9 @@ class Requester {
 
     const { lostInThought, ...reply } = readCompletion(response.body, redact);
     await checkWholePromptRead(request.prompt, reply.usage, this.profile);
-    if (!lostInThought) return reply;
+    if (!lostInThought || !this.dialect.tryWithoutThinking(body)) return reply;
     throw new ModelError(
-      this.dialect.tryWithoutThinking(body) ? "adapted" : "refused",
+      "adapted",
       `the model spent its ${grouped(request.cap)} reply tokens on reasoning, and gave no answer`,
       { hint: "raise --max-reply, or use a model that does not reason", usage: reply.usage },
     );
