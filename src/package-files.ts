@@ -1,6 +1,11 @@
 import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 
-/** Reads a file that ships with lamrun. This module is one folder below the package's root, as source and as built. */
+/** Where a file that ships with lamrun is. This module is one folder below the package's root, as source and as built. */
+export function packagePath(path: string): string {
+  return fileURLToPath(new URL(`../${path}`, import.meta.url));
+}
+
 export function packageFile(path: string): string {
-  return readFileSync(new URL(`../${path}`, import.meta.url), "utf8");
+  return readFileSync(packagePath(path), "utf8");
 }

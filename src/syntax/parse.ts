@@ -52,7 +52,7 @@ function located({ code, message, notes, hint, start, end }: ParseError, file: S
 }
 
 /** `--|>` is a stage of a pipeline that has been commented out. */
-function isDoc({ image }: Token): boolean {
+export function isDoc({ image }: Token): boolean {
   return /^--\|(?!>)/.test(image);
 }
 
