@@ -139,7 +139,7 @@ export class Recursions {
 
   private *fixedPoint(thread: Thread, recursive: Recursive, first: Tuple, activation: Activation): Work<End> {
     const { joiner: exact, world } = this.exploration;
-    const widening = new Joiner(world.counter, WIDENING);
+    const widening = new Joiner(world.counter, WIDENING, exact);
     let [items, result]: [Tuple, Value | undefined] = [first, undefined];
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const joiner = round < EXACT_ROUNDS ? exact : widening;

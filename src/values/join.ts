@@ -44,6 +44,8 @@ export class Joiner {
   constructor(
     private readonly counter: Counter,
     private readonly hull: Hull = SPANNING,
+    /** The items of one list are no steps of a loop, so they are never widened. */
+    private readonly exact?: Joiner,
   ) {}
 
   join(a: Value, b: Value): Value {
@@ -70,6 +72,7 @@ export class Joiner {
 
   /** One value that stands for any item of a list that has some. */
   summary(list: AnyList): Value {
+    if (this.exact !== undefined) return this.exact.summary(list);
     const groups = groupsOf(list);
     const item = this.summaries.get(groups) ?? groups.map((group) => group.item).reduce((a, b) => this.join(a, b));
     this.summaries.set(groups, item);
