@@ -56,7 +56,10 @@ function load(): Library {
 }
 
 /** A primitive's name, with the type that its record writes out. */
-export function declared({ name, doc, type, data }: Primitive, scope: Scope): E.Either<Diagnostic, Global> {
+export function declared(
+  { name, doc, type, data }: Omit<Primitive, "arity" | "perform">,
+  scope: Scope,
+): E.Either<Diagnostic, Global> {
   const reader = new TypeReader(scope, (letter) => variable(GENERIC, data.includes(letter.name) ? "data" : "none"));
   return E.flatMap(parseTypeExpression(sourceFile(`the type of ${name}`, type)), (written) =>
     caught((): Global => ({ kind: "primitive", name, doc, scheme: monomorphic(reader.read(written)) })),

@@ -1,0 +1,38 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { build } from "esbuild";
+
+/** Every start needs these, and loading them file by file takes longer than `check` itself. */
+const BUNDLED = ["chevrotain", "commander", "fastest-levenshtein", "fp-ts"];
+
+type Manifest = Record<"dependencies" | "peerDependencies", Record<string, string>>;
+const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8")) as Manifest;
+
+/** Tests build a copy of their own, beside `dist` so that it finds the same files. */
+const [outdir = "dist"] = process.argv.slice(2);
+
+rmSync(outdir, { recursive: true, force: true });
+await build({
+  entryPoints: { lamrun: "src/cli/main.ts", index: "src/index.ts" },
+  outdir,
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name)),
+  // These are the same modules as `fp-ts/lib`, in a form from which unused functions can be dropped.
+  alias: { "fp-ts/lib": "fp-ts/es6" },
+  banner: {
+    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+  },
+  logLevel: "warning",
+});
+chmodSync(join(outdir, "lamrun.js"), 0o755);
+
+if (outdir === "dist") {
+  const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin", "tsc");
+  execFileSync(process.execPath, [tsc, "--project", "tsconfig.build.json"], { stdio: "inherit" });
+}

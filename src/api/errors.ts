@@ -1,0 +1,69 @@
+import * as E from "fp-ts/lib/Either.js";
+import { isError, positionOf, type Diagnostic, type Phase, type Span } from "../diagnostics/diagnostic.js";
+import { present } from "../diagnostics/fault.js";
+import { renderDiagnostic } from "../diagnostics/render.js";
+import type { Usage } from "../runtime/events.js";
+
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+/** An error or a warning, as plain data. Its place is null when it is about no part of a program. */
+export interface Problem {
+  readonly severity: "error" | "warning";
+  /** Its phase, a slash and a name, such as `type/mismatch`. */
+  readonly code: string;
+  readonly message: string;
+  readonly file: string | null;
+  readonly line: number | null;
+  readonly column: number | null;
+  readonly notes: readonly string[];
+  readonly hint: string | null;
+}
+
+export function placeAt(span: Span): Place {
+  return { file: span.file.path, ...positionOf(span) };
+}
+
+export function problemOf({ severity, code, message, span, notes = [], hint }: Diagnostic): Problem {
+  const place = span ? placeAt(span) : { file: null, line: null, column: null };
+  return { severity, code, message, ...place, notes, hint: hint ?? null };
+}
+
+export const NO_USAGE: Usage = { calls: 0, cached: 0, retries: 0, inputTokens: 0, outputTokens: 0, cost: 0 };
+
+const causes = new WeakMap<LamrunError, readonly Diagnostic[]>();
+
+/** Why a program was refused or a run failed. Its message is what the command would print. */
+export class LamrunError extends Error {
+  override readonly name = "LamrunError";
+  /** The code of the first error. */
+  readonly code: string;
+  readonly phase: Phase;
+  readonly diagnostics: readonly Problem[];
+  /** What was spent before the failure. */
+  readonly usage: Usage;
+
+  /** @internal */
+  constructor(diagnostics: readonly Diagnostic[], usage: Usage = NO_USAGE) {
+    const errors = diagnostics.filter(isError);
+    super(errors.map((one) => renderDiagnostic(one)).join("\n\n"));
+    this.code = present(errors[0]).code;
+    this.phase = this.code.split("/")[0] as Phase;
+    this.diagnostics = diagnostics.map(problemOf);
+    this.usage = usage;
+    causes.set(this, diagnostics);
+  }
+}
+
+/** The diagnostics with their source, which the public form leaves out. */
+export function causesOf(error: LamrunError): readonly Diagnostic[] {
+  return present(causes.get(error));
+}
+
+export function orThrow<A>(result: E.Either<Diagnostic | readonly Diagnostic[], A>): A {
+  if (E.isLeft(result)) throw new LamrunError([result.left].flat());
+  return result.right;
+}

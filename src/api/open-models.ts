@@ -1,0 +1,55 @@
+import * as E from "fp-ts/lib/Either.js";
+import { openModel, type ModelSettings } from "../backends/open.js";
+import { priceOf } from "../backends/prices.js";
+import { error, type Diagnostic } from "../diagnostics/diagnostic.js";
+import type { Model } from "../model/model.js";
+import { modelSet, type ModelSet, type PricedModel } from "../replies/models.js";
+import type { ModelOptions, RunOptions } from "./options.js";
+
+export type Opening = Pick<ModelSettings, "purpose" | "onDownload"> & {
+  /** Told of each model that must be closed. A host's own model is the host's to close. */
+  readonly onOpen: (model: Model) => void;
+};
+
+export async function openModels(options: RunOptions, opening: Opening): Promise<E.Either<Diagnostic, ModelSet>> {
+  const { timeoutSeconds, signal } = options;
+  const open = async ({ model, baseUrl, apiKey, window, price }: ModelOptions): Promise<Priced> => {
+    if (typeof model === "object") return hostModel(model, window, price);
+    const { purpose, onDownload } = opening;
+    const opened = await openModel({ model, baseUrl, apiKey, window, timeoutSeconds, signal, purpose, onDownload })();
+    if (E.isLeft(opened)) return opened;
+    opening.onOpen(opened.right);
+    const { right } = opened;
+    return E.right({ model: right, window: right.window, price: price ?? (await priceOf(right, baseUrl)) });
+  };
+
+  const server = usualServer(options);
+  const usual = await open({ ...options, ...server, model: options.model ?? process.env["LAMRUN_MODEL"] });
+  if (E.isLeft(usual)) return usual;
+  const roles = new Map<string, PricedModel>();
+  for (const [name, role] of Object.entries(options.roles ?? {})) {
+    // The usual key goes only to the usual server.
+    const isElsewhere = role.baseUrl !== undefined && role.baseUrl !== server.baseUrl;
+    const apiKey = role.apiKey ?? (isElsewhere ? undefined : server.apiKey);
+    const opened = await open({ ...role, baseUrl: role.baseUrl ?? server.baseUrl, apiKey });
+    if (E.isLeft(opened))
+      return E.left({ ...opened.left, notes: [...(opened.left.notes ?? []), `it is the model of role "${name}"`] });
+    roles.set(name, opened.right);
+  }
+  return E.right(modelSet(usual.right, roles, options.maxReply));
+}
+
+type Priced = E.Either<Diagnostic, PricedModel>;
+
+export function usualServer({ baseUrl, apiKey }: ModelOptions): Pick<ModelOptions, "baseUrl" | "apiKey"> {
+  return { baseUrl: baseUrl ?? process.env["OPENAI_BASE_URL"], apiKey: apiKey ?? process.env["OPENAI_API_KEY"] };
+}
+
+function hostModel(model: Model, given: number | undefined, price: ModelOptions["price"]): Priced {
+  const window = given ?? model.window;
+  if (window === undefined || !Number.isSafeInteger(window) || window < 1) {
+    const hint = "give `window`, in tokens, as an option or as a member of the model";
+    return E.left(error("input/window-unknown", "the model's window is not known", { hint }));
+  }
+  return E.right({ model, window, price: price ?? (model.free ? { input: 0, output: 0 } : undefined) });
+}

@@ -1,0 +1,48 @@
+import type { Branch, RunEvent, Usage } from "../runtime/events.js";
+import type { Problem } from "./errors.js";
+import type { Plan } from "./plan.js";
+
+/** What `onEvent` is told, as plain data. Later versions may add kinds and fields. */
+export type ProgressEvent =
+  | { readonly type: "download"; readonly name: string; readonly receivedBytes: number; readonly totalBytes: number }
+  | { readonly type: "warning"; readonly diagnostic: Problem }
+  | { readonly type: "plan"; readonly plan: Plan }
+  | RunEvent;
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  return {
+    calls: a.calls + b.calls,
+    cached: a.cached + b.cached,
+    retries: a.retries + b.retries,
+    inputTokens: a.inputTokens + b.inputTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+    cost: a.cost === null || b.cost === null ? null : a.cost + b.cost,
+  };
+}
+
+/** Each run counts from 1, but a listener sees the runs of one session as one. */
+export class Timeline {
+  private began: number | undefined;
+  private lastCall = 0;
+  private lastFork = 0;
+
+  constructor(private readonly tell: (event: RunEvent) => void) {}
+
+  nextRun(spent: Usage): (event: RunEvent) => void {
+    const [calls, forks, now] = [this.lastCall, this.lastFork, performance.now()];
+    const delay = now - (this.began ??= now);
+    const moved = (branch: Branch | null): Branch | null => branch && { ...branch, fork: branch.fork + forks };
+    return (event) => {
+      const time = event.time + delay;
+      if (event.type === "fork") {
+        this.lastFork = Math.max(this.lastFork, event.fork + forks + 1);
+        return this.tell({ ...event, time, fork: event.fork + forks, parent: moved(event.parent) });
+      }
+      const call = event.call + calls;
+      this.lastCall = Math.max(this.lastCall, call);
+      if (event.type === "call") this.tell({ ...event, time, call, parent: moved(event.parent) });
+      else if (event.type === "done") this.tell({ ...event, time, call, usage: addUsage(spent, event.usage) });
+      else this.tell({ ...event, time, call });
+    };
+  }
+}

@@ -1,0 +1,43 @@
+#!/usr/bin/env node
+import { existsSync } from "node:fs";
+import { CommanderError, type Command } from "commander";
+import { commands } from "./commands.js";
+import { fail, usageError } from "./exit.js";
+
+const words = process.argv.slice(2);
+const isJson = words.includes("--json");
+
+/** `lamrun x.lam` means `lamrun run x.lam`, but a misspelt command is left for commander to correct. */
+function withCommand(lamrun: Command): string[] {
+  const [first] = words;
+  const isCommand = ["help", ...lamrun.commands.map((command) => command.name())].includes(first ?? "help");
+  if (first === undefined || isCommand || /^(-h|--help|-V|--version)$/.test(first)) return words;
+  return /^-|[./\\]/.test(first) || existsSync(first) ? ["run", ...words] : words;
+}
+
+async function main(): Promise<number> {
+  let exitCode = 0;
+  try {
+    const lamrun = commands((code) => (exitCode = code));
+    await lamrun.parseAsync(withCommand(lamrun), { from: "user" });
+    return exitCode;
+  } catch (thrown) {
+    if (!(thrown instanceof CommanderError)) return fail(thrown, isJson);
+    if (thrown.exitCode === 0) return 0;
+    if (thrown.code === "commander.help") return 2;
+    const [message = "", suggestion] = thrown.message.replace(/^error: /, "").split("\n");
+    const hint = suggestion?.replace(/^\(D(.*)\)$/, "d$1") ?? "`--help` after any command shows its use";
+    return fail(usageError(message, hint), isJson);
+  }
+}
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on("error", (cause: NodeJS.ErrnoException) => {
+  if (cause.code === "EPIPE") process.exit(0);
+  void fail(usageError(`the result could not be written: ${cause.message}`), false).then((code) => process.exit(code));
+});
+process.on("uncaughtException", (thrown) => void fail(thrown, isJson).then((code) => process.exit(code)));
+
+const exitCode = await main();
+// An open socket or standard input would keep the process alive, so it ends once its output has gone.
+process.stdout.write("", () => process.stderr.write("", () => process.exit(exitCode)));

@@ -1,0 +1,44 @@
+import { compilePath } from "../api/check.js";
+import { orThrow } from "../api/errors.js";
+import { accepted } from "../api/program.js";
+import type { Hooks } from "../api/session.js";
+import { entryOf, type Entry } from "../compiler/entry.js";
+import { inert } from "../diagnostics/render.js";
+import { tableColumns, writeTable } from "../output/table.js";
+import { toJson } from "../values/json.js";
+import type { RunFlags } from "./flags.js";
+import { inSession } from "./in-session.js";
+import { showPlan } from "./show-plan.js";
+import { showResult } from "./show-result.js";
+
+const entryAt = (path: string): Entry => orThrow(entryOf(accepted(compilePath(path))));
+
+export function run(path: string, flags: RunFlags, hooks?: Pick<Hooks, "trace">): Promise<number> {
+  const { format } = flags;
+  const work: Parameters<typeof inSession>[2] = async (session) => {
+    const entry = entryAt(path);
+    // A result that cannot be written must be found before it is paid for.
+    if (format) orThrow(tableColumns(entry.result, format));
+    const value = await session.run(await session.prepare(entry));
+    return {
+      json: () => ({ value: toJson(value) }),
+      text: async () => (format ? orThrow(await writeTable(value, entry.result, format)) : showResult(toJson(value))),
+    };
+  };
+  return inSession("run", flags, work, hooks);
+}
+
+export function plan(path: string, flags: RunFlags): Promise<number> {
+  return inSession("plan", flags, async (session) => {
+    const planned = await session.plan(await session.prepare(entryAt(path)));
+    return { json: () => planned, text: () => showPlan(planned) };
+  });
+}
+
+export async function trace(path: string, flags: RunFlags): Promise<number> {
+  const { tracer } = await import("../trace/tracer.js");
+  // With --json, stdout holds the one object and nothing else.
+  const stream = flags.json ? process.stderr : process.stdout;
+  const write = (line: string): void => void stream.write(`${inert(line)}\n`);
+  return run(path, flags, { trace: (job) => tracer({ job, write, width: stream.columns || undefined }) });
+}
