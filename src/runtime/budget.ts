@@ -29,6 +29,10 @@ export class Budget {
     return { ...this.spent, cost: this.isPriced ? this.spent.cost : null };
   }
 
+  get limitsTokens(): boolean {
+    return this.limits.maxTokens !== undefined || this.limits.maxCost !== undefined;
+  }
+
   /** Why the request can never be sent, however little those in flight turn out to use. */
   refusal(worst: Charge): Diagnostic | undefined {
     const { maxCalls = Infinity, maxTokens = Infinity, maxCost = Infinity } = this.limits;
@@ -46,25 +50,25 @@ export class Budget {
     return reached("cost", String(maxCost), why);
   }
 
-  fitsNow(worst: Charge): boolean {
+  fitsNow(held: Charge): boolean {
     const { maxTokens = Infinity, maxCost = Infinity } = this.limits;
     return (
-      tokensIn(this.spent) + this.reserved.tokens + tokensIn(worst) <= maxTokens &&
-      this.spent.cost + this.reserved.cost + (worst.cost ?? 0) <= maxCost * ROUNDING
+      tokensIn(this.spent) + this.reserved.tokens + tokensIn(held) <= maxTokens &&
+      this.spent.cost + this.reserved.cost + (held.cost ?? 0) <= maxCost * ROUNDING
     );
   }
 
-  reserve(worst: Charge, isFirstOfCall: boolean): void {
+  reserve(held: Charge, isFirstOfCall: boolean): void {
     this.spent[isFirstOfCall ? "calls" : "retries"]++;
     this.reserved.requests++;
-    this.reserved.tokens += tokensIn(worst);
-    this.reserved.cost += worst.cost ?? 0;
+    this.reserved.tokens += tokensIn(held);
+    this.reserved.cost += held.cost ?? 0;
   }
 
-  settle(worst: Charge, charge: Charge): void {
-    this.reserved.tokens -= tokensIn(worst);
+  settle(held: Charge, charge: Charge): void {
+    this.reserved.tokens -= tokensIn(held);
     // A rounding error left here could make a request wait for nothing.
-    this.reserved.cost = --this.reserved.requests === 0 ? 0 : this.reserved.cost - (worst.cost ?? 0);
+    this.reserved.cost = --this.reserved.requests === 0 ? 0 : this.reserved.cost - (held.cost ?? 0);
     this.spent.inputTokens += charge.inputTokens;
     this.spent.outputTokens += charge.outputTokens;
     this.spent.cost += charge.cost ?? 0;

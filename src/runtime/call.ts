@@ -5,6 +5,7 @@ import { repairNote } from "../replies/contract.js";
 import type { Terms } from "../replies/terms.js";
 import type { Text } from "../text/text.js";
 import type { Value } from "../values/value.js";
+import { backoffMs } from "./backoff.js";
 import { valueOfReply } from "./recall.js";
 import type { NoReply, Reply, Response } from "./request.js";
 import { DEFAULT_RETRIES, type Retrying } from "./settings.js";
@@ -23,10 +24,6 @@ export interface Again {
 }
 
 const AT_ONCE: Again = { kind: "again", waitMs: 0, pauseMs: 0 };
-
-/** With these, the default retries outlast a limit that is counted by the minute. */
-const FIRST_BACKOFF_MS = 500;
-const MOST_DOUBLINGS = 6;
 
 /** A longer `Retry-After` is a daily quota, and nobody should watch a silent terminal for that. */
 const LONGEST_PAUSE_MS = 15 * 60_000;
@@ -58,6 +55,12 @@ export class Call {
   get inputTokens(): number {
     const { overhead, repair } = this.terms.contract;
     return this.promptTokens + overhead + (this.repairs === undefined ? 0 : repair);
+  }
+
+  /** What no tokenizer can exceed, since a token is at least a byte. A model that counts for itself needs no margin. */
+  get inputCeiling(): number {
+    if (this.terms.model.model.countTokens !== undefined) return this.inputTokens;
+    return this.inputTokens - this.promptTokens + Buffer.byteLength(this.message);
   }
 
   get message(): string {
@@ -114,10 +117,8 @@ export class Call {
       return this.ended("stopped", "model/rate-limit", { kind, message, hint: "try again after that time" });
     }
     if (this.retried >= retries || !this.maySend) return undefined;
-    const full = (this.retrying.backoffMs ?? FIRST_BACKOFF_MS) * 2 ** Math.min(this.retried++, MOST_DOUBLINGS);
-    // Calls that failed together should not all come back together.
-    const backoff = full * (1 - Math.random() / 4);
-    const pauseMs = retryAfterMs ?? (kind === "transient" ? 0 : backoff);
+    const backoff = backoffMs(this.retried++, this.retrying, kind === "transient");
+    const pauseMs = retryAfterMs ?? (kind === "unreachable" ? backoff : 0);
     return { kind: "again", waitMs: Math.max(backoff, pauseMs), pauseMs };
   }
 

@@ -7,12 +7,15 @@ import type { Call, Ending } from "./call.js";
 import type { Charge } from "./events.js";
 import { Lane } from "./lane.js";
 import type { Reporter } from "./reporter.js";
-import { request, type Response } from "./request.js";
-import type { Pacing } from "./settings.js";
+import { request, type NoReply, type Response } from "./request.js";
+import type { Pacing, Retrying } from "./settings.js";
 
 interface Flight {
   readonly call: Call;
+  /** By the best count that we have. It is the charge when the model reports none. */
   readonly worst: Charge;
+  /** By any tokenizer. The budget holds this much until the response comes. */
+  readonly held: Charge;
   readonly sentAt: number;
   /** Each request has its own, since clients leave listeners on the signals that they are given. */
   readonly controller: AbortController;
@@ -34,7 +37,7 @@ export class Dispatcher {
   private readonly pacedCalls = new WeakSet<Call>();
 
   constructor(
-    private readonly pacing: Pacing,
+    private readonly settings: Pacing & Retrying,
     private readonly budget: Budget,
     private readonly reporter: Reporter | undefined,
     private readonly client: Client,
@@ -65,8 +68,8 @@ export class Dispatcher {
     const flights = [...this.flights];
     this.flights.clear();
     for (const { controller } of flights) controller.abort();
-    for (const { call, worst } of flights) {
-      this.budget.settle(worst, worst);
+    for (const { call, worst, held } of flights) {
+      this.budget.settle(held, worst);
       const about = { call: call.id, attempt: call.sent, ...worst };
       this.reporter?.tell({ type: "failure", ...about, kind: "aborted", message: "the run ended first" });
     }
@@ -74,7 +77,7 @@ export class Dispatcher {
 
   private laneOf({ terms }: Call): Lane {
     const { model } = terms.model;
-    const lane = this.lanes.get(model) ?? new Lane(model, this.pacing);
+    const lane = this.lanes.get(model) ?? new Lane(model, this.settings);
     this.lanes.set(model, lane);
     return lane;
   }
@@ -97,16 +100,23 @@ export class Dispatcher {
         this.tellPaced(call, pacedUntil - now);
         return pacedUntil;
       }
-      if (!this.budget.fitsNow(worst)) break;
+      const held = this.heldFor(call, worst);
+      if (this.inFlight > 0 && !this.budget.fitsNow(held)) break;
       lane.removeNext(now);
-      this.send(lane, { call, worst, sentAt: now, controller: new AbortController() });
+      this.send(lane, { call, worst, held, sentAt: now, controller: new AbortController() });
     }
     return Infinity;
   }
 
+  /** Near a limit, requests therefore go one at a time, and a tokenizer that we do not have cannot multiply an error. */
+  private heldFor(call: Call, worst: Charge): Charge {
+    if (!this.budget.limitsTokens) return worst;
+    return chargeFor(call.terms.model.price, Math.max(worst.inputTokens, call.inputCeiling), call.cap);
+  }
+
   private endingUnsent(call: Call, worst: Charge): Ending | undefined {
     if (!this.client.isWanted(call)) return { kind: "dropped" };
-    const diagnostic = this.budget.refusal(worst) ?? overMinute(tokensIn(worst), this.pacing);
+    const diagnostic = this.budget.refusal(worst) ?? overMinute(tokensIn(worst), this.settings);
     return diagnostic && { kind: "stopped", diagnostic };
   }
 
@@ -117,9 +127,9 @@ export class Dispatcher {
   }
 
   private send(lane: Lane, flight: Flight): void {
-    const { call, worst, sentAt, controller } = flight;
+    const { call, worst, held, sentAt, controller } = flight;
     const { cap, terms } = call;
-    this.budget.reserve(worst, call.sent++ === 0);
+    this.budget.reserve(held, call.sent++ === 0);
     this.flights.add(flight);
     this.pacedCalls.delete(call);
     lane.inFlight++;
@@ -134,11 +144,11 @@ export class Dispatcher {
   }
 
   private land(flight: Flight, response: Response): void {
-    const { call, worst, sentAt } = flight;
+    const { call, worst, held, sentAt } = flight;
     const { usage } = response;
     const charge = usage ? chargeFor(call.terms.model.price, usage.inputTokens, usage.outputTokens) : worst;
     this.flights.delete(flight);
-    this.budget.settle(worst, charge);
+    this.budget.settle(held, charge);
     this.audit.check(call, response);
     this.reporter?.tell({
       ...(response.kind === "reply"
@@ -150,23 +160,24 @@ export class Dispatcher {
     });
 
     const [lane, now] = [this.laneOf(call), performance.now()];
-    lane.inFlight--;
-    lane.wasReached ||= response.kind !== "unreachable";
-    if (response.kind === "reply") lane.widen();
-    if (response.kind === "rate-limit") lane.narrow(sentAt, now);
-    // The others must wait even if this call has no retry left.
-    if (response.kind === "rate-limit") lane.pauseUntil(now + (response.retryAfterMs ?? 0));
-
-    const next = call.after(response, lane.wasReached);
+    lane.noteResponse(response, sentAt, now);
+    const next =
+      response.kind === "rate-limit" && lane.isShutOut ? shutOut(response) : call.after(response, lane.wasReached);
     if (next.kind !== "again") return this.client.onEnd(call, next);
     const { waitMs, pauseMs } = next;
     lane.pauseUntil(now + pauseMs);
     lane.addAgain(call, now + waitMs);
     if (waitMs > 0) {
-      const reason = pauseMs > 0 ? "server" : "retry";
-      this.reporter?.tell({ type: "wait", call: call.id, reason, ms: Math.ceil(pauseMs || waitMs) });
+      const paused = lane.pausedUntil - now;
+      const [reason, ms] = paused > 0 ? (["server", paused] as const) : (["retry", waitMs] as const);
+      this.reporter?.tell({ type: "wait", call: call.id, reason, ms: Math.round(ms) });
     }
   }
+}
+
+function shutOut({ message }: NoReply): Ending {
+  const notes = ["the server went on turning every request away, however long lamrun waited"];
+  return { kind: "stopped", diagnostic: error("model/rate-limit", message, { notes, hint: "try again later" }) };
 }
 
 function overMinute(tokens: number, { tokensPerMinute = Infinity }: Pacing): Diagnostic | undefined {

@@ -42,6 +42,8 @@ export interface CallEvent {
   readonly column: number;
   readonly model: string;
   readonly prompt: string;
+  /** The words about the reply's shape that are sent after the prompt. Empty for plain text. */
+  readonly instruction: string;
   /** Where the prompt's first text from the input stands there. */
   readonly origin: Origin | null;
 }

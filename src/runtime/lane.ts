@@ -1,11 +1,16 @@
 import type { Model } from "../model/model.js";
+import { backoffMs } from "./backoff.js";
 import type { Call } from "./call.js";
 import { Pace } from "./pace.js";
-import { DEFAULT_CONCURRENCY, type Pacing } from "./settings.js";
+import type { Response } from "./request.js";
+import { DEFAULT_CONCURRENCY, DEFAULT_RETRIES, type Pacing, type Retrying } from "./settings.js";
 
 export function concurrencyOf(model: Model, { concurrency = model.concurrency }: Pacing): number {
   return concurrency !== undefined && concurrency >= 1 ? Math.floor(concurrency) : DEFAULT_CONCURRENCY;
 }
+
+/** After this many errors in a row, only this many calls go on trying, so that an outage does not eat the budget. */
+const OUTAGE = 20;
 
 /** The calls that wait for one model, and how fast that model may be asked. */
 export class Lane {
@@ -20,10 +25,21 @@ export class Lane {
   private readonly widest: number;
   private width: number;
   private narrowedAt = -Infinity;
+  /** Since the last reply. Requests that were turned away while in flight together are one round. */
+  private errors = 0;
+  private limitedRounds = 0;
 
-  constructor(model: Model, pacing: Pacing) {
-    this.pace = new Pace(pacing);
-    this.width = this.widest = concurrencyOf(model, pacing);
+  constructor(
+    model: Model,
+    private readonly settings: Pacing & Retrying,
+  ) {
+    this.pace = new Pace(settings);
+    this.width = this.widest = concurrencyOf(model, settings);
+  }
+
+  /** True when a rate limit has outlasted all the patience of one call, so the others need not each spend theirs. */
+  get isShutOut(): boolean {
+    return this.limitedRounds > Math.max(this.settings.retries ?? 0, DEFAULT_RETRIES) + 1;
   }
 
   get hasRoom(): boolean {
@@ -44,7 +60,8 @@ export class Lane {
 
   /** A retry that is due goes first, so that the same call is not the one turned away each time. */
   next(now: number): Call | undefined {
-    return this.nextReturnAt <= now ? this.returning[0]?.call : this.fresh[0];
+    if (this.nextReturnAt <= now) return this.returning[0]?.call;
+    return this.errors >= OUTAGE && this.returning.length + this.inFlight >= OUTAGE ? undefined : this.fresh[0];
   }
 
   removeNext(now: number): void {
@@ -55,15 +72,27 @@ export class Lane {
     this.pausedUntil = Math.max(this.pausedUntil, time);
   }
 
-  /** By one request for each round of replies. */
-  widen(): void {
-    this.width = Math.min(this.widest, this.width + 1 / this.width);
+  noteResponse(response: Response, sentAt: number, now: number): void {
+    this.inFlight--;
+    this.wasReached ||= response.kind !== "unreachable";
+    if (response.kind === "reply") this.widen();
+    else if (response.kind === "transient") this.errors++;
+    else if (response.kind === "rate-limit") {
+      this.pauseUntil(now + (response.retryAfterMs ?? 0));
+      if (sentAt >= this.narrowedAt) this.narrow(now);
+    }
   }
 
-  /** By half, once for all the requests that were in flight together. */
-  narrow(sentAt: number, now: number): void {
-    if (sentAt < this.narrowedAt) return;
+  /** By one request for each round of replies. */
+  private widen(): void {
+    this.width = Math.min(this.widest, this.width + 1 / this.width);
+    this.errors = this.limitedRounds = 0;
+  }
+
+  /** By half. If that was not enough last time, everything waits as well. */
+  private narrow(now: number): void {
     this.width = Math.max(1, this.width / 2);
     this.narrowedAt = now;
+    if (++this.limitedRounds > 1) this.pauseUntil(now + backoffMs(this.limitedRounds - 2, this.settings));
   }
 }

@@ -68,7 +68,7 @@ export class Questions {
 
     const waiter = { ...asked, id: ++this.asked };
     const prompt = asked.question.prompt as Text;
-    reporter?.tellCall(waiter.id, asked, terms.right.model.name, prompt);
+    reporter?.tellCall(waiter.id, asked, terms.right, prompt);
     const { key, value } = this.recall?.(terms.right, prompt) ?? {};
     const twin = key === undefined ? undefined : this.byKey.get(key);
     if (twin !== undefined) {

@@ -1,5 +1,6 @@
 import { positionOf, type Span } from "../diagnostics/diagnostic.js";
 import type { Asked, Join, Task } from "../machine/scheduler.js";
+import type { Terms } from "../replies/terms.js";
 import { originOf } from "../text/place.js";
 import type { Text } from "../text/text.js";
 import type { Branch, Happening, RunEvent } from "./events.js";
@@ -17,7 +18,7 @@ export class Reporter {
     this.listener({ ...happening, time: Math.round(performance.now() - this.start) });
   }
 
-  tellCall(call: number, { question: { span }, task }: Asked, model: string, prompt: Text): void {
+  tellCall(call: number, { question: { span }, task }: Asked, { model, contract }: Terms, prompt: Text): void {
     this.tellForksAbove(task);
     const position = this.positions.get(span) ?? positionOf(span);
     this.positions.set(span, position);
@@ -27,8 +28,9 @@ export class Reporter {
       parent: this.branchOf(task),
       file: span.file.path,
       ...position,
-      model,
+      model: model.name,
       prompt: prompt.toString(),
+      instruction: contract.instruction,
       origin: originOf(prompt) ?? null,
     });
   }

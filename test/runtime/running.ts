@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as E from "fp-ts/lib/Either.js";
 import { onTestFinished } from "vitest";
-import { runJob } from "../../src/runtime/run-job.js";
+import { planJob } from "../../src/bound/plan.js";
+import { DEFAULT_RETRIES, runJob } from "../../src/runtime/run-job.js";
 import { openStore } from "../../src/runtime/store.js";
 import { Text } from "../../src/text/text.js";
 import { toJson } from "../../src/values/json.js";
@@ -36,9 +37,12 @@ export async function storeIn(directory = folder()) {
 }
 
 /** A simulated server, and the real backend's model for it. */
-export async function served(reply, { window = 8192, ...options } = {}) {
-  const server = await serve({ reply, ...options });
-  return { server, model: await opened({ baseUrl: server.url, window }) };
+export async function served(reply, { window = 8192, model, timeoutSeconds, ...options } = {}) {
+  const server = await serve({ reply, window, ...options });
+  return {
+    server,
+    model: await opened({ baseUrl: server.url, apiKey: options.apiKey, window, model, timeoutSeconds }),
+  };
 }
 
 export async function runOf(job, settings = {}) {
@@ -56,3 +60,23 @@ export async function runOf(job, settings = {}) {
 export function run(source, model, { input, args, maxReply, price, room, ...settings } = {}) {
   return runOf(jobOf(source, { model, window: model?.window, input, args, maxReply, price, room }), settings);
 }
+
+/** As the command does it: a program that its plan refuses is never run. */
+export async function planAndRun(source, model, { input, args, maxReply, price, ...settings } = {}) {
+  const planning = planJob(
+    jobOf(source, { model, window: model.window, input, args, maxReply, price }),
+    DEFAULT_RETRIES,
+  );
+  let step = planning.next();
+  while (!step.done) step = planning.next();
+  if (E.isLeft(step.value)) return { error: step.value.left[0] };
+  const { job, bill } = step.value.right;
+  return { ...(await runOf(job, { plannedCalls: bill.total.calls.max, ...settings })), planned: bill.total };
+}
+
+export const json = (value) => JSON.stringify({ value });
+
+export const ofType = (events, type) => events.filter((event) => event.type === type);
+
+/** A host's own model, with no server. */
+export const modelOf = (complete, more = {}) => ({ complete: async (request) => complete(request), ...more });

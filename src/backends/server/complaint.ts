@@ -3,11 +3,12 @@ import { at, positiveAt, textAt } from "../json.js";
 import { NOTHING_USED } from "../opened-model.js";
 import type { ServerResponse } from "./connection.js";
 
-/** An error from a server, in one shape whichever way it was spelled, and with no secret in it. */
+/** An error from a server, in one shape whichever way it was spelled. */
 export interface Complaint {
   readonly status: number;
+  /** It has no secret in it. */
   readonly message: string;
-  /** The message with the error's codes and parameter, in lower case, for matching. */
+  /** All that was said, in lower case. It is only for matching, since it may hold the key. */
   readonly clues: string;
   readonly retryAfterMs: number | undefined;
   /** True when the status line itself turned the request away, so that nothing was generated. */
@@ -32,7 +33,7 @@ export function complaintIn(response: ServerResponse, redact: (text: string) => 
   return {
     status: isOk ? innerStatus : response.status,
     message: message.length > LONGEST_MESSAGE ? `${message.slice(0, LONGEST_MESSAGE)}…` : message,
-    clues: [message, ...labels.filter((label) => typeof label === "string")].join(" ").toLowerCase(),
+    clues: [said, ...labels.filter((label) => typeof label === "string")].join(" ").replace(/\s+/g, " ").toLowerCase(),
     retryAfterMs: retryAfterMs(response.headers),
     turnedAway: !isOk && (response.status < 500 || response.status === 503),
   };

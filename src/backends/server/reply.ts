@@ -3,7 +3,7 @@ import { at, listAt, positiveAt, textAt } from "../json.js";
 import { withoutThinking } from "../thinking.js";
 
 export interface Completion extends ModelReply {
-  /** True when reasoning took the whole cap and left no answer. */
+  /** True when the model reasoned and gave no answer, whether or not the cap stopped it. */
   readonly lostInThought: boolean;
 }
 
@@ -25,9 +25,18 @@ export function readCompletion(body: unknown, redact: (text: string) => string):
 
   const content = contentOf(message);
   const cutOff = finish === "length";
-  if (content === undefined && !cutOff) throw new ModelError("transient", "the reply has no content", { usage });
   const text = withoutThinking(content ?? "");
-  return { text, cutOff, usage, lostInThought: cutOff && text === "" };
+  const lostInThought = text.trim() === "" && (cutOff || hasReasoned(body, message));
+  if (content === undefined && !lostInThought) throw new ModelError("transient", "the reply has no content", { usage });
+  return { text: lostInThought ? "" : text, cutOff, usage, lostInThought };
+}
+
+function hasReasoned(body: unknown, message: unknown): boolean {
+  const inline = contentOf(message)?.replace(/<\/?think>/g, "");
+  return (
+    [inline, textAt(message, "reasoning_content"), textAt(message, "reasoning")].some((thought) => thought?.trim()) ||
+    positiveAt(body, "usage", "completion_tokens_details", "reasoning_tokens") !== undefined
+  );
 }
 
 function contentOf(message: unknown): string | undefined {

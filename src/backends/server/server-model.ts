@@ -92,12 +92,13 @@ class Requester {
 
     const { lostInThought, ...reply } = readCompletion(response.body, redact);
     await checkWholePromptRead(request.prompt, reply.usage, this.profile);
-    if (!lostInThought || !this.dialect.tryWithoutThinking(body)) return reply;
-    throw new ModelError(
-      "adapted",
-      `the model spent its ${grouped(request.cap)} reply tokens on reasoning, and gave no answer`,
-      { hint: "raise --max-reply, or use a model that does not reason", usage: reply.usage },
-    );
+    if (!lostInThought) return reply;
+    const isWorthAnotherTry = this.dialect.tryWithoutThinking(body);
+    if (reply.cutOff && !isWorthAnotherTry) return reply;
+    throw new ModelError(isWorthAnotherTry ? "adapted" : "refused", "the model reasoned, and then gave no answer", {
+      hint: "raise --max-reply, or use a model that does not reason",
+      usage: reply.usage,
+    });
   }
 
   private answer(complaint: Complaint, sent: RequestBody): ModelError {
