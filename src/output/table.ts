@@ -28,14 +28,21 @@ export async function writeTable(value: Value, type: Type, format: TableFormat):
   const rows = (value as List).items;
   if (format === "jsonl") return E.right(rows.map((row) => `${JSON.stringify(toJson(row))}\n`).join(""));
   const { stringify } = await import("csv-stringify/sync");
+  // A row of the input can have columns that its type does not name, and a record keeps the order that was written.
+  const first = rows[0] as Compound | undefined;
+  const header = first?.kind === "record" ? first.names : columns.right;
   const cells = (row: Value): readonly Value[] => {
     const compound = row as Compound;
-    if (compound.kind === "record") return columns.right.map((name) => present(fieldOf(compound, name)));
+    if (compound.kind === "record") return header.map((name) => present(fieldOf(compound, name)));
     return compound.kind === "tuple" ? compound.items : [row];
   };
-  return E.right(stringify([columns.right, ...rows.map((row) => cells(row).map((cell) => written(toJson(cell))))]));
+  const table = [header, ...rows.map((row) => cells(row).map(toJson))].map((row) => row.map(written));
+  // Where Excel splits at semicolons or tabs, an unquoted one would start a new cell, which could be a formula.
+  // An empty cell that is alone in its row would read as a blank line.
+  return E.right(stringify(table, { quoted_match: /[;\t\r]/, quoted_empty: header.length === 1 || undefined }));
 }
 
+/** A spreadsheet takes a leading apostrophe to mean text. */
 function written(cell: Json): string {
   if (typeof cell !== "string") return cell === null ? "" : JSON.stringify(cell);
   return /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(cell) ? `'${cell}` : cell;

@@ -1,11 +1,14 @@
 import { characterAround } from "./characters.js";
+import { boundariesIn } from "./structure.js";
 import type { Text } from "./text.js";
+
+/** In a text with no outline, this is the best boundary. In code it would be a comment. */
+const HEADING = /\n(?=#{1,6} )/g;
 
 /** Best first. Each matches up to the cut. A cut goes before a space, since the space belongs to the next token. */
 const BOUNDARIES = [
-  /\n(?=#{1,6} )/g,
   /\n[ \t\r]*\n(?![\r\n])/g,
-  /\n/g,
+  /[\n\f]/g,
   /[.!?…؟।]["'”’)\]]*(?= )|[。！？]+[」』”’）]*/g,
   /\S(?=[ \t])|[，、；：]/g,
 ];
@@ -28,7 +31,12 @@ export function bestCut(text: Text, from: number, ideal: number, to: number): nu
       .filter((cut) => cut >= Math.max(1, from) && cut <= to && cut < text.size)
       .sort((a, b) => Math.abs(a - ideal) - Math.abs(b - ideal))
       .find((cut) => characterAround(text, cut).start === cut);
-  for (const boundary of BOUNDARIES) {
+  const leaves = text.slice(start, start + around.length).leaves();
+  for (const equals of boundariesIn(leaves)) {
+    const cut = best(equals);
+    if (cut !== undefined) return cut;
+  }
+  for (const boundary of leaves.some(({ source }) => source.outline) ? BOUNDARIES : [HEADING, ...BOUNDARIES]) {
     const cut = best(Array.from(around.matchAll(boundary), (match) => match.index + match[0].length));
     if (cut !== undefined) return cut;
   }

@@ -2,16 +2,15 @@ import { error } from "../diagnostics/diagnostic.js";
 import { Fault } from "../diagnostics/fault.js";
 import { counted, shortened } from "../diagnostics/wording.js";
 import { bestCut } from "./boundaries.js";
-import { LONGEST_TOKEN, type Counter } from "./counter.js";
-import { countUpTo } from "./search.js";
+import type { Counter } from "./counter.js";
 import type { Text } from "./text.js";
 import { indexOf, tokensOf } from "./tokens.js";
 
 /** The share of a piece that a better boundary may cost. */
-const GIVE = 0.04;
+const GIVE = 0.05;
 
-/** How far short of a token count an offset may fall. Looking closer would mean tokenising again. */
-const TOLERANCE = 0.015;
+/** The share of a piece by which an offset may fall short of a token count. Looking closer means tokenising again. */
+const TOLERANCE = 0.005;
 
 /** Even a small piece may give this many tokens, so as to end with a whole word. */
 const LEAST_GIVE = 3;
@@ -31,17 +30,19 @@ export function leastChunk(limit: number): number {
 
 /** `count` near-equal pieces, or fewer when the text has too few characters. None is empty. */
 export function split(text: Text, count: number, counter: Counter): Text[] {
+  const index = indexOf(text.source, counter);
+  const first = index.position(text.start);
+  const share = Math.max(0, index.position(text.end) - first) / count;
+  const give = Math.max((share * GIVE) / 2, Math.min(LEAST_GIVE, share / 4));
   const pieces: Text[] = [];
-  let tokensLeft = tokensOf(text, counter);
   for (let rest = text; rest.size > 0;) {
     const piecesLeft = count - pieces.length;
-    const share = Math.max(0, tokensLeft) / piecesLeft;
-    const give = Math.max((share * GIVE) / 2, Math.min(LEAST_GIVE, share / 4));
-    const at = (tokens: number): number =>
-      Math.min(offsetAfter(rest, tokens, counter), Math.max(0, rest.size - piecesLeft + 1));
-    const piece = piecesLeft === 1 ? rest : rest.slice(0, bestCut(rest, at(share - give), at(share), at(share + give)));
+    // Each cut aims at its place in the whole text, so what one boundary costs is not passed on to the next.
+    const ideal = first + share * (pieces.length + 1);
+    const at = (target: number): number =>
+      Math.max(0, Math.min(index.offsetAt(target, share * TOLERANCE) - rest.start, rest.size - piecesLeft + 1));
+    const piece = piecesLeft === 1 ? rest : rest.slice(0, bestCut(rest, at(ideal - give), at(ideal), at(ideal + give)));
     pieces.push(piece);
-    tokensLeft -= tokensOf(piece, counter);
     rest = rest.slice(piece.size);
   }
   return pieces;
@@ -59,11 +60,15 @@ export function chunks(text: Text, limit: number, counter: Counter): Text[] {
 }
 
 export function firstChunk(text: Text, limit: number, counter: Counter): Text {
-  const give = Math.max(limit * GIVE, Math.min(LEAST_GIVE, limit - 1));
-  let to = offsetAfter(text, limit, counter);
-  if (to === text.size) return text;
-  const from = offsetAfter(text, limit - give, counter);
-  for (;;) {
+  const index = indexOf(text.source, counter);
+  const first = index.position(text.start);
+  const after = (tokens: number, tolerance: number = limit * TOLERANCE): number =>
+    Math.max(0, Math.min(text.size, index.offsetAt(first + tokens, tolerance) - text.start));
+  // Positions are not exact, so near the end only a count can say whether the rest fits.
+  const mayFit = after(limit * (1 + 2 * GIVE) + 2 * CUT_SLACK, limit * GIVE + CUT_SLACK) === text.size;
+  if (mayFit && tokensOf(text, counter) <= limit) return text;
+  const from = after(limit - Math.max(limit * GIVE, Math.min(LEAST_GIVE, limit - 1)));
+  for (let to = Math.min(after(limit), text.size - 1); ;) {
     const piece = text.slice(0, bestCut(text, Math.min(from, to), to, to));
     const tokens = tokensOf(piece, counter);
     if (tokens <= limit) return piece;
@@ -72,44 +77,6 @@ export function firstChunk(text: Text, limit: number, counter: Counter): Text {
       throw new Fault(error("run/piece-too-small", message, { hint: "use a larger size" }));
     }
     // A part of a word can have more tokens than the whole of it.
-    to = piece.size - 1;
+    to = Math.floor((piece.size * (tokens - 1)) / tokens);
   }
-}
-
-/** An offset that has at most `tokens` before it, and nearly that many. */
-function offsetAfter(text: Text, tokens: number, counter: Counter): number {
-  const { source, start } = text;
-  const index = indexOf(source, counter);
-  const { offsets, totals } = index;
-  const probe = (offset: number): Probe => ({ offset, tokens: index.count(start, start + offset) });
-  const farthest = Math.min(text.size, Math.ceil(tokens + 1) * LONGEST_TOKEN);
-
-  // The index brackets the answer without tokenising anything but the first few words.
-  const first = countUpTo(offsets, start - 1);
-  const firstOffset = (offsets[first] ?? Infinity) - start;
-  const base = firstOffset <= farthest ? (totals[first] ?? 0) - probe(firstOffset).tokens : undefined;
-  const point = (at: number): Probe | undefined => {
-    const offset = (offsets[at] ?? Infinity) - start;
-    return base === undefined || at < first || offset > farthest
-      ? undefined
-      : { offset, tokens: (totals[at] ?? 0) - base };
-  };
-  const past = Math.max(first, countUpTo(totals, (base ?? 0) + tokens));
-  let high = point(past) ?? probe(farthest);
-  if (high.tokens <= tokens) return high.offset;
-  let low = point(past - 1) ?? { offset: 0, tokens: 0 };
-
-  for (let round = 0; high.offset - low.offset > 1 && tokens - low.tokens >= tokens * TOLERANCE; round++) {
-    // Interpolating is quick on even text, and halving every other time is safe on any.
-    const fraction = round % 2 === 0 ? (tokens - low.tokens) / (high.tokens - low.tokens) : 0.5;
-    const middle = probe(low.offset + Math.max(1, Math.floor((high.offset - low.offset) * fraction)));
-    if (middle.tokens <= tokens) low = middle;
-    else high = middle;
-  }
-  return low.offset;
-}
-
-interface Probe {
-  readonly offset: number;
-  readonly tokens: number;
 }

@@ -1,16 +1,34 @@
 import { countUpTo } from "./search.js";
 import type { Origin, Source, Text } from "./text.js";
 
-const newlineOffsets = new WeakMap<Source, number[]>();
+/** Counts the matches before an offset. A source is searched once. */
+function counterOf(pattern: RegExp): (source: Source, offset: number) => number {
+  const found = new WeakMap<Source, number[]>();
+  return (source, offset) => {
+    const offsets = found.get(source) ?? Array.from(source.characters.matchAll(pattern), ({ index }) => index);
+    found.set(source, offsets);
+    return countUpTo(offsets, offset - 1);
+  };
+}
 
-/** Where the first of a text's characters that came from the input stands there. */
+const [newlinesBefore, formFeedsBefore] = [counterOf(/\n/g), counterOf(/\f/g)];
+
+/** Where a text's first word from the input stands, or else its own first word. */
+export function firstWord(text: Text): { readonly source: Source; readonly offset: number } {
+  const leaves = text.size === 0 ? [] : text.leaves();
+  const fromInput = leaves.filter(({ source }) => source.origin !== undefined);
+  const leaf = fromInput.find((one) => /\S/.test(one.toString())) ?? fromInput[0] ?? leaves[0] ?? text;
+  return { source: leaf.source, offset: leaf.start + Math.max(0, leaf.toString().search(/\S/)) };
+}
+
+/** The place of that word in the user's files. */
 export function originOf(text: Text): Origin | undefined {
-  const { source, start } = text.leaves().find((leaf) => leaf.source.origin !== undefined) ?? text;
-  const { origin } = source;
-  if (origin?.line === undefined) return origin;
-  const newlines = newlineOffsets.get(source) ?? Array.from(source.characters.matchAll(/\n/g), ({ index }) => index);
-  newlineOffsets.set(source, newlines);
-  return { ...origin, line: origin.line + countUpTo(newlines, start - 1) };
+  const { source, offset } = firstWord(text);
+  if (source.origin?.line === undefined) return source.origin;
+  const { isOneLine, ...origin } = source.origin;
+  if (isOneLine) return origin;
+  const line = source.origin.line + newlinesBefore(source, offset);
+  return { ...origin, line, ...(origin.page && { page: origin.page + formFeedsBefore(source, offset) }) };
 }
 
 export function describeOrigin({ path, page, row, line }: Origin): string {

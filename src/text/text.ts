@@ -1,15 +1,19 @@
 import { error } from "../diagnostics/diagnostic.js";
 import { Fault, present } from "../diagnostics/fault.js";
 import { grouped } from "../diagnostics/wording.js";
+import type { Outline } from "./outline.js";
 import { countUpTo } from "./search.js";
 
 /** Where a source's first character stands in the user's files. */
 export interface Origin {
   readonly path: string;
   readonly line?: number;
+  /** With a `line`, the source has all the pages, and a form feed ends each. */
   readonly page?: number;
   /** For a cell of a table, its row as the user would count it. */
   readonly row?: number;
+  /** Set when the source's line breaks are not the file's, as in a JSON string. */
+  readonly isOneLine?: true;
 }
 
 /** The characters that texts are slices of. One made by joining remembers its parts, for their origins and counts. */
@@ -20,6 +24,8 @@ export class Source {
   constructor(
     readonly characters: string,
     readonly origin?: Origin,
+    /** Given by the reader of a format that has structure. It is called when the text is first cut. */
+    readonly outline?: () => Outline,
     private parts?: readonly Text[],
   ) {}
 
@@ -78,8 +84,8 @@ export class Text {
     readonly end: number,
   ) {}
 
-  static of(characters: string, origin?: Origin): Text {
-    return new Text(new Source(characters, origin), 0, characters.length);
+  static of(characters: string, origin?: Origin, outline?: () => Outline): Text {
+    return new Text(new Source(characters, origin, outline), 0, characters.length);
   }
 
   static join(texts: readonly Text[]): Text {
@@ -98,6 +104,7 @@ export class Text {
     return new Text(
       new Source(
         parts.reduce((whole, part) => whole + part.toString(), ""),
+        undefined,
         undefined,
         parts,
       ),

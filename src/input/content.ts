@@ -1,0 +1,138 @@
+import { createReadStream } from "node:fs";
+import { open, readFile } from "node:fs/promises";
+import { addAbortSignal, type Readable } from "node:stream";
+import { TextDecoder } from "node:util";
+import type { Found } from "./find.js";
+import { extensionOf, formatOf } from "./formats.js";
+import { LIMITS, tooLarge } from "./limits.js";
+import { refuse, unreadable, type Reading } from "./reading.js";
+
+/** As much of a file as git looks at to call it binary. */
+const HEAD = 8_000;
+
+/** Compressed data has five times this share of control characters. Text may have a stray one or two. */
+const BINARY_SHARE = 0.02;
+
+/** It can be read only once, and a caller may need it as a table and then as text. */
+let standardInput: Promise<Buffer> | undefined;
+
+export function decoderFor(encoding: string | undefined, fatal: boolean): TextDecoder {
+  try {
+    return new TextDecoder(encoding, { fatal });
+  } catch {
+    const hint = "some common ones are utf-8, utf-16le, windows-1252, shift_jis and gb18030";
+    return refuse("input/encoding", `there is no encoding \`${encoding}\``, hint);
+  }
+}
+
+/** Leaves out the binaries, and refuses too large an input, before any file is read in full. */
+export async function withinLimit(files: readonly Found[], most: number, reading: Reading): Promise<Found[]> {
+  const kept: Found[] = [];
+  let total = 0;
+  for (const file of files) {
+    reading.stopIfInterrupted();
+    const { path, content } = file;
+    const format = formatOf(path, reading.options.format);
+    if (content.kind === "file" && format !== "pdf" && format !== "docx") {
+      const head = await headOf(content.real).catch((thrown: unknown) => Promise.reject(unreadable(path, thrown)));
+      if (isBinary(head, reading)) {
+        if (file.isNamed) refuseBinary(path);
+        reading.skip(path, "binary");
+        continue;
+      }
+    }
+    total += content.kind === "file" ? content.size : content.kind === "held" ? content.text.length : 0;
+    if (total > most) throw tooLarge(files.length === 1 ? path : `the input, up to ${path},`, most, "bytes");
+    kept.push(file);
+  }
+  return kept;
+}
+
+export async function bytesOf(
+  { path, content }: Found,
+  reading: Reading,
+  most: number = LIMITS.bytes,
+): Promise<Buffer> {
+  if (content.kind === "held") return refuse("input/format", `${path} was given as text, but its format is binary`);
+  if (content.kind === "file" && content.size > most) throw tooLarge(path, most, "bytes");
+  const { signal } = reading.options;
+  const drained = async (stream: Readable): Promise<Buffer> => {
+    const parts: Buffer[] = [];
+    let size = 0;
+    for await (const part of (signal ? addAbortSignal(signal, stream) : stream) as AsyncIterable<Buffer>) {
+      if ((size += part.length) > most) throw tooLarge(path, most, "bytes");
+      parts.push(part);
+    }
+    return Buffer.concat(parts);
+  };
+  try {
+    if (content.kind === "file") return await readFile(content.real, { signal });
+    return await (content.real ? drained(createReadStream(content.real)) : (standardInput ??= drained(process.stdin)));
+  } catch (thrown) {
+    reading.stopIfInterrupted();
+    throw unreadable(path, thrown);
+  }
+}
+
+export async function textOf(file: Found, reading: Reading, most: number = LIMITS.bytes): Promise<string> {
+  const { path, content } = file;
+  if (content.kind === "held") {
+    if (content.text.length > most) throw tooLarge(path, most, "bytes");
+    return cleaned(content.text);
+  }
+  const bytes = await bytesOf(file, reading, most);
+  if (content.kind === "stream" && isBinary(bytes.subarray(0, HEAD), reading)) refuseBinary(path);
+  return cleaned(decoded(bytes, path, reading.options.encoding));
+}
+
+/** Takes away the differences that come only from the system on which a text was saved. */
+export function cleaned(text: string): string {
+  const unix = text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+  return composed(unix.startsWith("\uFEFF") ? unix.slice(1) : unix);
+}
+
+/** Joins accents to their letters. `normalize` alone would copy every text, and swap some Chinese characters for others. */
+export function composed(text: string): string {
+  if (!/[\u0300-\u036F]|[\u1161-\u11C2]|\u3099|\u309A/.test(text)) return text;
+  return text.replace(/.(?:[\u0300-\u036F]|[\u1161-\u11C2]|\u3099|\u309A){1,8}/gu, (letter) => letter.normalize());
+}
+
+function decoded(bytes: Buffer, path: string, encoding: string | undefined): string {
+  const decoder = decoderFor(encoding, true);
+  try {
+    // Unless it streams, Node reads windows-1252 as Latin-1, which has no € and no curly quotes.
+    return decoder.decode(bytes, { stream: decoder.encoding === "windows-1252" });
+  } catch {
+    const lossy = decoderFor(encoding, false).decode(bytes);
+    const line = lossy.slice(0, lossy.indexOf("\uFFFD")).split("\n").length;
+    const hint = "name its encoding, as in `--encoding windows-1252` (Excel's CSV) or `--encoding utf-16le`";
+    return refuse("input/encoding", `${path}:${line} has bytes that are not ${decoder.encoding.toUpperCase()}`, hint);
+  }
+}
+
+async function headOf(real: string): Promise<Buffer> {
+  const handle = await open(real);
+  try {
+    const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(HEAD), 0, HEAD, 0);
+    return buffer.subarray(0, bytesRead);
+  } finally {
+    await handle.close();
+  }
+}
+
+function isBinary(head: Buffer, reading: Reading): boolean {
+  const text = decoderFor(reading.options.encoding, false).decode(head);
+  // oxlint-disable-next-line no-control-regex
+  const controls = text.match(/[\x00-\x06\x0E-\x1A]/g)?.length ?? 0;
+  return controls > Math.max(2, text.length * BINARY_SHARE);
+}
+
+function refuseBinary(path: string): never {
+  const extension = extensionOf(path);
+  const hint = /^(xls[xmb]?|ods|numbers)$/.test(extension)
+    ? "save the sheet as CSV UTF-8"
+    : /^(doc|odt|pages|pptx?|epub)$/.test(extension)
+      ? "save it as .docx or PDF"
+      : "for UTF-16 text give `--encoding utf-16le`, and for a PDF or Word file `--input-format pdf` or `docx`";
+  return refuse("input/binary", `${path} is binary, not text`, hint);
+}

@@ -1,0 +1,11 @@
+/** A file, a folder, a glob, `!pattern` to leave files out, `-` for standard input, or content already in hand. */
+export type InputSource = string | { readonly path: string; readonly text: string };
+
+export interface InputOptions {
+  readonly encoding?: string | undefined;
+  /** Overrides every file's extension. */
+  readonly format?: string | undefined;
+  readonly signal?: AbortSignal | undefined;
+  /** Asked of every file and folder before it is opened, once its links are resolved. It also rules out `-`. */
+  readonly mayRead?: ((realPath: string) => boolean) | undefined;
+}

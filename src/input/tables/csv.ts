@@ -1,0 +1,96 @@
+import { CsvError, parse, type Options } from "csv-parse/sync";
+import { counted, quoted, shortened } from "../../diagnostics/wording.js";
+import { error } from "../../diagnostics/diagnostic.js";
+import { LIMITS, tooLarge } from "../limits.js";
+import { refuse, some, type Reading } from "../reading.js";
+import type { Row, Sheet } from "./datum.js";
+import { dialectOf, filledCount, reachOf } from "./header.js";
+
+interface Line extends Row {
+  readonly cells: readonly string[];
+}
+
+const QUOTING = 'put a cell that has a separator, a line break or a " in double quotes, and double each " inside it';
+
+const TOTAL = /^((grand|sub) ?)?(totals?|sum|summe|gesamt|合计|合計|总计|итого):?$/i;
+
+export function csvSheet(
+  text: string,
+  path: string,
+  usual: string,
+  fields: readonly string[],
+  reading: Reading,
+): Sheet {
+  const { delimiter, header } = dialectOf(text, usual, fields);
+  const all = parsed(text, path, delimiter);
+  const [head, ...body] = all.filter(({ row }) => row > header);
+  const columns = (head?.cells ?? []).map((name) => name.trim());
+  const above = all.filter(({ row, cells }) => row <= header && !/^sep=/i.test(cells[0] ?? ""));
+  if (above.length > 0) {
+    const start = quoted(shortened(above[0]?.cells.find((cell) => cell !== "") ?? "", 40));
+    const what = `${counted(above.length, "row")} above the header in row ${header + 1} of ${path}`;
+    reading.warn("input/unread", `not read: ${what}, starting ${start}`);
+  }
+
+  // Files that were joined with `cat` repeat it. In a single column, the same word could be data.
+  const isHeader = ({ cells }: Line): boolean =>
+    columns.length > 1 && columns.every((name, at) => cells[at]?.replace(/^\uFEFF/, "") === name);
+  const repeats = body.filter(isHeader).map(({ row }) => String(row));
+  if (repeats.length > 0) reading.warn("input/unread", `not read: the header again in ${path}, row ${some(repeats)}`);
+
+  const data = body.filter((line) => !isHeader(line));
+  // Some writers end every row but the header with a separator. One row alone that does so has a stray one.
+  const trailing = data.every(({ cells }) => cells.length === columns.length + 1 && cells.at(-1) === "") ? 1 : 0;
+  const rows = data.filter(({ row, cells }) => {
+    if (cells.length >= reachOf(columns) && cells.length <= columns.length + trailing) return true;
+    const counts = `has ${counted(cells.length, "cell")}, but the header has ${columns.length}`;
+    const notes = [`the row starts ${quoted(shortened(cells.join(delimiter), 60))}`];
+    reading.reject(error("input/row", `${path}, row ${row} ${counts}`, { notes, hint: QUOTING }));
+    return false;
+  });
+
+  const last = rows.at(-1);
+  if (last !== undefined && columns.length > 1 && TOTAL.test(last.cells.find((cell) => cell !== "") ?? "")) {
+    const message = `${path}, row ${last.row} looks like a row of totals, and is read like any other`;
+    reading.warn("input/totals", message, "if it is not data, delete it");
+  }
+  return { path, columns, rows, mayGroupWithPoints: delimiter === ";", isJson: false };
+}
+
+/** The rows that are not blank. */
+function parsed(text: string, path: string, delimiter: string): Line[] {
+  const attempt = (options: Options): Line[] | number => {
+    const lines: Line[] = [];
+    let [row, line, size] = [1, 1, 0];
+    const on_record = (cells: string[]): null => {
+      if (filledCount(cells) > 0) lines.push({ row, line, cells });
+      if (lines.length > LIMITS.rows + 1) throw tooLarge(path, LIMITS.rows, "rows");
+      if ((size += cells.length) > LIMITS.cells) throw tooLarge(path, LIMITS.cells, "cells");
+      row++;
+      line += cells.reduce((count, cell) => count + (cell.match(/\n/g)?.length ?? 0), 1);
+      return null;
+    };
+    try {
+      parse(text, { delimiter, record_delimiter: "\n", relax_column_count: true, trim: true, on_record, ...options });
+      return lines;
+    } catch (thrown) {
+      if (thrown instanceof CsvError) return row;
+      throw thrown;
+    }
+  };
+  const strict = attempt({});
+  if (typeof strict !== "number") return strict;
+  // Plain TSV has no quoting at all, and a CSV typed by hand has quotes that are only text, as in 5" disk.
+  const relaxed = attempt(delimiter === "\t" ? { quote: false } : { relax_quotes: true, trim: false, ltrim: true });
+  const bad = typeof relaxed === "number" ? relaxed : swallowing(relaxed, text);
+  if (bad === undefined) return (relaxed as Line[]).map((one) => ({ ...one, cells: one.cells.map((c) => c.trim()) }));
+  return refuse("input/row", `${path}, row ${bad} opens a quote that it does not close`, QUOTING);
+}
+
+/** The first row in which a stray quote has taken in the lines after it. A sound cell of many lines stands in quotes. */
+function swallowing(lines: readonly Line[], text: string): number | undefined {
+  let from = 0;
+  const isStray = (cell: string): boolean =>
+    cell.includes("\n") && (from = text.indexOf(`"${cell.replaceAll('"', '""')}"`, from)) < 0;
+  return lines.find(({ cells }) => cells.some(isStray))?.row;
+}
