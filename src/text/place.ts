@@ -24,10 +24,10 @@ export function firstWord(text: Text): { readonly source: Source; readonly offse
 /** The place of that word in the user's files. */
 export function originOf(text: Text): Origin | undefined {
   const { source, offset } = firstWord(text);
-  if (source.origin?.line === undefined) return source.origin;
+  if (source.origin === undefined) return undefined;
   const { isOneLine, ...origin } = source.origin;
-  if (isOneLine) return origin;
-  const line = source.origin.line + newlinesBefore(source, offset);
+  if (isOneLine || origin.line === undefined) return origin;
+  const line = origin.line + newlinesBefore(source, offset);
   return { ...origin, line, ...(origin.page && { page: origin.page + formFeedsBefore(source, offset) }) };
 }
 
