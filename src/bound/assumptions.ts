@@ -7,16 +7,21 @@ export interface Supposition {
   readonly assumed: readonly Narrowing[];
   before: readonly Narrowing[];
   readonly outer: Supposition | undefined;
+  readonly depth: number;
 }
 
 /** The guards in force. They narrow cells in place, so they are entered and left in strict order. */
 export class Assumptions {
   innermost: Supposition | undefined;
 
+  get depth(): number {
+    return this.innermost?.depth ?? 0;
+  }
+
   /** False, with nothing changed, when no run can take this branch. */
   enter(assumed: readonly Narrowing[]): boolean {
     const before = narrow(assumed);
-    if (before !== undefined) this.innermost = { assumed, before, outer: this.innermost };
+    if (before !== undefined) this.innermost = { assumed, before, outer: this.innermost, depth: this.depth + 1 };
     return before !== undefined;
   }
 
@@ -31,6 +36,13 @@ export class Assumptions {
     while (current !== base && current !== undefined) current = current.outer;
     return current === base;
   }
+
+  readonly without = <Result>(work: () => Result): Result => {
+    const goBack = this.liftTo(undefined);
+    const result = work();
+    goBack();
+    return result;
+  };
 
   /** Leaves every branch entered since `base`, and gives the way to go back in. */
   liftTo(base: Supposition | undefined): () => void {

@@ -33,6 +33,20 @@ export function billAt(site: object, total: Amounts): Bill {
   return { total, rounds: total.calls, sites: new Map([[site, total]]) };
 }
 
+/** Spends nothing, but is counted under `key` as a call would be. */
+export function markAt(key: object): Bill {
+  return { ...NOTHING, sites: new Map([[key, { ...NO_AMOUNTS, calls: { min: 1, max: 1 } }]]) };
+}
+
+/** The most times that a run passes a mark, and the bill without it. */
+export function takeMark(key: object, bill: Bill): [most: number, rest: Bill] {
+  const sites = new Map([...bill.sites].filter(([site]) => site !== key));
+  return [
+    bill.sites.get(key)?.calls.max ?? 0,
+    sites.size === 0 ? NOTHING : { total: bill.total, rounds: bill.rounds, sites },
+  ];
+}
+
 type Combine = (parts: readonly Interval[], name?: keyof Amounts) => Interval;
 
 function combined(bills: readonly Bill[], combine: Combine, combineRounds: Combine): Bill {
@@ -48,7 +62,9 @@ function combined(bills: readonly Bill[], combine: Combine, combineRounds: Combi
   const keys = new Set<object>();
   for (const bill of bills) for (const key of bill.sites.keys()) keys.add(key);
   const atSite = (key: object): Amounts =>
-    keys.size === 1 ? total : over(bills.map((bill) => bill.sites.get(key) ?? NO_AMOUNTS));
+    bills.every((bill) => (bill.sites.get(key) ?? NO_AMOUNTS) === bill.total)
+      ? total
+      : over(bills.map((bill) => bill.sites.get(key) ?? NO_AMOUNTS));
   return {
     total,
     rounds: combineRounds(bills.map((bill) => bill.rounds)),
@@ -136,9 +152,9 @@ export function overGroups(
   return combined([byItem, fixed, sloping], tighter, () => byItem.rounds);
 }
 
-/** The same work, done once and then any number of times. */
-export function endless(bill: Bill): Bill {
-  const open: Combine = ([{ min, max } = ZERO]) => ({ min, max: times(max, Infinity) });
+/** The same work, done at least once and at most so many times. */
+export function repeatedUpTo(most: number, bill: Bill): Bill {
+  const open: Combine = ([{ min, max } = ZERO]) => ({ min, max: times(max, most) });
   return combined([bill], open, open);
 }
 

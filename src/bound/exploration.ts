@@ -1,11 +1,13 @@
 import type { Failure, Recursion } from "../machine/outcome.js";
 import type { Thread } from "../machine/thread.js";
 import type { World } from "../machine/world.js";
+import { fresh } from "../values/fresh.js";
 import type { Joiner } from "../values/join.js";
 import type { Narrowing } from "../values/unknown.js";
 import type { Value } from "../values/value.js";
 import type { Assumptions } from "./assumptions.js";
 import type { Bill } from "./bill.js";
+import type { Effort } from "./effort.js";
 
 /** One way in which a thread can end: with a value, with a failure, or in a recursive call that it has put off. */
 export interface End {
@@ -26,6 +28,7 @@ export interface Exploration {
   readonly world: World;
   readonly joiner: Joiner;
   readonly assumptions: Assumptions;
+  readonly effort: Effort;
   /** Whether every run that succeeds comes this way. */
   isSure: boolean;
   /** Inside `attempt`, where nothing after a call is sure. */
@@ -34,8 +37,6 @@ export interface Exploration {
   isOpaque: boolean;
   /** Takes a thread to its one end. With `mayPutOff`, it gives several, and stops short of a recursive tail call. */
   follow(thread: Thread, mayPutOff?: boolean): Work;
-  /** Counts work that only a plan does, so that a plan always ends. */
-  burn(): void;
 }
 
 export function isFailure(outcome: End["outcome"]): outcome is Failure {
@@ -49,6 +50,12 @@ export function isPutOff(outcome: End["outcome"]): outcome is Recursion {
 export function* endOf(exploration: Exploration, thread: Thread): Work<End> {
   const [end] = yield exploration.follow(thread);
   return end as End;
+}
+
+/** Goes on from an end that may be used again, and gives its bill. */
+export function resume(thread: Thread, { bill, outcome }: End): Bill {
+  thread.proceed(isFailure(outcome) ? outcome : fresh(outcome as Value));
+  return bill;
 }
 
 /** Does work that only some runs do, unless `isSure` says otherwise. */

@@ -1,7 +1,7 @@
 import { firstThread, worldFor, type Job } from "../compiler/job.js";
 import { error, type Diagnostic, type Span } from "../diagnostics/diagnostic.js";
 import { Fault } from "../diagnostics/fault.js";
-import type { Failure, Question } from "../machine/outcome.js";
+import type { Failure, Question, Repeated } from "../machine/outcome.js";
 import { advance, proceedWith } from "../machine/step.js";
 import type { Thread } from "../machine/thread.js";
 import { UNPLANNABLE, type World } from "../machine/world.js";
@@ -10,24 +10,22 @@ import { Joiner } from "../values/join.js";
 import { Assumptions } from "./assumptions.js";
 import { inSequence, NOTHING, type Bill } from "./bill.js";
 import { endsOfChoice, joinEnds } from "./choices.js";
-import { isPutOff, type End, type Exploration, type Work } from "./exploration.js";
+import { Effort } from "./effort.js";
+import { endOf, isPutOff, resume, type End, type Exploration, type Work } from "./exploration.js";
 import { planAttempt, planFork, planSpread } from "./forks.js";
 import { Ledger, type Recall } from "./ledger.js";
+import { longestPathIn } from "./paths.js";
 import { Recursions } from "./recursions.js";
 
 /** Steps between looks at the clock. */
 const SLICE = 200_000;
-
-/** Steps that a plan may spend on branches that a run may never take. Each branch that is sure earns it some more. */
-const FUEL = 20_000_000;
-const FUEL_EARNED = 500;
-const FUEL_A_GUESS = 20;
 
 /** Runs the machine on a job with every reply unknown. */
 export class Explorer implements Exploration {
   readonly world: World;
   readonly joiner: Joiner;
   readonly assumptions = new Assumptions();
+  readonly effort = new Effort(this.assumptions);
   readonly ledger: Ledger;
   readonly recursions: Recursions;
   readonly warnings = new Map<Span, Diagnostic>();
@@ -35,21 +33,22 @@ export class Explorer implements Exploration {
   isAttempting = false;
   isOpaque = false;
   hasReadRoom = false;
-  private hasGuessed = false;
-  private fuel = FUEL;
-  private lastStep = 0;
+  private readonly repeated = new WeakMap<Repeated, End>();
   private nextPause = SLICE;
   private current: Thread;
 
   constructor(job: Job, retries: number, recall?: Recall) {
-    this.joiner = new Joiner(job.models?.counter ?? countO200k);
+    const counter = job.models?.counter ?? countO200k;
+    this.joiner = new Joiner(counter, this.assumptions.without);
     const warn = (warning: Diagnostic): void =>
       void this.warnings.set(this.current.blame, { ...warning, span: this.current.blame });
     const room = (): number => {
       this.hasReadRoom = true;
       return job.room;
     };
-    this.world = { ...worldFor(job, { joiner: this.joiner, warn }), room };
+    let longest: number | undefined;
+    const longestPath = (): number => (longest ??= longestPathIn([job.input, ...job.params.values()], counter));
+    this.world = { ...worldFor(job, { joiner: this.joiner, warn, longestPath }), room };
     this.ledger = new Ledger(job.models, this.joiner, retries, recall);
     this.recursions = new Recursions(this, () => this.ledger.sites.size > 0);
     this.current = firstThread(job, this.world);
@@ -66,11 +65,6 @@ export class Explorer implements Exploration {
       else waiting.push(next.value);
     }
     return ends[0] as End;
-  }
-
-  burn(): void {
-    this.hasGuessed = true;
-    this.fuel -= FUEL_A_GUESS;
   }
 
   *follow(thread: Thread, mayPutOff = false): Work {
@@ -90,23 +84,29 @@ export class Explorer implements Exploration {
           spent = this.ask(thread, effect);
           break;
         case "fork":
-          if (this.isSure) this.fuel += FUEL_EARNED * effect.width;
+          this.effort.earn(effect.width);
           spent = yield* effect.recover
             ? planAttempt(this, thread, effect, effect.recover)
             : planFork(this, thread, effect, (branch) => this.attend(branch));
           break;
         case "spread":
-          this.burn();
+          this.effort.guess();
           spent = yield* planSpread(this, thread, effect);
           break;
+        case "repeated": {
+          const end = this.repeated.get(effect) ?? (yield* endOf(this, thread.branch(effect.outcome)));
+          this.repeated.set(effect, end);
+          spent = resume(thread, end);
+          break;
+        }
         case "recursion": {
           if (isLast && this.recursions.mayPutOff(effect.recursive)) return [{ bill, outcome: effect }];
           const work = this.recursions.plan(thread, effect.recursive);
-          if (work !== undefined) spent = yield* work;
+          spent = "total" in work ? work : yield* work;
           break;
         }
         case "choice": {
-          this.burn();
+          this.effort.guess();
           const ends = yield* endsOfChoice(this, thread, effect);
           const calls = ends.flatMap(({ outcome }) => (isPutOff(outcome) ? [outcome.recursive] : []));
           if (isLast && calls.length > 0 && calls.every((call) => this.recursions.mayPutOff(call))) {
@@ -125,9 +125,7 @@ export class Explorer implements Exploration {
   private attend(thread: Thread): boolean {
     const steps = ++this.world.steps;
     this.current = thread;
-    if (!this.isSure) this.fuel -= steps - this.lastStep;
-    this.lastStep = steps;
-    if (this.fuel < 0)
+    if (!this.effort.allows(steps))
       throw new Fault(
         error(UNPLANNABLE, "the replies can lead this program too many ways to follow them all", {
           span: thread.blame,
@@ -152,7 +150,8 @@ export class Explorer implements Exploration {
   /** Once a plan has followed two branches, its steps and depth are no longer those of any run. */
   private ofRun(failure: Failure): Failure {
     const { diagnostic } = failure;
-    const isOwnLimit = this.hasGuessed && (diagnostic.code === "limit/steps" || diagnostic.code === "limit/depth");
+    const isOwnLimit =
+      this.effort.hasGuessed && (diagnostic.code === "limit/steps" || diagnostic.code === "limit/depth");
     if (diagnostic.code === UNPLANNABLE || isOwnLimit) throw new Fault({ ...diagnostic, code: UNPLANNABLE });
     return failure;
   }

@@ -12,6 +12,9 @@ import { endOf, isFailure, perhaps, type End, type Exploration, type Work } from
 /** Most branches are a few steps of plain code, and need none of the planner's machinery. */
 const QUICK_STEPS = 200;
 
+/** Bills are added up as they come, so that a million calls take little memory. */
+const MOST_HELD_BILLS = 256;
+
 export function* planFork(
   exploration: Exploration,
   thread: Thread,
@@ -30,6 +33,7 @@ export function* planFork(
       ? { bill: NOTHING, outcome: branch.value }
       : yield* endOf(exploration, branch);
     if (bill !== NOTHING) bills.push(bill);
+    if (bills.length === MOST_HELD_BILLS) bills.push(inParallel(bills.splice(0)));
     if (!isFailure(outcome)) results.push(outcome as Value);
     else {
       failure = outcome;

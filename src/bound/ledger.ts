@@ -6,9 +6,10 @@ import { counterOf, dollars, type ModelSet, type SizedModel } from "../replies/m
 import { TermsBook, type Terms } from "../replies/terms.js";
 import { countO200k, digitSaving } from "../text/counter.js";
 import type { Text } from "../text/text.js";
+import { tokensOf } from "../text/tokens.js";
 import type { Joiner } from "../values/join.js";
-import { tokenRange } from "../values/size.js";
-import { isKnown, type AnyText, type Interval } from "../values/unknown.js";
+import { SEAM, tokenRange } from "../values/size.js";
+import { isKnown, sumOf, type AnyText, type Interval } from "../values/unknown.js";
 import type { Value } from "../values/value.js";
 import { billAt, NOTHING, oneOf, ZERO, type Amounts, type Bill } from "./bill.js";
 import { unknownReply } from "./reply.js";
@@ -26,7 +27,7 @@ export interface Site {
   overflow: { readonly excess: number; readonly diagnostic: Diagnostic } | undefined;
 }
 
-/** What a run is sure to send, though calls that are alike go once. */
+/** What a run that succeeds is sure to send. With a cache, calls that are alike go once. */
 export interface Unavoidable {
   calls: number;
   tokens: number;
@@ -43,7 +44,8 @@ export class Ledger {
   /** Calls that the cache answered. */
   recalled = 0;
   private readonly book: TermsBook | undefined;
-  private readonly counted = new Set<string | Site>();
+  private readonly counted = new Set<string>();
+  private hasLostCount = false;
 
   constructor(
     models: ModelSet | undefined,
@@ -60,14 +62,15 @@ export class Ledger {
     const candidates = this.book?.termsOf(asker) ?? impossible("a question with no model");
     const answers = candidates.map((terms) => {
       const site = this.siteFor(question, terms);
-      const stored = prompt.kind === "text" && asker.options.every(isKnown) ? this.recall?.(terms, prompt) : undefined;
+      const stored = this.storedFor(question, terms, isSure);
       if (stored?.value !== undefined) {
         this.recalled++;
         return { reply: stored.value, bill: NOTHING };
       }
       const bill = this.billFor(site, terms, prompt);
-      // Prompts that hold replies may all turn out alike, so one call stands for all of them.
-      if (isSure && candidates.length === 1) this.count(stored?.key ?? site, bill.total);
+      // A prompt that holds a reply may turn out to be one that the cache has.
+      const isUncached = this.recall === undefined || terms.model.model.identity === undefined || stored !== undefined;
+      if (isSure && isUncached && candidates.length === 1) this.count(stored?.key, bill.total);
       return { reply: unknownReply(terms), bill };
     });
     return {
@@ -76,9 +79,17 @@ export class Ledger {
     };
   }
 
-  private count(key: string | Site, { inputTokens, cost }: Amounts): void {
-    if (this.counted.has(key)) return;
-    this.counted.add(key);
+  private storedFor({ asker, prompt }: Question, terms: Terms, isSure: boolean): ReturnType<Recall> | undefined {
+    const isKnownCall = prompt.kind === "text" && asker.options.every(isKnown);
+    const isSample = terms.options.temperature > 0;
+    // A sample's key counts the like ones before it, so after one that a run may not take the keys are not known.
+    this.hasLostCount ||= isSample && !(isSure && isKnownCall);
+    return isKnownCall && !(isSample && this.hasLostCount) ? this.recall?.(terms, prompt) : undefined;
+  }
+
+  private count(key: string | undefined, { inputTokens, cost }: Amounts): void {
+    if (key !== undefined && this.counted.has(key)) return;
+    if (key !== undefined) this.counted.add(key);
     this.unavoidable.calls++;
     this.unavoidable.tokens += inputTokens.min;
     this.unavoidable.cost += cost.min;
@@ -146,9 +157,11 @@ export class Ledger {
 function leastRead(prompt: AnyText, tokens: number, { counter, model }: SizedModel): number {
   if (counter !== counterOf(model)) return 0;
   if (counter !== countO200k) return tokens;
-  return prompt.kind === "text" ? tokens - digitSaving(prompt.toString()) : Math.floor(tokens / DIGITS_A_TOKEN);
+  if (prompt.kind === "text") return tokens - digitSaving(prompt.toString());
+  const held = sumOf(prompt.holds ?? [], (part) => tokensOf(part, counter) - digitSaving(part.toString()) - 2 * SEAM);
+  return Math.max(held, Math.floor(tokens / DIGITS_A_TOKEN));
 }
 
 const CUT_SMALLER = "cut the text first, and leave room for the words around it: `chunks (K - 100) doc`";
 const BOUND_REPLIES =
-  "it is made from replies: combine them with `merge`, lower their cap with `M {cap = …}` or `--max-reply`, or guard it with `length … <= K`";
+  "its length depends on replies: combine them with `merge` (any two must fit), lower their cap with `M {cap = …}` or `--max-reply`, or limit it with `take`, `truncate` or `if length … <= K`";

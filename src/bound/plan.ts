@@ -4,7 +4,7 @@ import { warning, type Diagnostic } from "../diagnostics/diagnostic.js";
 import { Fault } from "../diagnostics/fault.js";
 import { overflow, SLACK } from "../replies/contract.js";
 import type { Interval } from "../values/unknown.js";
-import { billAt, endless, inParallel, NO_AMOUNTS, type Amounts, type Bill } from "./bill.js";
+import { billAt, inParallel, NO_AMOUNTS, repeatedUpTo, type Amounts, type Bill } from "./bill.js";
 import { isFailure } from "./exploration.js";
 import { Explorer } from "./explorer.js";
 import type { Recall, Site, Unavoidable } from "./ledger.js";
@@ -100,5 +100,5 @@ function* boundsFrom(explorer: Explorer, job: Job): Planning {
 function anyBill(sites: readonly Site[]): Bill {
   const some: Interval = { min: 0, max: 1 };
   const amounts = Object.fromEntries(Object.keys(NO_AMOUNTS).map((name) => [name, some])) as Amounts;
-  return endless(inParallel([{}, ...sites].map((site) => billAt(site, amounts))));
+  return repeatedUpTo(Infinity, inParallel([{}, ...sites].map((site) => billAt(site, amounts))));
 }

@@ -1,17 +1,16 @@
-import { error, type Span } from "../diagnostics/diagnostic.js";
-import { Fault, present } from "../diagnostics/fault.js";
+import type { Span } from "../diagnostics/diagnostic.js";
+import { present } from "../diagnostics/fault.js";
+import type { Failure } from "../machine/outcome.js";
 import { sizesOf, unfold } from "../machine/recursion.js";
 import { proceedWith } from "../machine/step.js";
 import type { Thread } from "../machine/thread.js";
-import { UNPLANNABLE } from "../machine/world.js";
 import { fresh } from "../values/fresh.js";
-import { Joiner, WIDENING } from "../values/join.js";
-import { rangeOf } from "../values/unknown.js";
-import { tuple, type Recursive, type Tuple, type Value } from "../values/value.js";
+import { countOf, rangeOf, type AnyNumber } from "../values/unknown.js";
+import { tuple, type Recursive, type Value } from "../values/value.js";
 import type { Supposition } from "./assumptions.js";
-import { endless, type Bill } from "./bill.js";
-import { NEVER } from "./choices.js";
-import { endOf, isFailure, perhaps, type End, type Exploration, type Work } from "./exploration.js";
+import { NOTHING, type Bill } from "./bill.js";
+import { endOf, resume, type End, type Exploration, type Work } from "./exploration.js";
+import { fixedPoint, type Loop } from "./fixed-point.js";
 import { boundsKey } from "./value-key.js";
 
 export interface Shape {
@@ -28,15 +27,8 @@ export interface Shape {
 interface Root {
   readonly base: Supposition | undefined;
   readonly shape: Shape;
-  known: Map<string, End> | undefined;
-}
-
-/** A recursion that is being summed up as a whole: what it may be called with, and what it is supposed to give. */
-interface Loop {
-  readonly joiner: Joiner;
-  readonly result: Value | undefined;
-  items: Tuple;
-  recurses: boolean;
+  /** The calls that depended on a reply, by their arguments' bounds. One that is still being planned has no end yet. */
+  guessed: Map<string, End | undefined> | undefined;
 }
 
 interface Activation {
@@ -44,18 +36,18 @@ interface Activation {
   readonly depth: number;
   /** The most that each quantity of the measure can be. */
   readonly sizes: readonly number[];
-  /** How many calls on the way here depended on a reply, and how many of those may not have shrunk. */
-  readonly guesses: number;
+  /** How many calls on the way here depended on a reply and may not have shrunk. */
   readonly stalls: number;
-  readonly loop?: Loop;
+  readonly loop?: Loop | undefined;
 }
 
 const LEVELS_SHOWN = 12;
 const MOST_STALLS = 8;
-const MOST_COUNTED_GUESSES = 20_000;
+/** With no measure to go by, a counter that rises to its guard looks like a stall. */
+const MOST_UNMEASURED_STALLS = 100;
 const MOST_UNMEASURED_DEPTH = 100_000;
-const EXACT_ROUNDS = 3;
-const MOST_ROUNDS = 40;
+/** Every recursion may have this many, however much the plan has done. */
+const FREE_UNFOLDINGS = 32;
 
 /** Unfolds a recursion for as long as its measure is seen to fall, and otherwise finds a fixed point. */
 export class Recursions {
@@ -71,38 +63,48 @@ export class Recursions {
     return activation !== undefined && (activation as Activation).root.base !== this.exploration.assumptions.innermost;
   }
 
-  /** Sets the thread going on the call, or gives the work that does. */
-  plan(thread: Thread, recursive: Recursive): Work<Bill> | undefined {
-    const { world, assumptions } = this.exploration;
+  /** Sets the thread going on the call and gives its bill, or gives the work that does. */
+  plan(thread: Thread, recursive: Recursive): Work<Bill> | Bill {
+    const { world, assumptions, effort } = this.exploration;
     const caller = recursive.activation as Activation | undefined;
-    if (caller?.loop !== undefined) return void thread.proceed(recorded(caller.loop, recursive));
+    if (caller?.loop !== undefined) return caller.loop.record(thread, recursive);
 
     const parent = caller && assumptions.isWithin(caller.root.base) ? caller : undefined;
-    const root = parent?.root ?? { base: assumptions.innermost, shape: this.shapeAt(thread.blame), known: undefined };
+    const root = parent?.root ?? { base: assumptions.innermost, shape: this.shapeAt(thread.blame), guessed: undefined };
     const measure = world.measures.get(recursive.site);
-    const measured = measure === undefined ? [] : sizesOf(measure, recursive.collected);
+    const measured = measure ? sizesOf(measure, recursive.collected, world.counter) : recursive.collected.map(apparentSize);
     const sizes = measured.map((size) => rangeOf(size).max);
     const isGuess =
       parent !== undefined &&
-      (root.base !== assumptions.innermost || measured.some((size) => typeof size !== "number"));
+      (root.base !== assumptions.innermost ||
+        (measure !== undefined && measured.some((size) => typeof size !== "number")));
     const hasShrunk = sizes.some((size, at) => size < (parent?.sizes[at] ?? Infinity));
     const activation: Activation = {
       root,
       sizes,
       depth: parent === undefined ? 0 : parent.depth + 1,
-      guesses: (caller?.guesses ?? 0) + Number(isGuess),
       stalls: (caller?.stalls ?? 0) + Number(isGuess && !hasShrunk),
     };
     note(activation, this.exploration.isSure && !isGuess);
 
-    const isCounting = measure?.quantities.every(({ kind }) => kind === "falling" || kind === "rising") ?? false;
+    // The machine holds each call to the measure, so a list bounds the depth.
+    const isOverList = measure?.quantities.length === 1 && measure.quantities[0]?.kind === "list";
+    const items = isOverList ? present(sizes[0]) : Infinity;
+    if (parent === undefined && isOverList && typeof measured[0] === "number") effort.earn(items);
     const isTooLong =
-      activation.stalls > MOST_STALLS ||
-      (isCounting && activation.guesses > MOST_COUNTED_GUESSES) ||
+      activation.stalls > (measure ? MOST_STALLS : MOST_UNMEASURED_STALLS) ||
+      (isGuess && (root.guessed?.size ?? 0) > FREE_UNFOLDINGS && effort.unfoldingsLeft <= (isOverList ? items : 0)) ||
       (measure === undefined && activation.depth > MOST_UNMEASURED_DEPTH && this.hasAsked());
-    if (isGuess || isTooLong) return this.remembered(thread, recursive, activation, isTooLong);
-    proceedWith(thread, () => unfold(recursive, world, activation));
-    return undefined;
+    if (!isGuess && !isTooLong) {
+      proceedWith(thread, () => unfold(recursive, world, activation));
+      return NOTHING;
+    }
+
+    // Whether a call shrinks depends on its caller, so that is settled before its end is shared with any other.
+    const trial = thread.branch(false);
+    proceedWith(trial, () => unfold(recursive, world));
+    if (trial.effect !== undefined) return resume(thread, { bill: NOTHING, outcome: trial.effect as Failure });
+    return this.guessed(thread, { ...recursive, sizes: undefined }, activation, isTooLong, items + 1);
   }
 
   private shapeAt(span: Span): Shape {
@@ -112,64 +114,48 @@ export class Recursions {
   }
 
   /** The call is planned with its branch's guards lifted, so that its end holds for a like call in any other branch. */
-  private *remembered(thread: Thread, recursive: Recursive, activation: Activation, isTooLong: boolean): Work<Bill> {
-    const { root } = activation;
-    const items = tuple(...recursive.collected.map((item) => fresh(item)));
-    const key = boundsKey(items);
-    let end = root.known?.get(key);
-    this.exploration.burn();
+  private *guessed(
+    thread: Thread,
+    recursive: Recursive,
+    activation: Activation,
+    isTooLong: boolean,
+    mostDepth: number,
+  ): Work<Bill> {
+    const { exploration } = this;
+    const { assumptions, effort, world } = exploration;
+    const ends = (activation.root.guessed ??= new Map());
+    const first = tuple(...recursive.collected.map((item) => fresh(item)));
+    const key = boundsKey(first);
+    const body = (collected: readonly Value[], loop?: Loop): Work<End> => {
+      const branch = thread.branch(false);
+      proceedWith(branch, () => unfold({ ...recursive, collected }, world, { ...activation, loop }));
+      return endOf(exploration, branch);
+    };
+    let end: End | undefined = ends.get(key);
+    effort.guess();
     if (end === undefined) {
-      const goBack = this.exploration.assumptions.liftTo(root.base);
-      const { bill, outcome } = yield* isTooLong
-        ? this.fixedPoint(thread, recursive, items, activation)
-        : this.unfolded(thread, recursive, items, activation);
+      const isCircular = ends.has(key);
+      const goBack = assumptions.liftTo(activation.root.base);
+      ends.set(key, undefined);
+      effort.unfoldingsLeft--;
+      effort.openGuesses++;
+      const { bill, outcome } = yield* isTooLong || isCircular
+        ? fixedPoint(exploration, first, body, mostDepth, thread.blame)
+        : body(first.items);
+      effort.openGuesses--;
       end = { bill: bill.shared ? { ...bill, shared: undefined } : bill, outcome };
-      (root.known ??= new Map()).set(key, end);
+      ends.set(key, end);
       goBack();
     }
-    thread.proceed(isFailure(end.outcome) ? end.outcome : fresh(end.outcome as Value));
-    return end.bill;
-  }
-
-  private unfolded(thread: Thread, recursive: Recursive, { items }: Tuple, activation: Activation): Work<End> {
-    const branch = thread.branch(false);
-    proceedWith(branch, () => unfold({ ...recursive, collected: items }, this.exploration.world, activation));
-    return endOf(this.exploration, branch);
-  }
-
-  private *fixedPoint(thread: Thread, recursive: Recursive, first: Tuple, activation: Activation): Work<End> {
-    const { joiner: exact, world } = this.exploration;
-    const widening = new Joiner(world.counter, WIDENING, exact);
-    let [items, result]: [Tuple, Value | undefined] = [first, undefined];
-    for (let round = 0; round < MOST_ROUNDS; round++) {
-      const joiner = round < EXACT_ROUNDS ? exact : widening;
-      const loop: Loop = { joiner, result, items, recurses: false };
-      const copies = tuple(...items.items.map((item) => fresh(item)));
-      const body = this.unfolded(thread, { ...recursive, sizes: undefined }, copies, { ...activation, loop });
-      const { bill, outcome } = yield* perhaps(this.exploration, false, body);
-      const given: Value | undefined = isFailure(outcome)
-        ? result
-        : result === undefined
-          ? fresh(outcome as Value)
-          : joiner.join(result, fresh(outcome as Value));
-      if (
-        boundsKey(loop.items) === boundsKey(items) &&
-        (given === result || (result !== undefined && boundsKey(present(given)) === boundsKey(result)))
-      ) {
-        return { bill: loop.recurses ? endless(bill) : bill, outcome: result ?? outcome };
-      }
-      [items, result] = [loop.items, given];
-    }
-    throw new Fault(
-      error(UNPLANNABLE, "this recursion depends on replies in a way that has no bound", { span: thread.blame }),
-    );
+    return resume(thread, end);
   }
 }
 
-function recorded(loop: Loop, { collected }: Recursive): End["outcome"] {
-  loop.recurses = true;
-  loop.items = tuple(...collected.map((item, at) => loop.joiner.join(present(loop.items.items[at]), fresh(item))));
-  return loop.result === undefined ? NEVER : fresh(loop.result);
+/** What looks like an argument's size, in a recursion that has no measure. */
+function apparentSize(value: Value): AnyNumber {
+  if (typeof value !== "object") return 0;
+  if (value.kind === "list" || value.kind === "list?") return countOf(value).max;
+  return value.kind === "text" ? value.size : value.kind === "text?" ? value.tokens.max : 0;
 }
 
 function note({ root: { shape }, depth }: Activation, isExact: boolean): void {

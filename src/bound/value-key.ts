@@ -28,8 +28,11 @@ export function boundsKey(value: Value): string {
       return "?";
     case "number?":
       return `${value.range.min}..${value.range.max}${value.isWhole ? "w" : ""}`;
-    case "text?":
-      return `t${value.tokens.min}..${value.tokens.max}${value.isEscaped ? "e" : ""}${value.choices ? identity(value.choices) : ""}`;
+    case "text?": {
+      const { tokens, isEscaped, isBlank, choices } = value;
+      const among = choices && choices.length > MOST_GROUPS ? identity(choices) : choices?.toSorted();
+      return `t${tokens.min}..${tokens.max}${JSON.stringify([isEscaped, isBlank, among])}`;
+    }
     case "list?": {
       const { groups, count, total } = value;
       const parts = groups.length <= MOST_GROUPS ? groups.flatMap(({ item, min, max }) => [item, min, max]) : [];

@@ -9,7 +9,7 @@ export type Outcome = Value | Call | Evaluate | Effect;
 export type Effect = Fork | Question | Failure | PlanningEffect;
 
 /** These arise only from unknowns, or on the planner's request, so a run never meets them. */
-export type PlanningEffect = Choice | Spread | Recursion;
+export type PlanningEffect = Choice | Spread | Repeated | Recursion;
 
 export interface Call {
   readonly kind: "call";
@@ -71,6 +71,12 @@ export interface Spread {
   readonly list: UnknownList;
   readonly start: (item: Value) => Outcome;
   readonly finish: (groups: readonly MappedGroup[], pool: object) => Outcome;
+}
+
+/** Work that comes to the same each time that this object is met, so that it is planned once. */
+export interface Repeated {
+  readonly kind: "repeated";
+  readonly outcome: Outcome;
 }
 
 /** `Y f` has all its arguments and is about to unfold. */

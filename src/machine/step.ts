@@ -5,7 +5,7 @@ import { Text } from "../text/text.js";
 import { siteOf, type Term, type TermOf } from "../types/term.js";
 import { List } from "../values/list.js";
 import { joinTexts, shown } from "../values/unknown-text.js";
-import type { AnyBool, AnyText } from "../values/unknown.js";
+import { isUnknown, type AnyBool, type AnyText } from "../values/unknown.js";
 import { fieldOf, type Environment, type RecordValue, type Value } from "../values/value.js";
 import { bind, closed, lookUp, withReplyTypes } from "./environment.js";
 import { chooseArm, matched } from "./matching.js";
@@ -255,7 +255,7 @@ function gather(
 
 const literalTexts = new WeakMap<TermOf<"text">, Text[]>();
 
-function build(term: ItemsTerm, items: readonly Value[], environment: Environment, { counter }: World): Value {
+function build(term: ItemsTerm, items: readonly Value[], environment: Environment, world: World): Value {
   switch (term.kind) {
     case "list":
       return List.of(items);
@@ -269,12 +269,23 @@ function build(term: ItemsTerm, items: readonly Value[], environment: Environmen
       const literals = literalTexts.get(term) ?? term.strings.map((characters) => Text.of(characters));
       literalTexts.set(term, literals);
       if (items.length === 0) return present(literals[0]);
+      const { counter, planning } = world;
+      const show = (item: Value): AnyText =>
+        shown(planning && isUnknown(item) ? planning.joiner.affordable(item) : item, counter);
       return joinTexts(
-        literals.flatMap((literal, at) => (at === 0 ? [literal] : [shown(present(items[at - 1]), counter), literal])),
+        literals.flatMap((literal, at) => (at === 0 ? [literal] : [show(present(items[at - 1])), literal])),
         counter,
       );
     }
   }
+}
+
+/** The parameters after `rec`. Nothing happens until the last is given, so a plan waits to see them all. */
+function writtenArity(step: Value): number {
+  let arity = 0;
+  if (typeof step === "object" && step.kind === "closure")
+    for (let { body } = step.lambda; body.kind === "lambda"; body = body.body) arity++;
+  return arity;
 }
 
 function apply(thread: Thread, callee: Value, argument: Value, span: Span, world: World): Rule | undefined {
@@ -320,7 +331,9 @@ function apply(thread: Thread, callee: Value, argument: Value, span: Span, world
       return undefined;
     case "recursive": {
       const recursive = { ...callee, collected: [...callee.collected, argument] };
-      const isReady = recursive.collected.length >= (world.measures.get(callee.site)?.arity ?? 1);
+      const arity = world.measures.get(callee.site)?.arity ?? 1;
+      const isReady =
+        recursive.collected.length >= (world.planning ? Math.max(arity, writtenArity(callee.step)) : arity);
       thread.proceed(
         !isReady ? recursive : world.planning ? { kind: "recursion", recursive } : unfold(recursive, world),
       );

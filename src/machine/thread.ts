@@ -93,6 +93,7 @@ export class Thread {
       case "failure":
       case "choice":
       case "spread":
+      case "repeated":
       case "recursion":
         this.effect = outcome;
         break;

@@ -15,6 +15,8 @@ export interface Planning {
   readonly joiner: Joiner;
   /** Reports something that may go wrong at the call being made. */
   readonly warn: (diagnostic: Diagnostic) => void;
+  /** The most tokens in the path of a file of the input. */
+  readonly longestPath: () => number;
 }
 
 /** All that the threads of one run share. */

@@ -2,9 +2,9 @@ import type { Counter } from "../text/counter.js";
 import { Text } from "../text/text.js";
 import { tokensOf } from "../text/tokens.js";
 import { List } from "../values/list.js";
-import { jsonSize, limited, SEAM, tokenRange } from "../values/size.js";
+import { ITEM_PUNCTUATION, jsonSize, limited, SEAM, tokenRange } from "../values/size.js";
 import { groupsOf, listOfSome, listWithin, totalOf } from "../values/unknown-list.js";
-import { countOf, mostOf, mostOver, textWithin, type AnyText } from "../values/unknown.js";
+import { countOf, mostOf, mostOver, textWithin, times, type AnyText, type Group } from "../values/unknown.js";
 import { record, type Value } from "../values/value.js";
 import { atLeast, primitive, rangeAtLeast, shapesKnown, type Primitive } from "./primitive.js";
 
@@ -23,6 +23,15 @@ function filled<Item>(items: readonly Item[], room: number, least: number, weigh
     left -= weight;
   }
   return batches;
+}
+
+/** The most batches that `filled` can make of so many items, which weigh `all` together. */
+function mostBatches(count: number, all: number, heaviest: number, room: number, least: number): number {
+  if (count === 0 || all <= room) return Math.min(1, count);
+  const byCount = Math.ceil(count / Math.max(least, Math.floor(room / heaviest) || 0));
+  // A batch is closed only when the next item does not fit, so it is nearly full, and two in a row are overfull.
+  const byWeight = Math.ceil(all / Math.max(room - heaviest, 0));
+  return Math.min(byCount, byWeight, 2 * Math.ceil(all / Math.max(room, 0)));
 }
 
 const BRACKETS = 2;
@@ -79,17 +88,21 @@ export const BATCHING: readonly Primitive[] = [
     bound: ([limit, list], { counter, joiner }) => {
       const [size, count] = [rangeAtLeast(1, limit, "the size of a batch"), countOf(list)];
       if (count.max === 0) return list;
-      const heaviest = mostOf(groupsOf(list), ({ item }) => weightInList(item, counter));
+      const weight = ({ item }: Group): number => weightInList(item, counter);
+      const heaviest = mostOf(groupsOf(list), weight);
       const most = Math.max(size.max, heaviest + BRACKETS);
       const batch = listOfSome(
         joiner.summary(list),
         { min: 1, max: Math.min(count.max, Math.ceil(size.max / (1 + SEAM))) },
         most,
       );
-      const leastItems = Math.max(1, Math.floor((size.min - BRACKETS) / heaviest) || 0);
+      const all = Math.min(
+        mostOver(groupsOf(list), count, weight),
+        totalOf(list) + times(count.max, ITEM_PUNCTUATION + SEAM),
+      );
       return listOfSome(limited(batch, { most }), {
         min: Math.min(1, count.min),
-        max: Math.ceil(count.max / leastItems),
+        max: mostBatches(count.max, all, heaviest, size.min - BRACKETS, 1),
       });
     },
   }),
@@ -114,25 +127,21 @@ export const BATCHING: readonly Primitive[] = [
     bound: ([limit, texts], { counter, joiner }) => {
       const [room, count, groups] = [rangeAtLeast(1, limit, "the room for a merge"), countOf(texts), groupsOf(texts)];
       if (count.max === 0) return texts;
-      const weight = ({ item }: { item: Value }): number => tokenRange(item as AnyText, counter).max + GAP;
-      const [heaviest, all] = [mostOf(groups, weight), mostOver(groups, count, weight)];
-      const leastItems = all <= room.min + GAP ? count.max : Math.max(2, Math.floor((room.min + GAP) / heaviest) || 0);
-      const joined = record({
-        isJoined: true,
-        text: textWithin(1, Math.min(all, Math.max(room.max + GAP, 2 * heaviest)) - GAP),
-      });
+      const weight = ({ item }: Group): number => tokenRange(item as AnyText, counter).max + GAP;
+      const heaviest = mostOf(groups, weight);
+      const all = Math.min(mostOver(groups, count, weight), totalOf(texts) + times(count.max, SEAM + GAP));
+      const packs = mostBatches(count.max, all, heaviest, room.min + GAP, 2);
+      const longest = Math.min(all, Math.max(room.max + GAP, 2 * heaviest)) - GAP;
+      const joined = record({ isJoined: true, text: textWithin(1, longest) });
       const single = record({ isJoined: false, text: joiner.summary(texts) });
-      const mayLeaveOne = count.min < 2 || count.max > leastItems;
+      // Were the last text left alone, the others would make all the packs that are joined.
+      const mostJoined = Math.min(packs, mostBatches(count.max - 1, all, heaviest, room.min + GAP, 2));
       return listWithin(
         [
-          {
-            item: joined,
-            min: count.min < 2 ? 0 : 1,
-            max: count.max === Infinity ? Infinity : Math.ceil((count.max - 1) / leastItems),
-          },
-          { item: single, min: 0, max: mayLeaveOne ? 1 : 0 },
+          { item: joined, min: count.min < 2 ? 0 : 1, max: mostJoined },
+          { item: single, min: 0, max: count.min < 2 || packs > 1 ? 1 : 0 },
         ],
-        { min: Math.min(1, count.min), max: count.max === Infinity ? Infinity : Math.ceil(count.max / leastItems) },
+        { min: Math.min(1, count.min), max: packs },
       );
     },
   }),

@@ -1,25 +1,39 @@
 import { present } from "../diagnostics/fault.js";
+import type { Joiner } from "../values/join.js";
 import { List } from "../values/list.js";
 import { compare, keyOf } from "../values/order.js";
 import { groupsOf, listOfSome, sublist } from "../values/unknown-list.js";
-import { casesOf, countOf, isKnown, isUnknown, numberWithin, sumOf, type AnyList } from "../values/unknown.js";
-import { isCompound, tuple, type Tuple, type Value } from "../values/value.js";
+import {
+  casesOf,
+  countOf,
+  isKnown,
+  isUnknown,
+  numberWithin,
+  sumOf,
+  type AnyList,
+  type Interval,
+} from "../values/unknown.js";
+import { isCompound, tuple, type Value } from "../values/value.js";
 import { primitive, type Primitive } from "./primitive.js";
 
-const keyIn = (pair: Tuple): Value => present(pair.items[0]);
-
-function keysKnown([pairs]: readonly Value[]): boolean {
-  return !isUnknown(present(pairs)) && (pairs as List<Tuple>).items.every((pair) => isKnown(keyIn(pair)));
+/** The keys are a list beside the items, so that an unknown list comes through with all that is known of it. */
+function keysKnown([keys, items]: readonly Value[]): boolean {
+  return isKnown(present(keys)) && !isUnknown(present(items));
 }
 
-function byKey(pairs: List<Tuple>): Tuple[][] {
-  const groups = new Map<string, Tuple[]>();
-  for (const pair of pairs.items) {
-    const key = keyOf(keyIn(pair));
-    const group = groups.get(key);
-    if (group === undefined) groups.set(key, [pair]);
-    else group.push(pair);
-  }
+interface Keyed {
+  readonly key: Value;
+  readonly members: Value[];
+}
+
+function byKey(keys: List, { items }: List): Keyed[] {
+  const groups = new Map<string, Keyed>();
+  keys.items.forEach((key, at) => {
+    const name = keyOf(key);
+    const group = groups.get(name) ?? { key, members: [] };
+    groups.set(name, group);
+    group.members.push(present(items[at]));
+  });
   return [...groups.values()];
 }
 
@@ -33,11 +47,11 @@ function variety(value: Value): number {
   return isCompound(value) ? value.items.reduce<number>((all, item) => all * variety(item), 1) : Infinity;
 }
 
-function distinctKeys(pairs: AnyList, summary: Tuple): { min: number; max: number } {
-  const { min, max } = countOf(pairs);
-  const keys = groupsOf(pairs).map(({ item }) => keyIn(item as Tuple));
-  const known = keys.every(isKnown) ? new Set(keys.map(keyOf)).size : Infinity;
-  return { min: Math.min(1, min), max: Math.min(max, known, variety(keyIn(summary))) };
+function distinct(keys: AnyList, joiner: Joiner): Interval {
+  const { min, max } = countOf(keys);
+  const each = groupsOf(keys).map(({ item }) => item);
+  const known = each.every(isKnown) ? new Set(each.map(keyOf)).size : Infinity;
+  return { min: Math.min(1, min), max: max === 0 ? 0 : Math.min(max, known, variety(joiner.summary(keys))) };
 }
 
 export const GROUPING: readonly Primitive[] = [
@@ -50,37 +64,41 @@ export const GROUPING: readonly Primitive[] = [
     run: ([a, b]) => compare(a, b),
     bound: () => numberWithin(-1, 1, true),
   }),
-  primitive<[List<Tuple>]>({
-    name: "_sortByKey",
-    type: "[(k, a)] -> [(k, a)]",
+  primitive<[List, List]>({
+    name: "_sortByKeys",
+    type: "[k] -> [a] -> [a]",
     data: ["k"],
-    doc: "A stable sort of pairs by their first items.",
+    doc: "A stable sort of the items, each by the key at its own position.",
     example: "sortBy first [[2], [1]] == [[1], [2]]",
     canRun: keysKnown,
-    run: ([pairs]) => List.of(pairs.items.toSorted((a, b) => compare(keyIn(a), keyIn(b)))),
-    bound: ([pairs]) => sublist(pairs, countOf(pairs)),
+    run: ([{ items: keys }, { items }]) => {
+      const order = keys.map((_, at) => at).sort((a, b) => compare(keys[a] as Value, keys[b] as Value));
+      return List.of(order.map((at) => present(items[at])));
+    },
+    bound: ([, items]) => sublist(items, countOf(items)),
   }),
-  primitive<[List<Tuple>]>({
-    name: "_firstByKey",
-    type: "[(k, a)] -> [(k, a)]",
+  primitive<[List, List]>({
+    name: "_firstByKeys",
+    type: "[k] -> [a] -> [a]",
     data: ["k"],
-    doc: "The first pair with each key.",
+    doc: "The first item with each key.",
     example: "unique [1, 1] == [1]",
     canRun: keysKnown,
-    run: ([pairs]) => List.of(byKey(pairs).map((group) => present(group[0]))),
-    bound: ([pairs], { joiner }) => sublist(pairs, distinctKeys(pairs, joiner.summary(pairs) as Tuple)),
+    run: ([keys, items]) => List.of(byKey(keys, items).map(({ members }) => present(members[0]))),
+    bound: ([keys, items], { joiner }) => sublist(items, distinct(keys, joiner)),
   }),
-  primitive<[List<Tuple>]>({
-    name: "_groupByKey",
-    type: "[(k, a)] -> [(k, [(k, a)])]",
+  primitive<[List, List]>({
+    name: "_groupByKeys",
+    type: "[k] -> [a] -> [(k, [a])]",
     data: ["k"],
-    doc: "Each key with its pairs, in order of first appearance.",
+    doc: "Each key with its items, in order of first appearance.",
     example: "tally [1, 1] == [(1, 2)]",
     canRun: keysKnown,
-    run: ([pairs]) => List.of(byKey(pairs).map((group) => tuple(keyIn(present(group[0])), List.of(group)))),
-    bound: ([pairs], { joiner }) => {
-      const summary = joiner.summary(pairs) as Tuple;
-      return listOfSome(tuple(keyIn(summary), sublist(pairs, { min: 1, max: Infinity })), distinctKeys(pairs, summary));
+    run: ([keys, items]) => List.of(byKey(keys, items).map(({ key, members }) => tuple(key, List.of(members)))),
+    bound: ([keys, items], { joiner }) => {
+      const count = distinct(keys, joiner);
+      if (count.max === 0) return List.of([]);
+      return listOfSome(tuple(joiner.summary(keys), sublist(items, { min: 1, max: Infinity })), count);
     },
   }),
 ];

@@ -66,14 +66,12 @@ function zipUnknown(left: AnyList, right: AnyList, joiner: Joiner): Value {
 const PAIR_PUNCTUATION = 8;
 
 export const LISTS: readonly Primitive[] = [
-  primitive<[List]>({
+  primitive<[AnyList]>({
     name: "count",
     type: "[a] -> Num",
     doc: "The number of items.",
     example: 'count ["a", "b"] == 2',
-    canRun: shapesKnown,
-    run: ([list]) => list.length,
-    bound: ([list]) => lengthNumber(list),
+    run: ([list]) => lengthNumber(list),
   }),
   primitive<[number, List]>({
     name: "take",

@@ -7,7 +7,7 @@ import { ERR, OK, SOME } from "../types/builtin.js";
 import { fresh, snapshot } from "../values/fresh.js";
 import { List } from "../values/list.js";
 import { assuming } from "../values/narrowing.js";
-import { jsonSize, summed } from "../values/size.js";
+import { shareOfList, summed } from "../values/size.js";
 import { listWithin } from "../values/unknown-list.js";
 import {
   casesOf,
@@ -40,6 +40,15 @@ const keepSome: Keep = (_, result) => {
   return some && { item: present(some.items[0]), isSure: cases.length === 1 };
 };
 
+function keptItems(items: readonly Value[], results: readonly Value[], keep: Keep): Value[] {
+  const kept: Value[] = [];
+  results.forEach((result, at) => {
+    const found = keep(items[at] as Value, result);
+    if (found !== undefined) kept.push(found.item);
+  });
+  return kept;
+}
+
 function keptGroups(
   groups: readonly MappedGroup[],
   keep: Keep,
@@ -67,8 +76,7 @@ function overEach(
       start: (at) => call(f, present(items[at])),
       finish: (results) => {
         if (keep === keepResult) return List.of(results);
-        if (!results.some(isUnknown))
-          return List.of(results.flatMap((result, at) => keep(present(items[at]), result)?.item ?? []));
+        if (!results.some(isUnknown)) return List.of(keptItems(items, results, keep));
         return listWithin(
           keptGroups(
             results.map((result, at) => ({ item: present(items[at]), result, min: 1, max: 1 })),
@@ -94,7 +102,7 @@ function overEach(
 function totalAfter(groups: readonly Group[], pool: object, count: number, total: number, counter: Counter): number {
   if (total === Infinity) return total;
   return groups.reduce(
-    (sum, { item, max }) => sum + summed(jsonSize(item, counter), pool, Math.min(max, count), total),
+    (sum, { item, max }) => sum + summed(shareOfList(item, counter), pool, Math.min(max, count), total),
     0,
   );
 }
@@ -109,14 +117,17 @@ function reduceTree(f: Value, items: readonly Value[], from: number, to: number)
   return pair(f, (half) => (half === 0 ? reduceTree(f, items, from, middle) : reduceTree(f, items, middle, to)));
 }
 
-/** The same tree, over any number of items in a range. */
-function reduceRange(f: Value, item: Value, { min, max }: Interval): Outcome {
+/** The same tree, over any number of items in a range. A level has few different ranges, and each is planned once. */
+function reduceRange(f: Value, item: Value, { min, max }: Interval, subtrees = new Map<string, Outcome>()): Outcome {
   if (max === 1) return fresh(item);
   const several = pair(f, (half) => {
     const round = half === 0 ? Math.ceil : Math.floor;
-    return reduceRange(f, item, { min: round(Math.max(2, min) / 2), max: round(max / 2) });
+    return reduceRange(f, item, { min: round(Math.max(2, min) / 2), max: round(max / 2) }, subtrees);
   });
-  return min > 1 ? several : choice([fresh(item), several].map((outcome) => ({ assume: [], outcome })));
+  const outcome = min > 1 ? several : choice([fresh(item), several].map((one) => ({ assume: [], outcome: one })));
+  const subtree = subtrees.get(`${min} ${max}`) ?? { kind: "repeated", outcome };
+  subtrees.set(`${min} ${max}`, subtree);
+  return subtree;
 }
 
 const EMPTY_HINT = "use `fold` with a starting value, or `match` on the list first";

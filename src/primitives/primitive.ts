@@ -1,5 +1,5 @@
 import { error } from "../diagnostics/diagnostic.js";
-import { Fault, present } from "../diagnostics/fault.js";
+import { Fault } from "../diagnostics/fault.js";
 import type { Outcome } from "../machine/outcome.js";
 import type { Operation, Planning, World } from "../machine/world.js";
 import type { Counter } from "../text/counter.js";
@@ -62,10 +62,12 @@ export function primitive<Items extends readonly Value[]>(definition: Definition
     data,
     doc: `${doc}\n> ${example}`,
     arity: arrowsIn(type),
-    perform: (items, world) =>
-      bound === undefined || world.planning === undefined || canRun(items)
-        ? run(items as Items, world)
-        : bound(items as Parameters<typeof bound>[0], { ...present(world.planning), counter: world.counter }),
+    perform: (items, world) => {
+      const { planning, counter } = world;
+      if (bound === undefined || planning === undefined || canRun(items)) return run(items as Items, world);
+      const affordable = items.map((item) => planning.joiner.affordable(item));
+      return bound(affordable as Parameters<typeof bound>[0], { ...planning, counter });
+    },
   };
 }
 

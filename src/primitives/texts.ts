@@ -6,8 +6,10 @@ import { Text } from "../text/text.js";
 import { NONE, SOME } from "../types/builtin.js";
 import { List } from "../values/list.js";
 import { SEAM, tokenRange } from "../values/size.js";
+import { listWithin, totalOf } from "../values/unknown-list.js";
 import { joinTexts, mostCharacters, sliceOf } from "../values/unknown-text.js";
 import {
+  countOf,
   EITHER,
   isUnknown,
   leastOver,
@@ -16,8 +18,10 @@ import {
   textWithin,
   times,
   variantAmong,
+  type AnyList,
   type AnyText,
   type UnknownList,
+  type UnknownText,
 } from "../values/unknown.js";
 import { option, record, variant, type Value } from "../values/value.js";
 import { slicesOf } from "./cutting.js";
@@ -51,11 +55,16 @@ export function anySlices(text: AnyText, least: number, counter: Counter): Value
   return slicesOf(text, sliceOf(text, counter), { min: least, max: mostCharacters(text) + 1 }, counter);
 }
 
+/** One token can hold many blank lines, so they are a group of their own, which a filter can drop. */
+function anyLines(text: UnknownText, counter: Counter): Value {
+  const all = anySlices(text, 0, counter) as AnyList;
+  const written = { item: sliceOf(text, counter, Infinity, 1), min: 0, max: text.tokens.max + 1 };
+  const blank = { item: { ...sliceOf(text, counter), isBlank: true }, min: 0, max: Infinity };
+  return listWithin([written, blank], countOf(all), totalOf(all));
+}
+
 /** A word in capitals has more tokens than in small letters. `plan` assumes that it has at most this many times as many. */
 const CASE_GROWTH = 4;
-
-/** The longest path that common file systems allow. */
-const LONGEST_PATH = 4_096;
 
 function recased(name: string, doc: string, example: string, change: (text: string) => string): Primitive {
   return primitive<[Text]>({
@@ -76,7 +85,8 @@ function test(name: "contains" | "startsWith" | "endsWith", doc: string, example
     doc,
     example,
     run: ([part, text]) => text.toString()[method](part.toString()),
-    bound: () => EITHER,
+    bound: ([part, text]) =>
+      text.kind === "text?" && text.isBlank && part.kind === "text" && /\S/.test(part.toString()) ? false : EITHER,
   });
 }
 
@@ -111,7 +121,7 @@ export const TEXTS: readonly Primitive[] = [
       const lines = between(text, stretches(text, /\r\n?|\n/g));
       return List.of(lines.at(-1)?.size === 0 ? lines.slice(0, -1) : lines);
     },
-    bound: ([text], { counter }) => anySlices(text, 0, counter),
+    bound: ([text], { counter }) => anyLines(text as UnknownText, counter),
   }),
   primitive<[Text]>({
     name: "words",
@@ -143,7 +153,7 @@ export const TEXTS: readonly Primitive[] = [
       const rest = text.toString().trimStart();
       return text.slice(text.size - rest.length, text.size - rest.length + rest.trimEnd().length);
     },
-    bound: ([text], { counter }) => sliceOf(text, counter),
+    bound: ([text], { counter }) => ((text as UnknownText).isBlank ? Text.of("") : sliceOf(text, counter)),
   }),
   recased("lower", "The text in small letters.", 'lower "Été" == "été"', (text) => text.toLowerCase()),
   recased("upper", "The text in capitals.", 'upper "Été" == "ÉTÉ"', (text) => text.toUpperCase()),
@@ -167,9 +177,9 @@ export const TEXTS: readonly Primitive[] = [
           }),
       );
     },
-    bound: () => {
+    bound: (_, { longestPath }) => {
       const position = (): Value => maybe(numberWithin(1, 1e9, true));
-      return maybe(record({ file: textWithin(0, LONGEST_PATH), line: position(), page: position(), row: position() }));
+      return maybe(record({ file: textWithin(0, longestPath()), line: position(), page: position(), row: position() }));
     },
   }),
   ...(["filePath", "fileText"] as const).map((name, at) =>

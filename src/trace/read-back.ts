@@ -131,6 +131,7 @@ export class ReadBack {
       case "failure":
       case "choice":
       case "spread":
+      case "repeated":
       case "recursion":
         return P.OMITTED;
       default:

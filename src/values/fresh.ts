@@ -26,7 +26,7 @@ export function fresh(value: Value, pool?: object): Value {
     case "bool?":
       return EITHER;
     case "text?":
-      return { ...value, tokens: { ...value.tokens }, share: share(SEAM) };
+      return { ...value, tokens: { ...value.tokens }, share: share(SEAM), holds: undefined };
     case "list?":
       return bounded({ ...value, count: { ...value.count } });
     case "variant?":

@@ -32,21 +32,37 @@ export type Hull = (earlier: Interval, later: Interval) => Interval;
 export const SPANNING: Hull = (a, b) => ({ min: Math.min(a.min, b.min), max: Math.max(a.max, b.max) });
 
 /** Gives up a bound that has moved, so that joining round a loop comes to rest. */
-export const WIDENING: Hull = (a, b) => ({
+const WIDENING: Hull = (a, b) => ({
   min: b.min < a.min ? -Infinity : a.min,
   max: b.max > a.max ? Infinity : a.max,
 });
 
+/** Texts are told apart only while they are few and short, as labels are. */
+const MOST_CHOICES = 32;
+const LONGEST_CHOICE = 200;
+
+/** A longer text is taken to need escapes, rather than searched for them at every join. */
+const LONGEST_SEARCHED = 10_000;
+
+/** How many of one list's groups may be visited in all, before its summary is used in their place. */
+const MOST_VISITS = 300_000;
+
 /** Makes one value that stands for either of two. */
 export class Joiner {
-  private readonly summaries = new WeakMap<readonly Group[], Value>();
+  private readonly summaries = new WeakMap<object, Value>();
+  private readonly visits = new WeakMap<object, number>();
 
   constructor(
     private readonly counter: Counter,
+    /** Does some work with every guard lifted, so that its result holds in any branch. */
+    private readonly unguarded: (work: () => Value) => Value = (work) => work(),
     private readonly hull: Hull = SPANNING,
-    /** The items of one list are no steps of a loop, so they are never widened. */
-    private readonly exact?: Joiner,
   ) {}
+
+  /** The joiner for the rounds of a loop. The items of one list are no such rounds, so it never widens a summary. */
+  widening(): Joiner {
+    return Object.assign(new Joiner(this.counter, this.unguarded, WIDENING), { summary: this.summary.bind(this) });
+  }
 
   join(a: Value, b: Value): Value {
     if (a === b) return a;
@@ -72,11 +88,25 @@ export class Joiner {
 
   /** One value that stands for any item of a list that has some. */
   summary(list: AnyList): Value {
-    if (this.exact !== undefined) return this.exact.summary(list);
-    const groups = groupsOf(list);
-    const item = this.summaries.get(groups) ?? groups.map((group) => group.item).reduce((a, b) => this.join(a, b));
-    this.summaries.set(groups, item);
+    const joined = (): Value =>
+      groupsOf(list)
+        .map((group) => group.item)
+        .reduce((a, b) => this.join(a, b));
+    const store = storeOf(list);
+    if (store.length <= MOST_GROUPS) return joined();
+    const item = this.summaries.get(store) ?? this.unguarded(joined);
+    this.summaries.set(store, item);
     return item;
+  }
+
+  /** A long list that is used over and over is summed up, so that a plan does not take the square of its length. */
+  affordable(value: Value): Value {
+    if (typeof value !== "object" || (value.kind !== "list" && value.kind !== "list?")) return value;
+    const store = storeOf(value);
+    if (store.length <= MOST_GROUPS) return value;
+    const visits = this.visits.get(store) ?? 0;
+    this.visits.set(store, visits + store.length);
+    return visits < MOST_VISITS ? value : this.collapsed(value);
   }
 
   /** The same list as one group. */
@@ -93,14 +123,8 @@ export class Joiner {
   private joinTexts(a: AnyText, b: AnyText): Value {
     if (a.kind === "text" && b.kind === "text" && equal(a, b)) return a;
     const { min, max } = this.hull(tokenRange(a, this.counter), tokenRange(b, this.counter));
-    const isEscaped = (text: AnyText): boolean =>
-      text.kind === "text?" ? text.isEscaped : !/["\\\p{Cc}]/u.test(text.toString());
     const { share } = larger(textSize(a, this.counter), textSize(b, this.counter));
-    const choices =
-      a.kind === "text?" && b.kind === "text?" && a.choices?.join("\0") === b.choices?.join("\0")
-        ? a.choices
-        : undefined;
-    return { ...textWithin(min, max, isEscaped(a) && isEscaped(b), share), choices };
+    return { ...textWithin(min, max, isEscaped(a) && isEscaped(b), share), choices: choicesOfEither(a, b) };
   }
 
   private joinItems<Joined extends Compound>(a: Joined, b: Joined): Joined {
@@ -144,8 +168,28 @@ export class Joiner {
 
   private keepingLimits(joined: Value, a: Value, b: Value): Value {
     if (this.hull !== SPANNING || ![a, b].some((value) => jsonLimits.has(value as object))) return joined;
-    return limited(joined, larger(jsonSize(a, this.counter), jsonSize(b, this.counter)));
+    // The limit may rest on a guard, so it goes on a copy that nothing outside the branch holds.
+    const copy = joined instanceof List ? joined.slice(0, joined.length) : { ...(joined as Compound) };
+    return limited(copy, larger(jsonSize(a, this.counter), jsonSize(b, this.counter)));
   }
+}
+
+function storeOf(list: AnyList): { readonly length: number } {
+  return list.kind === "list" ? list : list.groups;
+}
+
+function isEscaped(text: AnyText): boolean {
+  if (text.kind === "text?") return text.isEscaped;
+  return text.size <= LONGEST_SEARCHED && !/["\\\p{Cc}]/u.test(text.toString());
+}
+
+function choicesOfEither(a: AnyText, b: AnyText): readonly string[] | undefined {
+  const [left, right] = [a, b].map((text) =>
+    text.kind === "text?" ? text.choices : text.size <= LONGEST_CHOICE ? [text.toString()] : undefined,
+  );
+  if (left === right || left === undefined || right === undefined) return right && left;
+  const both = new Set([...left, ...right]);
+  return both.size === left.length ? left : both.size <= MOST_CHOICES ? [...both] : undefined;
 }
 
 function optionsOf(value: Value): readonly Value[] {

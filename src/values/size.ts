@@ -90,6 +90,13 @@ export function jsonSize(value: Value, counter: Counter): Size {
   return limit === undefined ? parts : { most: Math.min(parts.most, limit.most), share: limit.share ?? parts.share };
 }
 
+/** What an item adds to its list's `total`. */
+export function shareOfList(item: Value, counter: Counter): Size {
+  const size = jsonSize(item, counter);
+  const isQuoted = typeof item === "object" && item.kind === "text?";
+  return isQuoted ? added([size], -ITEM_PUNCTUATION) : size;
+}
+
 function sizeFromParts(value: Exclude<Value, number | boolean>, counter: Counter): Size {
   const around = (items: readonly Value[], labels: readonly string[]): Size =>
     added(

@@ -46,8 +46,11 @@ export function estimateEqual(a: Value, b: Value): AnyBool {
     return estimateComparison("==", a, b as AnyNumber);
   if (typeof a === "boolean") return a ? (b as AnyBool) : negated(b as AnyBool);
   if (typeof b !== "object" || (isKnown(a) && !isCompound(b))) return estimateEqual(b, a);
-  if (a.kind === "text?")
-    return b.kind === "text" && b.size === 0 ? estimateComparison("==", sizeNumber(a.tokens), 0) : EITHER;
+  if (a.kind === "text?") {
+    if (b.kind !== "text") return EITHER;
+    if (b.size === 0) return estimateComparison("==", sizeNumber(a.tokens), 0);
+    return a.choices?.includes(b.toString()) === false ? false : EITHER;
+  }
   if (a.kind === "list" || a.kind === "list?") {
     const sameLength = estimateComparison("==", lengthNumber(a), lengthNumber(b as AnyList));
     return b.kind === "list" && b.length === 0 ? sameLength : allOf([sameLength, EITHER]);

@@ -35,8 +35,11 @@ export function joinTexts(texts: readonly AnyText[], counter: Counter): AnyText 
     seams,
   );
   const least = sumOf(parts, (part) => tokenRange(part, counter).min);
-  return textWithin(Math.max(Math.min(1, least), least - 2 * seams), most, false, share);
+  const holds = parts.flatMap((part) => (part.kind === "text" ? part : (part.holds ?? []))).slice(-MOST_HELD);
+  return { ...textWithin(Math.max(Math.min(1, least), least - 2 * seams), most, false, share), holds };
 }
+
+const MOST_HELD = 16;
 
 /** Any slice of a text, of at most `limit` tokens. */
 export function sliceOf(text: AnyText, counter: Counter, limit = Infinity, least = 0): UnknownText {

@@ -54,6 +54,10 @@ export interface UnknownText {
   readonly share?: Share | undefined;
   /** Set when it is one of a few given texts. */
   readonly choices?: readonly string[] | undefined;
+  /** Set when it is nothing but white space. */
+  readonly isBlank?: boolean;
+  /** Some known texts that stand in it, apart from each other. */
+  readonly holds?: readonly Text[] | undefined;
 }
 
 /** Some number of a list's items, each of which `item` describes. */
@@ -113,7 +117,10 @@ export function holdsFunction(value: Value): boolean {
 }
 
 export function numberWithin(min: number, max: number, isWhole = false): AnyNumber {
-  return min === max && Number.isFinite(min) ? min : { kind: "number?", range: { min, max }, isWhole };
+  if (min === max && Number.isFinite(min)) return min + 0;
+  // An end that has overflowed says nothing.
+  const range = { min: min < Infinity ? min : -Infinity, max: max > -Infinity ? max : Infinity };
+  return { kind: "number?", range, isWhole };
 }
 
 export function anyNumber(): AnyNumber {

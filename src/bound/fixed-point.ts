@@ -1,0 +1,57 @@
+import { error, type Span } from "../diagnostics/diagnostic.js";
+import { Fault } from "../diagnostics/fault.js";
+import type { Thread } from "../machine/thread.js";
+import { UNPLANNABLE } from "../machine/world.js";
+import { fresh } from "../values/fresh.js";
+import type { Joiner } from "../values/join.js";
+import { tuple, type Recursive, type Tuple, type Value } from "../values/value.js";
+import { markAt, repeatedUpTo, takeMark, type Bill } from "./bill.js";
+import { NEVER } from "./choices.js";
+import { isFailure, perhaps, resume, type End, type Exploration, type Work } from "./exploration.js";
+import { boundsKey } from "./value-key.js";
+
+const EXACT_ROUNDS = 3;
+const MOST_ROUNDS = 60;
+
+/** One round of summing up a recursion: what it may be called with, and what it is supposed to give. */
+export class Loop {
+  constructor(
+    private readonly joiner: Joiner,
+    public items: Tuple,
+    private readonly result: Value | undefined,
+  ) {}
+
+  /** Answers a recursive call without making it. */
+  record(thread: Thread, { collected }: Recursive): Bill {
+    this.items = this.joiner.join(this.items, fresh(tuple(...collected))) as Tuple;
+    return resume(thread, { bill: markAt(this), outcome: this.result ?? NEVER });
+  }
+}
+
+/** Widens a recursion's arguments and result until its body, planned once, stands for every one of its calls. */
+export function* fixedPoint(
+  exploration: Exploration,
+  first: Tuple,
+  body: (items: readonly Value[], loop: Loop) => Work<End>,
+  mostDepth: number,
+  span: Span,
+): Work<End> {
+  const widening = exploration.joiner.widening();
+  const keyOf = (value: Value | undefined): string => (value === undefined ? "" : boundsKey(value));
+  let [items, result]: [Tuple, Value | undefined] = [first, undefined];
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const joiner = round < EXACT_ROUNDS ? exploration.joiner : widening;
+    const loop: Loop = new Loop(joiner, items, result);
+    const { bill, outcome } = yield* perhaps(exploration, false, body((fresh(items) as Tuple).items, loop));
+    const given = isFailure(outcome) ? undefined : fresh(outcome as Value);
+    const joined: Value | undefined =
+      result === undefined || given === undefined ? (result ?? given) : joiner.join(result, given);
+    if (keyOf(loop.items) === keyOf(items) && keyOf(joined) === keyOf(result)) {
+      const [branching, once] = takeMark(loop, bill);
+      const bodies = branching === 0 ? 1 : branching === 1 ? mostDepth : Infinity;
+      return { bill: repeatedUpTo(bodies, once), outcome: result ?? outcome };
+    }
+    [items, result] = [loop.items, joined];
+  }
+  throw new Fault(error(UNPLANNABLE, "this recursion depends on replies in a way that has no bound", { span }));
+}
