@@ -20,6 +20,14 @@ export function openModel(settings: ModelSettings): TaskEither<Diagnostic, Opene
 }
 
 async function open(settings: ModelSettings): Promise<OpenedModel> {
+  const { queue, batch } = settings;
+  if (queue !== undefined) return (await import("./queue/queue-model.js")).openQueueModel(queue, settings);
+  if (batch !== undefined) {
+    if (!isEmbedded(settings)) return (await import("./batch/batch-model.js")).openBatchModel(batch, settings);
+    throw new CannotOpen("input/batch", "--batch needs a server, but this model would run on this machine", {
+      hint: "give a --model of OpenAI's and set OPENAI_API_KEY, or leave --batch out",
+    });
+  }
   if (isEmbedded(settings)) {
     const { openEmbeddedModel } = await import("./embedded/embedded-model.js");
     return openEmbeddedModel(settings);

@@ -1,8 +1,14 @@
 import { error, type Code, type Diagnostic } from "../diagnostics/diagnostic.js";
 import { grouped } from "../diagnostics/wording.js";
 import type { Model } from "../model/model.js";
+import type { Price } from "../replies/models.js";
 
-export type OpenedModel = Model & Required<Pick<Model, "name" | "identity" | "window" | "chatOverhead">>;
+export type OpenedModel = Model & Required<Pick<Model, "name" | "identity" | "window" | "chatOverhead">> & OwnPrice;
+
+export interface OwnPrice {
+  /** Set by a backend whose price is not the one listed for a server. Null means that it is not known. */
+  readonly price?: Price | null;
+}
 
 /** Carries a diagnostic from wherever opening fails to `openModel`, which returns it as a value. */
 export class CannotOpen extends Error {

@@ -1,12 +1,19 @@
 import type { ConditionalPrice, ModelPrice, Provider } from "@pydantic/genai-prices";
 import type { Model } from "../model/model.js";
 import type { Price } from "../replies/models.js";
+import type { OwnPrice } from "./opened-model.js";
 import { OPENAI_HOST } from "./server/address.js";
 
 const FREE: Price = { input: 0, output: 0 };
 
+/** What the Batch API charges, given the usual price. */
+export function inBatch({ input, output }: Price): Price {
+  return { input: input / 2, output: output / 2 };
+}
+
 /** The most that a token can cost on that server, from offline data. With no `baseUrl` the server is OpenAI's. */
-export async function priceOf(model: Model, baseUrl?: string): Promise<Price | undefined> {
+export async function priceOf(model: Model & OwnPrice, baseUrl?: string): Promise<Price | undefined> {
+  if (model.price !== undefined) return model.price ?? undefined;
   if (model.free) return FREE;
   const address = baseUrl?.trim() || `https://${OPENAI_HOST}/v1`;
   if (model.name === undefined || !URL.canParse(address)) return undefined;

@@ -4,6 +4,14 @@ export interface DownloadProgress {
   readonly totalBytes: number;
 }
 
+export interface BatchSettings {
+  /** The cache's folder, where batch ids are kept. */
+  readonly folder: string;
+  readonly firstWaitMs?: number | undefined;
+  /** Of one file. */
+  readonly limits?: { readonly requests: number; readonly bytes: number } | undefined;
+}
+
 export interface ModelSettings {
   /** A name that a server knows, the path of a .gguf file, or `hf:owner/repo[:quant]`. */
   readonly model?: string | undefined;
@@ -12,6 +20,13 @@ export interface ModelSettings {
   readonly window?: number | undefined;
   /** How long one request may take. */
   readonly timeoutSeconds?: number | undefined;
+  /** The URL of a Redis, whose workers serve the model in place of a server. */
+  readonly queue?: string | undefined;
+  /** How long to wait for a worker, or for Redis to come back. */
+  readonly queueWaitSeconds?: number | undefined;
+  readonly batch?: BatchSettings | undefined;
+  /** Told what a queue or a batch is waiting for. */
+  readonly onNotice?: ((notice: string) => void) | undefined;
   /** A plan needs only sizes, so it downloads nothing and needs no key. */
   readonly purpose: "plan" | "run";
   readonly signal?: AbortSignal | undefined;

@@ -11,6 +11,8 @@ export interface ModelRequest {
   readonly cap: number;
   readonly temperature: number;
   readonly signal: AbortSignal;
+  /** @internal The same whenever this call is made again, in any run. It is set only when replies are stored. */
+  readonly key?: string | undefined;
 }
 
 export interface ModelReply {
@@ -35,12 +37,16 @@ export interface Model {
   readonly countTokens?: (text: string) => number;
   /** Tokens that the chat template adds to a prompt. */
   readonly chatOverhead?: number;
-  /** How many requests to have in flight when the user does not say. */
+  /** How many requests to have in flight when the user does not say. It may change during a run. */
   readonly concurrency?: number;
   /** True when hidden reasoning counts against the cap, so that even a `Bool` needs all of it. */
   readonly thinks?: boolean;
   /** True when a token costs no money, as on the user's own processor. */
   readonly free?: boolean;
+  /** @internal True when its tokenizer is known to be o200k, so that a budget needs no margin for another. */
+  readonly readsO200k?: boolean;
+  /** @internal The run has nothing more to send until a response comes, so a model that gathers requests sends them. */
+  flush?(): void;
   close?(): Promise<void>;
 }
 

@@ -44,6 +44,8 @@ export class Call {
     readonly prompt: Text,
     private readonly promptTokens: number,
     private readonly retrying: Retrying,
+    /** Its key in the store. */
+    readonly key?: string,
   ) {}
 
   get cap(): number {

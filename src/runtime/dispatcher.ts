@@ -58,6 +58,10 @@ export class Dispatcher {
     return wakeAt;
   }
 
+  flush(): void {
+    for (const model of this.lanes.keys()) model.flush?.();
+  }
+
   /** Acts on the responses that have arrived. */
   collect(): void {
     for (const [flight, response] of this.arrivals.splice(0)) this.land(flight, response);
@@ -110,7 +114,7 @@ export class Dispatcher {
 
   /** Near a limit, requests therefore go one at a time, and a tokenizer that we do not have cannot multiply an error. */
   private heldFor(call: Call, worst: Charge): Charge {
-    if (!this.budget.limitsTokens) return worst;
+    if (!this.budget.limitsTokens || call.terms.model.model.readsO200k) return worst;
     return chargeFor(call.terms.model.price, Math.max(worst.inputTokens, call.inputCeiling), call.cap);
   }
 
@@ -128,7 +132,7 @@ export class Dispatcher {
 
   private send(lane: Lane, flight: Flight): void {
     const { call, worst, held, sentAt, controller } = flight;
-    const { cap, terms } = call;
+    const { cap, terms, key } = call;
     this.budget.reserve(held, call.sent++ === 0);
     this.flights.add(flight);
     this.pacedCalls.delete(call);
@@ -136,7 +140,7 @@ export class Dispatcher {
     lane.pace.record(tokensIn(worst), sentAt);
     this.reporter?.tell({ type: "request", call: call.id, attempt: call.sent, cap, repairs: call.repairs ?? null });
     const { schema } = terms.contract;
-    const asked = { prompt: call.message, cap, temperature: terms.options.temperature, signal: controller.signal };
+    const asked = { prompt: call.message, cap, temperature: terms.options.temperature, signal: controller.signal, key };
     void request(terms.model.model, schema ? { ...asked, schema } : asked).then((response) => {
       this.arrivals.push([flight, response]);
       this.client.onArrival();

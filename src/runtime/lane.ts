@@ -1,3 +1,4 @@
+import TinyQueue from "tinyqueue";
 import type { Model } from "../model/model.js";
 import { backoffMs } from "./backoff.js";
 import type { Call } from "./call.js";
@@ -19,22 +20,24 @@ export class Lane {
   /** False until the model has given any sign of life. */
   wasReached = false;
   pausedUntil = 0;
-  private readonly fresh: Call[] = [];
-  /** In order of when they are due. */
-  private readonly returning: { readonly call: Call; readonly dueAt: number }[] = [];
-  private readonly widest: number;
-  private width: number;
+  private readonly fresh = new TinyQueue<Call>([], (a, b) => a.id - b.id);
+  private readonly returning = new TinyQueue<{ call: Call; dueAt: number }>([], (a, b) => a.dueAt - b.dueAt);
+  /** What rate limits have left of `widest`. */
+  private width = Infinity;
   private narrowedAt = -Infinity;
   /** Since the last reply. Requests that were turned away while in flight together are one round. */
   private errors = 0;
   private limitedRounds = 0;
 
   constructor(
-    model: Model,
+    private readonly model: Model,
     private readonly settings: Pacing & Retrying,
   ) {
     this.pace = new Pace(settings);
-    this.width = this.widest = concurrencyOf(model, settings);
+  }
+
+  private get widest(): number {
+    return concurrencyOf(this.model, this.settings);
   }
 
   /** True when a rate limit has outlasted all the patience of one call, so the others need not each spend theirs. */
@@ -43,11 +46,11 @@ export class Lane {
   }
 
   get hasRoom(): boolean {
-    return this.inFlight + 1 <= this.width;
+    return this.inFlight + 1 <= Math.min(this.width, this.widest);
   }
 
   get nextReturnAt(): number {
-    return this.returning[0]?.dueAt ?? Infinity;
+    return this.returning.peek()?.dueAt ?? Infinity;
   }
 
   add(call: Call): void {
@@ -55,17 +58,17 @@ export class Lane {
   }
 
   addAgain(call: Call, dueAt: number): void {
-    this.returning.splice(this.returning.findLastIndex((other) => other.dueAt <= dueAt) + 1, 0, { call, dueAt });
+    this.returning.push({ call, dueAt });
   }
 
   /** A retry that is due goes first, so that the same call is not the one turned away each time. */
   next(now: number): Call | undefined {
-    if (this.nextReturnAt <= now) return this.returning[0]?.call;
-    return this.errors >= OUTAGE && this.returning.length + this.inFlight >= OUTAGE ? undefined : this.fresh[0];
+    if (this.nextReturnAt <= now) return this.returning.peek()?.call;
+    return this.errors >= OUTAGE && this.returning.length + this.inFlight >= OUTAGE ? undefined : this.fresh.peek();
   }
 
   removeNext(now: number): void {
-    (this.nextReturnAt <= now ? this.returning : this.fresh).shift();
+    (this.nextReturnAt <= now ? this.returning : this.fresh).pop();
   }
 
   pauseUntil(time: number): void {
@@ -85,13 +88,13 @@ export class Lane {
 
   /** By one request for each round of replies. */
   private widen(): void {
-    this.width = Math.min(this.widest, this.width + 1 / this.width);
+    this.width = this.width >= this.widest ? Infinity : this.width + 1 / this.width;
     this.errors = this.limitedRounds = 0;
   }
 
   /** By half. If that was not enough last time, everything waits as well. */
   private narrow(now: number): void {
-    this.width = Math.max(1, this.width / 2);
+    this.width = Math.max(1, Math.min(this.width, this.widest) / 2);
     this.narrowedAt = now;
     if (++this.limitedRounds > 1) this.pauseUntil(now + backoffMs(this.limitedRounds - 2, this.settings));
   }

@@ -121,7 +121,7 @@ export class Questions {
       const diagnostic = located(overflow(tokens, true, contract, model.window, waiter.question.span, hint), waiter);
       return this.answer(waiter, E.left(diagnostic), false);
     }
-    const call = new Call(waiter.id, terms, prompt, tokens, this.settings);
+    const call = new Call(waiter.id, terms, prompt, tokens, this.settings, isStorable(terms) ? key : undefined);
     const pending = { call, key, waiters: [waiter] };
     this.byCall.set(call, pending);
     if (key !== undefined) this.byKey.set(key, pending);

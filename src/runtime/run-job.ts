@@ -45,7 +45,7 @@ class Run {
   private readonly dispatcher: Dispatcher;
   private readonly budget: Budget;
   private readonly sleeper = new Sleeper();
-  private readonly mostWaiting: number;
+  private readonly mostWaiting: () => number;
   /** What ended the run from outside the program, which therefore cannot catch it. */
   private stoppedBy: Diagnostic | undefined;
 
@@ -59,7 +59,7 @@ class Run {
     const reporter = onEvent && new Reporter(onEvent);
     const world = worldFor(job);
     if (unpriced !== undefined && maxCost !== undefined) this.stoppedBy = priceUnknown(unpriced.name);
-    this.mostWaiting = SPARE_QUESTIONS + sumOf(models, ({ model }) => concurrencyOf(model, settings));
+    this.mostWaiting = () => SPARE_QUESTIONS + sumOf(models, ({ model }) => concurrencyOf(model, settings));
     this.budget = new Budget(settings, unpriced === undefined);
     this.scheduler = new Scheduler(
       firstThread(job, world),
@@ -105,7 +105,7 @@ class Run {
     this.scheduler.result !== undefined || this.stoppedBy !== undefined || this.settings.signal?.aborted === true;
 
   /** The machine waits for its questions to be answered, so that a million calls take no more memory than a few. */
-  private readonly isPaused = (): boolean => this.questions.waiting >= this.mostWaiting || this.isOver();
+  private readonly isPaused = (): boolean => this.questions.waiting >= this.mostWaiting() || this.isOver();
 
   private async evaluate(): Promise<void> {
     const { scheduler, dispatcher, questions, sleeper } = this;
@@ -117,7 +117,10 @@ class Run {
       if (this.isOver()) return;
       if (!scheduler.isIdle && !this.isPaused()) await sleeper.breathe();
       else if (wakeAt === Infinity && dispatcher.inFlight === 0) impossible("the run is waiting for nothing");
-      else await sleeper.sleep(wakeAt);
+      else {
+        if (wakeAt === Infinity) dispatcher.flush();
+        await sleeper.sleep(wakeAt);
+      }
     }
   }
 
@@ -125,6 +128,7 @@ class Run {
   private async drain(deadline: number): Promise<void> {
     this.dispatcher.collect();
     while (this.dispatcher.inFlight > 0 && !this.settings.signal?.aborted && performance.now() < deadline) {
+      if (deadline === Infinity) this.dispatcher.flush();
       await this.sleeper.sleep(deadline);
       this.dispatcher.collect();
     }

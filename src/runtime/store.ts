@@ -41,8 +41,12 @@ const SET_UP = `
   PRAGMA synchronous = NORMAL;
   CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, reply TEXT NOT NULL, checksum TEXT NOT NULL)`;
 
+export function storeFolder(directory: string | undefined): string {
+  return resolve(directory ?? join(envPaths("lamrun", { suffix: "" }).cache, "replies"));
+}
+
 export function openStore(directory: string | undefined): TaskEither<Diagnostic, ReplyStore> {
-  const folder = resolve(directory ?? join(envPaths("lamrun", { suffix: "" }).cache, "replies"));
+  const folder = storeFolder(directory);
   const place = join(folder, FILE_NAME);
   const open = async (): Promise<ReplyStore> => {
     const { DatabaseSync } = await import("@photostructure/sqlite");

@@ -5,7 +5,7 @@ import type { ModelSettings } from "../settings.js";
 import { TokenPool } from "../token-pool.js";
 import { OPENAI_HOST, parseAddress } from "./address.js";
 import { classify, complaintIn, errorFrom, type Complaint } from "./complaint.js";
-import { Connection } from "./connection.js";
+import { Connection, type ServerResponse } from "./connection.js";
 import { Dialect, type RequestBody } from "./dialect.js";
 import { discover, type Discovery } from "./discover.js";
 import { isSharedContextFull, probablySharesContext } from "./llama-cpp.js";
@@ -16,7 +16,10 @@ import { checkWholePromptRead } from "./truncation.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
 
-export async function openServerModel(settings: ModelSettings): Promise<OpenedModel> {
+/** Takes one request to the server by another way than a plain POST. */
+export type Carrier = (body: RequestBody, request: ModelRequest) => Promise<ServerResponse>;
+
+export async function openServerModel(settings: ModelSettings, carrier?: Carrier): Promise<OpenedModel> {
   const address = parseAddress(settings.baseUrl, settings.apiKey);
   if (settings.purpose === "run" && address.host === OPENAI_HOST && address.authorization === undefined) {
     throw new CannotOpen("input/no-key", "a model of OpenAI's needs an API key, and none is set", {
@@ -27,7 +30,9 @@ export async function openServerModel(settings: ModelSettings): Promise<OpenedMo
   try {
     const discovery = await discover(connection, settings);
     const sizes = await sizesOf(discovery, settings);
-    const requester = new Requester(connection, discovery, sizes, settings.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS);
+    const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = settings;
+    const post: Carrier = (body, { signal }) => connection.complete(body, timeoutSeconds, signal);
+    const requester = new Requester(connection, discovery, sizes, carrier ?? post);
     const { name, profile } = discovery;
     return {
       name,
@@ -35,6 +40,7 @@ export async function openServerModel(settings: ModelSettings): Promise<OpenedMo
       ...sizes,
       concurrency: profile.slots,
       thinks: requester.dialect.thinks,
+      readsO200k: profile.kind === "openai" && /^(ft:)?(gpt-4o|gpt-4\.|gpt-[5-9]|o\d)/.test(name),
       // Ollama passes a model tagged "cloud" on to a paid service.
       free: profile.kind === "llama.cpp" || (profile.kind === "ollama" && !name.endsWith("cloud")),
       complete: (request) => requester.complete(request),
@@ -57,7 +63,7 @@ class Requester {
     private readonly connection: Connection,
     { name, profile }: Discovery,
     private readonly sizes: Sizes,
-    private readonly timeoutSeconds: number,
+    private readonly carrier: Carrier,
   ) {
     this.dialect = new Dialect(name, profile);
     this.profile = profile;
@@ -86,7 +92,7 @@ class Requester {
   private async send(request: ModelRequest): Promise<ModelReply> {
     const { redact } = this.connection.address;
     const body = this.dialect.bodyFor(request);
-    const response = await this.connection.complete(body, this.timeoutSeconds, request.signal);
+    const response = await this.carrier(body, request);
     const complaint = complaintIn(response, redact);
     if (complaint !== undefined) throw this.answer(complaint, body);
 
