@@ -1,87 +1,60 @@
-// What lamrun adds to each call: a run with the cache on, against a bare loop over the `openai` client.
-// The server is simulated: it runs in another process and answers at once. Usage: tsx bench/throughput.ts [CALLS]
-import { fork } from "node:child_process";
+// What lamrun adds to each call: the whole command, with its plan and cache, against a bare loop over `openai`.
+// The server is simulated, and answers at once. It is this process, and each client is another.
+// Usage: npm run build && npx tsx bench/throughput.ts [CALLS [COMMAND]]
+import assert from "node:assert";
+import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { tmpdir } from "node:os";
+import type { AddressInfo } from "node:net";
+import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
-import OpenAI from "openai";
-import { openModel } from "../src/backends/open.js";
-import { runJob } from "../src/runtime/run-job.js";
-import { openStore } from "../src/runtime/store.js";
-import { jobOf, right } from "../test/support/language.js";
+import { promisify } from "node:util";
 
-const CONCURRENCY = 32;
+const [calls = "100000", command = join(import.meta.dirname, "../dist/lamrun.js")] = process.argv.slice(2);
+const CONCURRENCY = "32";
 const PROMPT = "Is this ticket about billing? My card was charged twice for order ";
+const REPLY = JSON.stringify({
+  data: [{ id: "simulated" }],
+  choices: [{ message: { content: "yes" }, finish_reason: "stop" }],
+  usage: { prompt_tokens: 24, completion_tokens: 1 },
+});
+const TELL_USAGE =
+  'data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))';
 
-function serve() {
-  const reply = JSON.stringify({
-    data: [{ id: "simulated" }],
-    choices: [{ message: { content: "yes" }, finish_reason: "stop" }],
-    usage: { prompt_tokens: 24, completion_tokens: 1 },
-  });
-  const server = createServer((request, response) =>
-    request.resume().on("end", () => response.writeHead(200, { "content-type": "application/json" }).end(reply)),
-  );
-  server.listen(0, "127.0.0.1", () => process.send?.(server.address()));
-  process.on("disconnect", () => process.exit());
+async function timed(args: string[]) {
+  const start = performance.now();
+  const options = { env: {}, maxBuffer: Infinity };
+  const { stdout, stderr } = await promisify(execFile)(process.execPath, ["--import", TELL_USAGE, ...args], options);
+  const seconds = (performance.now() - start) / 1e3;
+  assert.deepEqual(JSON.parse(stdout).value, Array(Number(calls)).fill("yes"));
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr);
+  return { seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: maxRSS / 1e3, load: loadavg()[0]! };
 }
 
-async function bareLoop(baseURL: string, calls: number) {
-  const client = new OpenAI({ baseURL, apiKey: "none" });
-  const replies: unknown[] = [];
-  let next = 0;
-  const worker = async () => {
-    for (let at = next++; at < calls; at = next++) {
-      const messages = [{ role: "user" as const, content: PROMPT + at }];
-      const completion = await client.chat.completions.create({ model: "simulated", messages, max_tokens: 1024 });
-      replies[at] = completion.choices[0]?.message.content;
-    }
+const server = createServer((request, response) =>
+  request.resume().on("end", () => response.writeHead(200, { "content-type": "application/json" }).end(REPLY)),
+);
+await once(server.listen(0, "127.0.0.1"), "listening");
+const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+const folder = mkdtempSync(join(tmpdir(), "lamrun-bench-"));
+try {
+  const program = join(folder, "main.lam");
+  writeFileSync(program, `let main = range 0 ${calls} |> map (λn. M "${PROMPT}{{n}}")`);
+  const flags = ["--base-url", url, "--window", "8192", "--concurrency", CONCURRENCY, "--cache-dir", folder];
+  const lamrun = [command, program, ...flags, "--json", "--quiet"];
+  const bare = await timed([join(import.meta.dirname, "bare-loop.mjs"), url, calls, CONCURRENCY, PROMPT]);
+  const runs = {
+    "bare loop": bare,
+    "lamrun, empty cache": await timed(lamrun),
+    "lamrun, all cached": await timed(lamrun),
   };
-  await Promise.all(Array.from({ length: CONCURRENCY }, worker));
-}
-
-async function lamrun(baseUrl: string, calls: number, directory: string) {
-  const model = right(await openModel({ purpose: "run", baseUrl, window: 8192 })());
-  const store = right(await openStore(directory)());
-  const job = jobOf(`let main = range 0 ${calls} |> map (λn. M "${PROMPT}{{n}}")`, { model });
-  right((await runJob(job, { store, concurrency: CONCURRENCY })).result);
-  store.close();
-  await model.close();
-}
-
-async function timed(work: () => Promise<void>) {
-  const [start, cpu] = [performance.now(), process.cpuUsage()];
-  await work();
-  const { user, system } = process.cpuUsage(cpu);
-  return { seconds: (performance.now() - start) / 1e3, cpuSeconds: (user + system) / 1e6 };
-}
-
-async function compare(calls: number) {
-  const server = fork(import.meta.filename, ["serve"]);
-  const [{ port }] = await once(server, "message");
-  const url = `http://127.0.0.1:${port}/v1`;
-  const directory = mkdtempSync(join(tmpdir(), "lamrun-bench-"));
-  try {
-    await bareLoop(url, 2_000);
-    const times = {
-      "bare loop": await timed(() => bareLoop(url, calls)),
-      "lamrun, empty cache": await timed(() => lamrun(url, calls, directory)),
-      "lamrun, all cached": await timed(() => lamrun(url, calls, directory)),
-    };
-    const bare = times["bare loop"];
-    for (const [name, { seconds, cpuSeconds }] of Object.entries(times)) {
-      const [wall, cpu] = [seconds / bare.seconds, cpuSeconds / bare.cpuSeconds];
-      console.log(
-        `${name.padEnd(20)} ${seconds.toFixed(1)} s, ${wall.toFixed(2)}× (processor time ${cpu.toFixed(2)}×)`,
-      );
-    }
-  } finally {
-    server.disconnect();
-    rmSync(directory, { recursive: true });
+  const against = (seconds: number, base: number) => `${seconds.toFixed(1)} s (${(seconds / base).toFixed(2)}×)`;
+  for (const [name, { seconds, cpuSeconds, megabytes, load }] of Object.entries(runs)) {
+    const times = `${against(seconds, bare.seconds)}, processor ${against(cpuSeconds, bare.cpuSeconds)}`;
+    console.log(`${name.padEnd(20)} ${times}, ${megabytes.toFixed(0)} MB, load ${load.toFixed(1)}`);
   }
+} finally {
+  server.close();
+  rmSync(folder, { recursive: true });
 }
-
-if (process.argv[2] === "serve") serve();
-else await compare(Number(process.argv[2] ?? 100_000));
