@@ -2,6 +2,9 @@ import { error } from "../diagnostics/diagnostic.js";
 import { Fault, present } from "../diagnostics/fault.js";
 import { counted, quoted } from "../diagnostics/wording.js";
 import type { Measure, Path, Quantity } from "../termination/measure.js";
+import { codePointCount } from "../text/characters.js";
+import type { Counter } from "../text/counter.js";
+import { tokensOf } from "../text/tokens.js";
 import { lengthNumber, sizeNumber } from "../values/unknown-equal.js";
 import { estimate } from "../values/unknown-number.js";
 import type { AnyList, AnyNumber, AnyText } from "../values/unknown.js";
@@ -13,15 +16,20 @@ import type { World } from "./world.js";
 export function unfold(recursive: Recursive, world: World, activation?: object): Call {
   const { step, site, collected } = recursive;
   const measure = world.measures.get(site);
-  const sizes = measure === undefined ? [] : sizesOf(measure, collected);
+  const sizes =
+    measure === undefined ? [] : measured([...measure.quantities, ...measure.limits], collected, world.counter);
   if (measure !== undefined && recursive.sizes !== undefined) demandShrinking(measure, recursive.sizes, sizes);
   return call(step, { kind: "recursive", step, site, collected: [], sizes, activation }, ...collected);
 }
 
-export function sizesOf({ quantities }: Measure, items: readonly Value[]): AnyNumber[] {
+export function sizesOf({ quantities }: Measure, items: readonly Value[], counter: Counter): AnyNumber[] {
+  return measured(quantities, items, counter);
+}
+
+function measured(quantities: readonly Quantity[], items: readonly Value[], counter: Counter): AnyNumber[] {
   return quantities.map(({ kind, paths }) =>
     paths
-      .map((path) => sizeOf(kind, valueAt(path, items)))
+      .map((path) => sizeOf(kind, valueAt(path, items), counter))
       .reduce((a, b) => (typeof a === "number" && typeof b === "number" ? a + b : estimate("+", a, b))),
   );
 }
@@ -34,36 +42,60 @@ function valueAt(path: Path, items: readonly Value[]): Value {
   );
 }
 
-function sizeOf(kind: Quantity["kind"], value: Value): AnyNumber {
+function sizeOf(kind: Quantity["kind"], value: Value, counter: Counter): AnyNumber {
   switch (kind) {
     case "falling":
       return value as AnyNumber;
-    case "rising":
-      return typeof value === "number" ? -value : estimate("-", 0, value as AnyNumber);
+    case "rising": {
+      const isList = typeof value === "object" && (value.kind === "list" || value.kind === "list?");
+      const height = isList ? lengthNumber(value) : (value as AnyNumber);
+      return typeof height === "number" ? 0 - height : estimate("-", 0, height);
+    }
     case "list":
       return lengthNumber(value as AnyList);
-    case "text": {
+    case "text":
+    case "tokens": {
       const text = value as AnyText;
-      return text.kind === "text" ? text.size : sizeNumber(text.tokens);
+      if (text.kind !== "text") return sizeNumber(text.tokens);
+      return kind === "text" ? codePointCount(text) : tokensOf(text, counter);
     }
   }
 }
 
-/** The proof leaves a few things to run time, such as that `split` was asked for at least two pieces. */
-function demandShrinking({ quantities }: Measure, before: readonly Value[], after: readonly AnyNumber[]): void {
-  const changed = after.findIndex((size, at) => size !== before[at]);
-  const [was, is] = [before.at(changed), after.at(changed)];
-  if (typeof was !== "number" || typeof is !== "number" || is < was) return;
-  const { kind, name } = present(quantities[Math.max(0, changed)]);
-  const size = after[Math.max(0, changed)] as number;
-  const [state, hint] =
-    kind === "text"
-      ? [
-          `still has ${counted(size, "character")}`,
-          "the guard must let through any text that cannot be cut smaller: raise its threshold, or cut smaller pieces",
-        ]
-      : kind === "list"
-        ? [`still has ${counted(size, "item")}`, "each call must drop at least one item"]
-        : [`is still ${kind === "rising" ? -size : size}`, "the number is too large for this step to change it"];
-  throw new Fault(error("run/not-shrinking", `this recursion would never end: ${quoted(name)} ${state}`, { hint }));
+const ROUNDING = "the number is too large for this step to change it, or a guard depends on how it is rounded";
+
+/** The proof leaves a few things to run time, such as a threshold that is less than one character. */
+function demandShrinking({ quantities, limits }: Measure, before: readonly Value[], after: readonly AnyNumber[]): void {
+  // A plan cannot compare what depends on a reply, and takes it to have shrunk. The run will compare.
+  const changes = after.map((is, at) => {
+    const was = before[at];
+    return typeof was === "number" && typeof is === "number" ? Math.sign(is - was) : -1;
+  });
+  const moved = limits.find((_, at) => changes[quantities.length + at] === 1);
+  if (moved !== undefined) throw endless(`its limit ${quoted(moved.name)} moves away`, ROUNDING);
+  if (changes.find((change, at) => change !== 0 && at < quantities.length) === -1) return;
+  const [quantity] = quantities;
+  throw quantity ? endless(...stalled(quantity, after[0] as number)) : endless("no argument shrinks", ROUNDING);
+}
+
+function endless(state: string, hint: string): Fault {
+  return new Fault(error("run/not-shrinking", `this recursion would never end: ${state}`, { hint }));
+}
+
+function stalled({ kind, name }: Quantity, size: number): [state: string, hint: string] {
+  switch (kind) {
+    case "text":
+    case "tokens":
+      return [
+        `${quoted(name)} still has ${counted(size, kind === "text" ? "character" : "token")}`,
+        "the guard must let through any text that cannot be cut smaller: raise its threshold, or cut smaller pieces",
+      ];
+    case "list":
+      return [
+        `${quoted(name)} still has ${counted(size, "item")}`,
+        "each call must drop one item at least, or make batches of two at least",
+      ];
+    default:
+      return [`${quoted(name)} is still ${kind === "rising" ? 0 - size : size}`, ROUNDING];
+  }
 }

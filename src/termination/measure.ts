@@ -4,8 +4,11 @@ import type { Span } from "../diagnostics/diagnostic.js";
 export type Path = readonly [number, ...(number | string)[]];
 
 export interface Quantity {
-  /** Text shrinks in characters and a list in items. A number falls or rises toward its guard. */
-  readonly kind: "text" | "list" | "falling" | "rising";
+  /**
+   * Text shrinks in characters, or in `tokens` where a guard compares them, and a list in items.
+   * A number falls or rises toward its guard, and so may the count of a list rise.
+   */
+  readonly kind: "text" | "tokens" | "list" | "falling" | "rising";
   /** Usually one. With two, it is their sum that shrinks. */
   readonly paths: readonly Path[];
   readonly name: string;
@@ -15,6 +18,8 @@ export interface Quantity {
 export interface Measure {
   readonly arity: number;
   readonly quantities: readonly Quantity[];
+  /** These never grow. Each is the limit of a number among the quantities, as the ends of a search are each other's. */
+  readonly limits: readonly Quantity[];
 }
 
 /** The measure of each `Y`, under the span of its application. One that has none is partial. */

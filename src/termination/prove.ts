@@ -1,6 +1,15 @@
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import type { Definition } from "../types/term.js";
-import type { Measures } from "./measure.js";
+import * as E from "fp-ts/lib/Either.js";
+import { MOST_REPORTED, type Diagnostic, type Span } from "../diagnostics/diagnostic.js";
+import { Fault } from "../diagnostics/fault.js";
+import { siteOf, type Definition, type Global } from "../types/term.js";
+import { recursionAt } from "./calls.js";
+import { Evaluator } from "./evaluate.js";
+import { Fuel, OutOfFuel } from "./fuel.js";
+import { Judge } from "./judge.js";
+import type { Measure, Measures } from "./measure.js";
+import { rank, type Stuck } from "./ranking.js";
+import { explain, strayFix, tooComplex } from "./refusal.js";
+import { surveyOf, type Site } from "./sites.js";
 
 export interface Proof {
   readonly measures: Measures;
@@ -11,6 +20,50 @@ export interface Proof {
 
 /** Each definition comes after those that it uses, the library's among them. */
 export function proveTermination(definitions: readonly Definition[]): Proof {
-  const partial = definitions.filter((definition) => definition.kind === "definition" && definition.isPartial);
-  return { measures: new Map(), partial: new Set(partial), diagnostics: [] };
+  const measures = new Map<Span, Measure>();
+  const partial = new Set<Definition>();
+  const diagnostics: Diagnostic[] = [];
+  const isPartial = (global: Global): boolean => global.kind !== "primitive" && partial.has(global);
+  for (const definition of definitions) {
+    const { sites, strays, holdsPartial, uses } = surveyOf(definition);
+    if (holdsPartial || [...uses].some(isPartial)) partial.add(definition);
+    for (const stray of strays) diagnostics.push(strayFix(stray));
+    for (const site of sites) {
+      if (diagnostics.length >= MOST_REPORTED) break;
+      const result = proofs.get(site) ?? prove(site);
+      proofs.set(site, result);
+      if (E.isRight(result)) measures.set(siteOf(site.term), result.right);
+      else diagnostics.push(result.left);
+    }
+  }
+  return { measures, partial, diagnostics: diagnostics.slice(0, MOST_REPORTED) };
+}
+
+/** The library is loaded once, so an editor proves its recursions once. */
+const proofs = new WeakMap<Site, E.Either<Diagnostic, Measure>>();
+
+const FUEL = 2_000_000;
+
+/** Helpers can make far more work than the recursion itself. A later try sees less of them, and so costs less. */
+const INLINING_DEPTHS = [Infinity, 4, 1];
+
+function prove(site: Site): E.Either<Diagnostic, Measure> {
+  for (const depth of INLINING_DEPTHS) {
+    try {
+      const result = proveWithin(site, depth);
+      if (E.isRight(result) || depth === Infinity) return result;
+    } catch (thrown) {
+      // The stack, or the size of a type, can run out before the fuel does.
+      if (!(thrown instanceof OutOfFuel || thrown instanceof RangeError || thrown instanceof Fault)) throw thrown;
+    }
+  }
+  return E.left(tooComplex(siteOf(site.term)));
+}
+
+function proveWithin(site: Site, depth: number): E.Either<Diagnostic, Measure> {
+  const fuel = new Fuel(FUEL);
+  const recursion = recursionAt(site, new Evaluator(fuel, depth));
+  if (recursion === undefined) return E.right({ arity: 1, quantities: [], limits: [] });
+  const judge = new Judge(fuel);
+  return E.mapLeft((stuck: Stuck) => explain(recursion, stuck, judge))(rank(recursion, judge));
 }
