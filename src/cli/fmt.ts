@@ -7,8 +7,10 @@ import * as TE from "fp-ts/lib/TaskEither.js";
 import writeFileAtomic from "write-file-atomic";
 import { reasonOf } from "../api/source-files.js";
 import { error, type Code, type Diagnostic } from "../diagnostics/diagnostic.js";
-import { inert, renderDiagnostic } from "../diagnostics/render.js";
+import { inert } from "../diagnostics/render.js";
 import { formatSaved } from "../format/saved.js";
+import { exitCodeOf } from "./exit.js";
+import { showDiagnostic } from "./terminal.js";
 
 type Attempt<A> = TE.TaskEither<Diagnostic[], A>;
 
@@ -19,8 +21,8 @@ export async function fmt(paths: readonly string[], { check = false }: { check?:
   let exitCode = 0;
   const report = (diagnostics: readonly Diagnostic[]): [] => {
     for (const diagnostic of diagnostics) {
-      process.stderr.write(`${renderDiagnostic(diagnostic)}\n`);
-      exitCode = Math.max(exitCode, diagnostic.code.startsWith("input/") ? 2 : 1);
+      showDiagnostic(diagnostic);
+      exitCode = Math.max(exitCode, exitCodeOf([diagnostic]));
     }
     return [];
   };

@@ -16,7 +16,9 @@ function withoutSpans(node) {
 
 test("formatting keeps the tree, with its docs and the text of its prompts", () => {
   const treeOf = (source) => withoutSpans(right(parseModule(sourceFile("a.lam", source))).declarations);
-  forAllPrograms(1, (source) => void expect(treeOf(formatted(source))).toEqual(treeOf(source)));
+  forAllPrograms(1, (source) => {
+    expect(treeOf(formatted(source))).toEqual(treeOf(source));
+  });
 });
 
 test("formatting keeps every comment, between the same two tokens", () => {
@@ -28,7 +30,9 @@ test("formatting keeps every comment, between the same two tokens", () => {
       fixed.findLastIndex((token) => token.startOffset < startOffset),
     ]);
   };
-  forAllPrograms(2, (source) => void expect(placesOf(formatted(source))).toEqual(placesOf(source)));
+  forAllPrograms(2, (source) => {
+    expect(placesOf(formatted(source))).toEqual(placesOf(source));
+  });
 });
 
 test("a second pass changes nothing", () => {
