@@ -1,17 +1,16 @@
 import { EOF, tokenLabel, type IParserErrorMessageProvider, type IToken } from "chevrotain";
 import * as T from "./tokens.js";
 
+/** What a rule wants when none of its alternatives fits. The rules that are not here want an expression. */
 const WANTED: Readonly<Record<string, string>> = {
-  expression: "an expression",
-  operand: "an expression",
-  application: "an expression",
-  parenthesised: "an expression",
+  declaration: "`let`",
   lambda: "a parameter",
   match: "a pattern",
   pattern: "a pattern",
   tuplePattern: "a pattern",
   patternAtom: "a name",
   type: "a type",
+  typeAtom: "a type",
   tupleType: "a type",
   typeDeclaration: "a type or a constructor",
 };
@@ -43,7 +42,7 @@ function unexpected(wanted: string, found: IToken | undefined): string {
   }
 }
 
-const wantedBy = (ruleName: string): string => WANTED[ruleName] ?? "something else";
+const wantedBy = (ruleName: string): string => WANTED[ruleName] ?? "an expression";
 
 export const MESSAGES: IParserErrorMessageProvider = {
   buildMismatchTokenMessage: ({ expected, actual }) => unexpected(tokenLabel(expected), actual),

@@ -1,7 +1,8 @@
 import { EOF, Lexer, type CstNode, type IToken } from "chevrotain";
 import { END_OF_FILE, MESSAGES, OPERATOR_OR_DEFINITION } from "./messages.js";
 import { DEEPEST_NESTING, LamParser, TooDeep } from "./rules.js";
-import { hintFor, unclosed } from "./slips.js";
+import { hintFor, runawayHole, unclosed } from "./slips.js";
+import { declarationStretches } from "./stretches.js";
 import * as T from "./tokens.js";
 
 export type { CstNode as Node, IToken as Token };
@@ -24,7 +25,6 @@ export interface Parse {
 }
 
 const MOST_ERRORS = 20;
-const DECLARATION_STARTS = [T.Let, T.Partial, T.Type, T.Param, T.Import];
 
 // Validating the grammar is slow and its answer never changes, so a test does it instead.
 const lexer = new Lexer(
@@ -37,37 +37,21 @@ export function parseProgram(source: string): Parse {
   const { tokens, groups } = lexer.tokenize(source);
   const comments = groups["comments"] ?? [];
   const errors = comments.flatMap((comment) => doubleMinus(comment, source));
-  let declarations: CstNode[] = [];
-  const startsDeclaration = (token: IToken, at: number, all: readonly IToken[]): boolean =>
-    DECLARATION_STARTS.includes(token.tokenType) &&
-    (source[token.startOffset - 1] ?? "\n") === "\n" &&
-    all[at - 1]?.tokenType !== T.In;
+  const whole = parseDeclarations(tokens, source);
+  if (Array.isArray(whole)) return { declarations: whole, tokens, comments, errors };
 
-  // After an error, parsing resumes at the next declaration keyword that starts a line.
-  let rest = tokens;
-  while (rest.length > 0 && errors.length < MOST_ERRORS) {
-    const attempt = parseDeclarations(rest, source);
-    if (Array.isArray(attempt)) return { declarations: declarations.concat(attempt), tokens, comments, errors };
-    const startBefore = (offset: number): number =>
-      Math.max(
-        0,
-        rest.findLastIndex((token, at) => token.startOffset < offset && startsDeclaration(token, at, rest)),
-      );
-    // An unfinished definition takes the next `let` as its own, and the error is met only after that.
-    const shorter = parseDeclarations(rest.slice(0, startBefore(attempt.start)), source);
-    const isSwallowed = !Array.isArray(shorter) && attempt.message.startsWith("expected `in`");
-    const failure = isSwallowed
-      ? { ...shorter, message: shorter.message.replace(END_OF_FILE, "the next definition") }
-      : attempt;
-    errors.push(failure);
-    const before = isSwallowed ? parseDeclarations(rest.slice(0, startBefore(failure.start)), source) : shorter;
-    if (Array.isArray(before)) declarations = declarations.concat(before);
-    const next = rest.findIndex(
-      (token, at) => at > 0 && token.startOffset >= failure.start && startsDeclaration(token, at, rest),
-    );
-    rest = next < 0 ? [] : rest.slice(next);
+  // Only now does layout count: each stretch that looks like a declaration is parsed alone, for its own error.
+  const declarations: CstNode[] = [];
+  const failures: ParseError[] = [];
+  const stretches = declarationStretches(tokens, source);
+  for (const stretch of stretches) {
+    if (failures.length >= MOST_ERRORS) break;
+    const parsed = parseDeclarations(stretch, source);
+    if (Array.isArray(parsed)) parsed.forEach((declaration) => declarations.push(declaration));
+    else if (stretch === stretches.at(-1)) failures.push(parsed);
+    else failures.push({ ...parsed, message: parsed.message.replace(END_OF_FILE, "the next definition") });
   }
-  return { declarations, tokens, comments, errors };
+  return { declarations, tokens, comments, errors: errors.concat(failures.length > 0 ? failures : whole) };
 }
 
 /** `5--1` would be 5 and a comment, with no word of it. */
@@ -103,7 +87,9 @@ function attemptRule(tokens: IToken[], source: string, rule: () => CstNode): Cst
         ? failure.message.replace(OPERATOR_OR_DEFINITION, "`let`, `type`, `param` or `import`")
         : failure.message;
     const slip = { tokens, at, source, message, rules: context.ruleStack };
-    return { code: "syntax/unexpected", message, notes: unclosed(slip), hint: hintFor(slip), ...placeOf(token) };
+    const [code, hint, hole] = ["syntax/unexpected", hintFor(slip), runawayHole(slip)] as const;
+    if (hole === undefined) return { code, message, notes: unclosed(slip), hint, ...placeOf(token) };
+    return { code, message: "what follows this `{{` is not an expression that `}}` closes", hint, ...placeOf(hole) };
   } catch (thrown) {
     if (!(thrown instanceof TooDeep)) throw thrown;
     const message = `this is nested more than ${DEEPEST_NESTING} levels deep`;

@@ -62,6 +62,11 @@ const CURES: readonly (readonly [RegExp, string])[] = [
   [/\( ‸ \. [^\d]/, "write the function out: `λrow. row.name`"],
   [/\d \. ‸|‸ \. \d/, "a decimal point has a digit on each side, as in `0.5`"],
   [/\. ‸ \d/, "take a tuple apart with `fst`, `snd` or `let (a, b) = … in`"],
+  [
+    /‸ \p{Lu}[^¶]*¶ expected a field name|^record.*[{,] ‸ \p{Lu}/u,
+    "a field starts with a small letter; `row.createdAt` reads the column `Created At`",
+  ],
+  [/expected a capitalised name/, "a type is declared as `type T = A | B`, or `type T = {name : Text}`"],
   [/\( ‸ \)/, "there is no empty tuple, and a function with no argument is only a value: `let x = …`"],
   [/^(parenthesised|expression|operand).*\( ‸ [-+*/%<>=!|&:]+ /, "write the function out, as in `λx. x + 1`"],
   [
@@ -89,6 +94,7 @@ const CURES: readonly (readonly [RegExp, string])[] = [
   [/^ ?:.*‸ (if|match) /, "an `if` or `match` that is an argument goes in parentheses"],
   [/expected `end`/, "a `match` is closed by `end`"],
   [/⏎ ‸ (?!let |type |param |partial )[\p{Ll}_][^⏎]* = |‸ = /u, "a definition starts with `let`, and equality is `==`"],
+  [/expected `let`, `type`/, "a program is a list of definitions, and its value is that of `let main = …`"],
 ];
 
 export function hintFor({ tokens, at, source, message, rules }: Slip): string | undefined {
@@ -108,6 +114,7 @@ const CLOSERS = new Map([
   [T.LeftBrace, "}"],
   [T.OpenLongText, '"""'],
   [T.Match, "end"],
+  [T.Let, "in"],
 ]);
 
 /** Names the opener whose closer was expected, which may be many lines above the error. */
@@ -122,7 +129,19 @@ export function unclosed({ tokens, at, source, message }: Slip): string[] {
     return open === 0;
   });
   if (opener === undefined) return [];
-  const lineOf = (token: IToken | undefined): number => source.slice(0, token?.startOffset).split("\n").length;
-  const line = lineOf(opener);
-  return line === lineOf(tokens[at]) ? [] : [`the \`${opener.image}\` on line ${line} is still open`];
+  const lineAt = (offset: number): number => source.slice(0, offset).split("\n").length;
+  const [line, last] = [lineAt(opener.startOffset), tokens.at(-1) ?? opener];
+  return line === lineAt(tokens[at]?.startOffset ?? last.startOffset + last.image.length)
+    ? []
+    : [`the \`${opener.image}\` on line ${line} is still open`];
+}
+
+/** A `{{` that is never closed turns the text's closing quote into an opening one, so its error is met far away. */
+export function runawayHole({ tokens, at, rules }: Slip): IToken | undefined {
+  if (!rules.includes("hole") || (at < tokens.length && tokens[at]?.tokenType !== T.BrokenLine)) return undefined;
+  let open = 1;
+  return tokens.slice(0, at).findLast(({ tokenType }) => {
+    open += tokenType === T.CloseHole ? 1 : tokenType === T.OpenHole ? -1 : 0;
+    return open === 0;
+  });
 }

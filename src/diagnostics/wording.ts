@@ -1,6 +1,12 @@
 import { distance } from "fastest-levenshtein";
 
 export function didYouMean(wrong: string, candidates: Iterable<string>): string | undefined {
+  const meant = nearest(wrong, candidates);
+  return meant === undefined ? undefined : `did you mean \`${meant}\`?`;
+}
+
+/** The candidate that is a slip or two away from a word, if there is one. */
+export function nearest(wrong: string, candidates: Iterable<string>): string | undefined {
   const sorted = (word: string): string => Array.from(word).sort().join("");
   let best: string | undefined;
   let least = Math.max(1, Math.floor(wrong.length / 3)) + 1;
@@ -11,7 +17,7 @@ export function didYouMean(wrong: string, candidates: Iterable<string>): string 
     const slips = edits === 2 && sorted(wrong) === sorted(candidate) ? 0.5 : edits;
     if (slips < least && slips < wrong.length) [best, least] = [candidate, slips];
   }
-  return best === undefined ? undefined : `did you mean \`${best}\`?`;
+  return best;
 }
 
 export function grouped(value: number): string {

@@ -15,9 +15,10 @@ export class Cursor implements Named {
     return "children" in this.element ? this.element.name : this.element.tokenType.name;
   }
 
-  /** A token's characters. */
+  /** A token's characters. An accent is one name however it was typed, but text is kept as it is. */
   get name(): string {
-    return "image" in this.element ? this.element.image : "";
+    if (!("image" in this.element)) return "";
+    return this.rule.endsWith("Name") ? this.element.image.normalize() : this.element.image;
   }
 
   get span(): Span {

@@ -88,8 +88,10 @@ function buildDeclaration(declaration: Cursor, docs: ReadonlyMap<number, string>
   switch (declaration.rule) {
     case "definition": {
       const binding = buildBinding(declaration);
+      if (binding.target.kind === "constructor")
+        refuse("syntax/definition", "a value's name starts with a small letter", binding.target.span);
       if (binding.target.kind !== "name") {
-        const hint = "a name starts with a small letter; take a tuple apart with `let … in`";
+        const hint = "take a tuple apart with `let … in`, or with `fst` and `snd`";
         refuse("syntax/definition", "a top-level `let` defines one name", binding.target.span, hint);
       }
       return { kind: "definition", binding, doc, span };

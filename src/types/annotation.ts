@@ -46,7 +46,7 @@ export class TypeReader {
         const { name, items, span } = written;
         const { parameters, body } = this.scope.types.require(written, "type", () =>
           this.inFile.has(name)
-            ? `\`${name}\` is declared further down; move it above this use`
+            ? `\`${name}\` is declared further down; a type may use only those above it`
             : TYPES_ELSEWHERE.get(name),
         );
         if (parameters.length !== items.length) {

@@ -6,7 +6,7 @@ import type { DeclarationOf, Named } from "../syntax/tree.js";
 import { TypeReader } from "./annotation.js";
 import { TEXT } from "./builtin.js";
 import type { Context, Observer } from "./context.js";
-import { declareType } from "./declare-type.js";
+import { declareStandIn, declareType } from "./declare-type.js";
 import { check, inferBinding } from "./infer.js";
 import { expectType } from "./mismatch.js";
 import { monomorphic } from "./scheme.js";
@@ -50,8 +50,11 @@ export function checkModule(
   for (const imported of new Set(module.imports.values())) scope.import(scopeOf(imported), imported.file.path);
   const types = module.declarations.filter((declaration) => declaration.kind === "type");
   const typesInFile = new Set(types.map(({ name }) => name.name));
-  for (const type of types)
-    diagnostics.push(...(attempt(type.name.span, () => declareType(type, scope, typesInFile)) ?? []));
+  for (const type of types) {
+    const warnings = attempt(type.name.span, () => declareType(type, scope, typesInFile));
+    diagnostics.push(...(warnings ?? []));
+    if (!scope.types.own.has(type.name.name)) declareStandIn(type, scope);
+  }
   // Every use of a type that failed would be one more error about the same mistake.
   if (errors > 0 && observer === undefined) return { scope, definitions, diagnostics: reported(diagnostics) };
 

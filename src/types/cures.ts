@@ -25,6 +25,9 @@ function cureForPlace(needed: Type, found: Type, span: Span, reason: Reason): st
       if (following.startsWith("[") && is(found, LIST)) return "`get 0 items` gives the item at a position";
       if (following.startsWith("[") && found.kind === "record") return "a field is read with a dot: `row.name`";
       return "is a comma or an operator missing after it?";
+    case "result":
+      if (found.kind === "function" && /^\(?[λ\\]/.test(sourceOf(span))) return "the function has a parameter too many";
+      return needed.kind === "function" ? "the function needs one more parameter" : undefined;
     case "operand":
       if (found.kind === "function" && /^ -\S/.test(following))
         return "a negative argument goes in parentheses: `f (-1)`";
@@ -37,6 +40,8 @@ function cureForPlace(needed: Type, found: Type, span: Span, reason: Reason): st
     case "argument":
       if (found.kind === "tuple" && sourceOf(span).startsWith("("))
         return "arguments are separated by spaces: `f a b`, not `f(a, b)`";
+      if (found.kind === "function" && /^ *[^\s)\]},|]/.test(following) && /^[\p{L}\d_']+$/u.test(sourceOf(span)))
+        return "a call that is an argument goes in parentheses: `f (g x)`";
       if (reason.callee === "`M`" && found.kind === "record")
         return "options are written out after `M`: `M {cap = 50} prompt`";
       if (reason.callee === "`length`" && is(found, LIST)) return "`count` gives the number of items in a list";

@@ -96,6 +96,12 @@ export function declareType(
   return isLone ? mistakenAlias(first, inFile) : [];
 }
 
+/** Takes the place of a type that failed, so that the types which use it raise nothing more. */
+export function declareStandIn({ name, parameters, doc }: DeclarationOf<"type">, scope: Scope): void {
+  const head = { name: name.name, doc, parameters: parameters.map(() => variable(GENERIC)) };
+  defineVariant(variantDefinition(head, []), scope, { span: name.span, doc });
+}
+
 function heldBy(type: Type): readonly Type[] {
   if (type.kind !== "named" || type.definition.constructors.length === 0) return partsOf(type);
   return type.definition.constructors.flatMap((constructor) => itemsOf(constructor, type));

@@ -17,10 +17,15 @@ const blanks = (count: number): Row => Array.from({ length: count }, () => ANY);
 const keyOf = (head: Head): unknown =>
   head.kind === "literal" ? head.value : head.kind === "constructor" ? head.tag : head.kind;
 
-/** A value that no pattern matches, written as a pattern. */
-export function missingCase(patterns: readonly Pattern[]): string | undefined {
-  const witness = uncovered(patterns, ANY, { steps: 0 });
-  return witness && showPattern(witness);
+/** Up to `most` kinds of value that no pattern matches, each written as a pattern. */
+export function missingCases(patterns: readonly Pattern[], most: number): string[] {
+  const missing: Pattern[] = [];
+  while (missing.length < most) {
+    const witness = uncovered([...patterns, ...missing], ANY, { steps: 0 });
+    if (witness === undefined) break;
+    missing.push(witness);
+  }
+  return missing.map((witness) => showPattern(witness));
 }
 
 /** Gives a test to put each arm to in turn: whether it matches anything that the arms before it do not. */

@@ -1,24 +1,33 @@
 import * as E from "fp-ts/lib/Either.js";
-import { error, warning, type Span } from "../diagnostics/diagnostic.js";
+import { error } from "../diagnostics/diagnostic.js";
 import { caught, Fault } from "../diagnostics/fault.js";
-import { counted, didYouMean, listed, quoted } from "../diagnostics/wording.js";
+import { didYouMean, listed, quoted } from "../diagnostics/wording.js";
 import type * as Syntax from "../syntax/tree.js";
 import { ASK_OPTIONS, BOOL, listOf, NUM, TEXT, type AskOption } from "./builtin.js";
 import { findLocal, withBound, type Context, type Typed } from "./context.js";
-import { missingCase, reachability } from "./exhaustive.js";
-import { checkPattern, findConstructor, typeOfLiteral, type CheckedPattern } from "./infer-pattern.js";
-import { expectType, type Reason } from "./mismatch.js";
+import { inferApplication, inferPipe } from "./infer-call.js";
+import { checkIrrefutable, inferMatch } from "./infer-match.js";
+import { findConstructor, typeOfLiteral, type CheckedPattern } from "./infer-pattern.js";
+import { expectType, resultOf, type Reason } from "./mismatch.js";
 import { operatorType, sectionTerm } from "./operator-types.js";
 import { generalise, instantiate, monomorphic } from "./scheme.js";
-import { showType } from "./show.js";
-import { siteOf, type Arm, type Term } from "./term.js";
+import type { Term } from "./term.js";
 import { arrow, itemsOf, resolved, variable, type Scheme, type Type } from "./type.js";
 import { singleBraces, unknownName } from "./unknown-name.js";
 
-function infer(written: Syntax.Expression, context: Context): Typed {
+/**
+ * The type that a place is already known to need. It changes no inferred type, only where a mistake is met: inside
+ * a `λ`, and not at the data that the `λ` is later given. Without a reason, only its parameters are used.
+ */
+export interface Expected {
+  readonly type: Type;
+  readonly reason?: Reason;
+}
+
+export function infer(written: Syntax.Expression, context: Context, expected?: Expected): Typed {
   const { observer, level, locals } = context;
-  if (observer === undefined) return inferForm(written, context);
-  const result = caught(() => inferForm(written, context));
+  if (observer === undefined) return inferForm(written, context, expected);
+  const result = caught(() => inferForm(written, context, expected));
   const typed: Typed = E.isRight(result)
     ? result.right
     : { term: { kind: "literal", value: 0, span: written.span }, type: variable(level) };
@@ -26,7 +35,7 @@ function infer(written: Syntax.Expression, context: Context): Typed {
   return typed;
 }
 
-function inferForm(written: Syntax.Expression, context: Context): Typed {
+function inferForm(written: Syntax.Expression, context: Context, expected: Expected | undefined): Typed {
   const { span } = written;
   const { level } = context;
   switch (written.kind) {
@@ -48,17 +57,10 @@ function inferForm(written: Syntax.Expression, context: Context): Typed {
     }
     case "room":
       return { term: written, type: NUM };
-    case "lambda": {
-      const from = variable(level);
-      const parameter = checkIrrefutable(written.parameter, from, context);
-      const body = infer(written.body, withBound(context, parameter, monomorphic));
-      return {
-        term: { kind: "lambda", parameter: parameter.pattern, body: body.term, span },
-        type: arrow([from], body.type),
-      };
-    }
+    case "lambda":
+      return inferLambda(written, context, expected);
     case "apply":
-      return inferCall(written.callee, infer(written.callee, context), infer(written.argument, context), span, context);
+      return inferApplication(written, context, expected?.type);
     case "binary":
       return inferBinary(written, context);
     case "section": {
@@ -115,10 +117,28 @@ function inferForm(written: Syntax.Expression, context: Context): Typed {
 }
 
 export function check(written: Syntax.Expression, needed: Type, reason: Reason, context: Context): Term {
-  const { term, type } = infer(written, context);
-  if (context.observer === undefined) expectType(needed, type, written.span, reason);
-  else caught(() => expectType(needed, type, written.span, reason));
+  const { term, type } = infer(written, context, { type: needed, reason });
+  let result = written;
+  while (result.kind === "let") result = result.body;
+  if (context.observer === undefined) expectType(needed, type, result.span, reason);
+  else caught(() => expectType(needed, type, result.span, reason));
   return term;
+}
+
+function inferLambda(written: Syntax.ExpressionOf<"lambda">, context: Context, expected?: Expected): Typed {
+  const known = expected && resolved(expected.type);
+  const { from, to } = known?.kind === "function" ? known : { from: variable(context.level), to: undefined };
+  const parameter = checkIrrefutable(written.parameter, from, context);
+  const inner = withBound(context, parameter, monomorphic);
+  const reason = expected?.reason && resultOf(expected.reason);
+  const body =
+    to && reason
+      ? { term: check(written.body, to, reason, inner), type: to }
+      : infer(written.body, inner, to && { type: to });
+  return {
+    term: { kind: "lambda", parameter: parameter.pattern, body: body.term, span: written.span },
+    type: arrow([from], body.type),
+  };
 }
 
 function inferText(written: Syntax.ExpressionOf<"text">, context: Context): Term {
@@ -159,40 +179,8 @@ function inferAsk({ options, span }: Syntax.ExpressionOf<"ask">, context: Contex
   return { term: { kind: "ask", reply, names, items, span }, type: arrow([TEXT], reply) };
 }
 
-function inferCall(written: Syntax.Expression, callee: Typed, argument: Typed, span: Span, context: Context): Typed {
-  let [head, position] = [written, 1];
-  for (; head.kind === "apply"; position++) head = head.callee;
-  const name = calleeName(head);
-  const known = resolved(callee.type);
-  if (known.kind !== "function" && position > 1 && (known.kind !== "variable" || known.demand !== "none")) {
-    const message = `${name} takes ${counted(position - 1, "argument")}, but here it has more`;
-    const notes = [`its result is ${known.kind === "variable" ? "data" : showType(known)}, which is not a function`];
-    const hint =
-      head.kind === "ask"
-        ? 'options go before the prompt, and values go inside it: `M {cap = 50} "Sum up: {{doc}}"`'
-        : "are parentheses missing around an argument?";
-    throw new Fault(error("type/too-many-arguments", message, { span: argument.term.span, notes, hint }));
-  }
-  const [from, to] = [variable(context.level), variable(context.level)];
-  expectType(arrow([from], to), known, written.span, { kind: "call" });
-  const isPipe = argument.term.span.start < written.span.start;
-  // What flows down a pipeline comes from its last stage so far.
-  const given = isPipe && argument.term.kind === "apply" ? siteOf(argument.term) : argument.term.span;
-  expectType(from, argument.type, given, { kind: "argument", callee: name, position, isPipe });
-  return { term: { kind: "apply", callee: callee.term, argument: argument.term, isPipe, span }, type: to };
-}
-
-function calleeName(head: Syntax.Expression): string {
-  if (head.kind === "name" || head.kind === "constructor") return quoted(head.name);
-  if (head.kind === "section") return quoted(`(${head.operator})`);
-  return head.kind === "ask" ? "`M`" : head.kind === "fix" ? "`Y`" : "the function";
-}
-
 function inferBinary({ operator, left, right, span }: Syntax.ExpressionOf<"binary">, context: Context): Typed {
-  if (operator === "|>") {
-    const argument = infer(left, context);
-    return inferCall(right, infer(right, context), argument, span, context);
-  }
+  if (operator === "|>") return inferPipe(left, right, span, context);
   const needs = operatorType(operator, context.level);
   const term: Term = {
     kind: "binary",
@@ -243,36 +231,4 @@ function etaExpanded(callee: Term): Term {
     span,
   };
   return { kind: "lambda", parameter: { kind: "bind", binder }, body, span };
-}
-
-function inferMatch(written: Syntax.ExpressionOf<"match">, context: Context): Typed {
-  const subject = infer(written.subject, context);
-  const type = variable(context.level);
-  const isReachable = reachability();
-  const arms = written.arms.map((arm): Arm => {
-    const checked = checkPattern(arm.pattern, subject.type, context);
-    if (!isReachable(checked.pattern)) {
-      context.warnings.push(
-        warning("type/unreachable", "the arms above already match all that this one does", { span: arm.pattern.span }),
-      );
-    }
-    return {
-      pattern: checked.pattern,
-      body: check(arm.body, type, { kind: "arm" }, withBound(context, checked, monomorphic)),
-    };
-  });
-  const missing = missingCase(arms.map(({ pattern }) => pattern));
-  if (missing !== undefined) {
-    const details = { span: { ...written.span, end: written.subject.span.end }, hint: `add \`| ${missing} -> …\`` };
-    throw new Fault(error("type/not-exhaustive", `this \`match\` has no arm for \`${missing}\``, details));
-  }
-  return { term: { kind: "match", subject: subject.term, arms, span: written.span }, type };
-}
-
-function checkIrrefutable(written: Syntax.Pattern, type: Type, context: Context): CheckedPattern {
-  const checked = checkPattern(written, type, context);
-  const missing = missingCase([checked.pattern]);
-  if (missing === undefined) return checked;
-  const details = { span: written.span, hint: "use `match`, with an arm for each case" };
-  throw new Fault(error("type/not-exhaustive", `this pattern does not match \`${missing}\``, details));
 }

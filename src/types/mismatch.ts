@@ -1,6 +1,6 @@
 import { error, type Diagnostic, type Span } from "../diagnostics/diagnostic.js";
 import { Fault } from "../diagnostics/fault.js";
-import { didYouMean, listed, ordinal, quoted } from "../diagnostics/wording.js";
+import { didYouMean, listed, nearest, ordinal, quoted } from "../diagnostics/wording.js";
 import type { Operator } from "../syntax/operators.js";
 import { LIST } from "./builtin.js";
 import { cureFor } from "./cures.js";
@@ -12,8 +12,14 @@ import { unify, type Clash } from "./unify.js";
 export type Reason =
   | { readonly kind: "argument"; readonly callee: string; readonly position: number; readonly isPipe: boolean }
   | { readonly kind: "operand"; readonly operator: Operator; readonly side: "left" | "right" }
+  | { readonly kind: "result"; readonly callee: string | undefined }
   | { readonly kind: "field" | "option"; readonly name: string }
   | { readonly kind: "condition" | "else" | "arm" | "item" | "annotation" | "pattern" | "hole" | "call" | "param" };
+
+/** Why the body of a `λ` needs its type, when the `λ` needs its own for this reason. */
+export function resultOf(reason: Reason): Reason {
+  return { kind: "result", callee: "callee" in reason ? reason.callee : undefined };
+}
 
 export function expectType(needed: Type, found: Type, span: Span, reason: Reason): void {
   const clash = unify(needed, found);
@@ -24,6 +30,9 @@ function demandOf(reason: Reason, needed: string): string {
   switch (reason.kind) {
     case "argument":
       return `${reason.callee} needs ${needed} ${reason.isPipe ? "from the pipe" : `as its ${ordinal(reason.position)} argument`}`;
+    case "result":
+      if (reason.callee === "`Y`") return `this function must give ${needed}, as its recursive calls do`;
+      return `${reason.callee === undefined ? "this function" : `the function for ${reason.callee}`} must give ${needed}`;
     case "operand":
       return `\`${reason.operator}\` needs ${needed} on its ${reason.side}`;
     case "field":
@@ -58,11 +67,9 @@ function explain(clash: Clash, needed: Type, found: Type, span: Span, reason: Re
   const describe = (type: Type): string => {
     const outer = resolved(type);
     if (outer.kind === "variable" && outer.demand !== "none") return "data";
-    const isAnyList =
-      outer.kind === "named" &&
-      outer.definition === LIST &&
-      outer.items.every((item) => resolved(item).kind === "variable");
-    return isAnyList ? "a list" : named(type);
+    const [item] = outer.kind === "named" && outer.definition === LIST ? outer.items.map(resolved) : [];
+    if (item?.kind !== "variable") return named(type);
+    return clash.kind === "not-data" ? "a list of data" : "a list";
   };
   if (clash.kind === "infinite") {
     const notes = [`${show(needed)} would have to be ${show(found)}`];
@@ -72,32 +79,30 @@ function explain(clash: Clash, needed: Type, found: Type, span: Span, reason: Re
   const message = `${demandOf(reason, describe(needed))}, but this ${reason.kind === "pattern" ? "pattern matches" : "is"} ${describe(found)}`;
   switch (clash.kind) {
     case "not-data": {
-      const isFunction = clash.found.kind === "function";
-      const note =
-        clash.demand === "reply"
-          ? `a reply or a parameter cannot be ${show(clash.found)}: it must be data that JSON can carry`
-          : "data is any type with no function in it: only data can be compared or put in text";
+      if (clash.demand === "reply") {
+        const notes = ["it must be data that JSON can carry, with no function, File or Regex in it"];
+        const what = reason.kind === "param" ? "a `param`" : "a reply or a `param`";
+        return error("type/not-data", `${what} cannot be ${named(clash.found)}`, { span, notes });
+      }
       return error("type/not-data", message, {
         span,
-        notes: [note],
-        hint: isFunction && reason.kind !== "param" ? "is an argument missing, or one too many?" : undefined,
+        notes: ["data is any type with no function in it: only data can be compared or put in text"],
+        hint: resolved(found).kind === "function" ? "is an argument missing?" : undefined,
       });
     }
     case "missing-field":
     case "extra-field": {
       const { field, others } = clash;
-      const hint =
-        didYouMean(field, others) ??
-        (others.length > 0 ? `the fields are ${listed(others.map(quoted), "and")}` : undefined);
-      if (reason.kind === "field")
+      if (reason.kind === "field") {
+        const hint = didYouMean(field, others) ?? fieldsOf(others);
         return error("type/unknown-field", `${show(found)} has no field \`${field}\``, { span, hint });
-      const note =
-        clash.kind === "missing-field" ? `the field \`${field}\` is missing` : `the field \`${field}\` is not expected`;
-      return error(clash.kind === "missing-field" ? "type/unknown-field" : "type/mismatch", message, {
-        span,
-        notes: [note],
-        hint,
-      });
+      }
+      // Either spelling may be the slip, so neither is offered as the right one.
+      const alike = nearest(field, others);
+      const hint = alike && `\`${field}\` and \`${alike}\` are alike: is one misspelt?`;
+      const isMissing = clash.kind === "missing-field";
+      const notes = [`the field \`${field}\` is ${isMissing ? "missing" : "not expected"}`];
+      return error(isMissing ? "type/unknown-field" : "type/mismatch", message, { span, notes, hint });
     }
     case "different": {
       const [inner, innerFound] = [show(clash.needed), show(clash.found)];
@@ -112,4 +117,9 @@ function explain(clash: Clash, needed: Type, found: Type, span: Span, reason: Re
           });
     }
   }
+}
+
+function fieldsOf(names: readonly string[]): string | undefined {
+  if (names.length === 0) return undefined;
+  return `${names.length === 1 ? "its one field is" : "the fields are"} ${listed(names.map(quoted), "and")}`;
 }

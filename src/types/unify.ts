@@ -20,7 +20,7 @@ export type Clash =
   | {
       readonly kind: "missing-field" | "extra-field";
       readonly field: string;
-      /** The fields of the record that lacks it. */
+      /** The fields that only the record which lacks it has. */
       readonly others: readonly string[];
     };
 
@@ -66,9 +66,9 @@ function unifyRecords(needed: RecordType, found: RecordType, unifyAll: UnifyAll)
   const canGrow = (record: RecordType): boolean => record.rest !== undefined && needed.rest !== found.rest;
   const [[firstMissing], [firstExtra]] = [missing.keys(), extra.keys()];
   if (firstMissing !== undefined && !canGrow(found))
-    return { kind: "missing-field", field: firstMissing, others: [...found.fields.keys()] };
+    return { kind: "missing-field", field: firstMissing, others: [...extra.keys()] };
   if (firstExtra !== undefined && !canGrow(needed))
-    return { kind: "extra-field", field: firstExtra, others: [...needed.fields.keys()] };
+    return { kind: "extra-field", field: firstExtra, others: [...missing.keys()] };
 
   if (needed.rest !== found.rest) {
     const rest = needed.rest && found.rest && variable(Math.min(needed.rest.level, found.rest.level));
