@@ -22,8 +22,9 @@ export function decode(json: unknown, layout: Layout, path = "the value"): E.Eit
 
 /** Also takes what models write when a server ignores the schema: a code fence, or the value without its wrapper. */
 export function decodeReply(reply: string, layout: Layout): E.Either<string, Value> {
-  const fenced = reply.trim().split("```");
-  const candidates = [reply, ...(fenced.length === 3 ? [present(fenced[1]).replace(/^json/i, "")] : [])];
+  // From the first fence to the last, since a text inside may hold fences of its own. Two blocks are then no JSON.
+  const fenced = reply.split("```").slice(1, -1).join("```");
+  const candidates = [reply.trim(), fenced.replace(/^json/i, "")];
   const parsed = candidates.map((text) => E.tryCatch((): unknown => JSON.parse(text), String)).find(E.isRight);
   if (parsed === undefined) return E.left(reply.trim() === "" ? "it was empty" : "it was not JSON");
   const json = parsed.right;
@@ -43,9 +44,18 @@ function described(json: unknown): string {
   return Array.isArray(json) ? "a list" : isObject(json) ? "an object" : `a ${typeof json}`;
 }
 
-function read(json: unknown, layout: Layout, path: string): Value {
+function required(layout: Layout): string {
+  if (layout.kind === "option") return `${required(layout.item)}, or null`;
+  if (layout.kind === "number") return "a number";
+  if (layout.kind === "boolean") return "true or false";
+  if (layout.kind === "date") return 'a date as "YYYY-MM-DD"';
+  return layout.kind === "text" && layout.choices === undefined ? "a string" : describe(layout);
+}
+
+/** `whole` is the option that holds this layout, if one does. */
+function read(json: unknown, layout: Layout, path: string, whole = layout): Value {
   const misfit = (): never => {
-    throw new Misfit(`${path} is ${described(json)}, but must be ${shortened(describe(layout), 200)}`);
+    throw new Misfit(`${path} is ${described(json)}, but must be ${shortened(required(whole), 200)}`);
   };
   const field = (name: string, item: Layout): Value =>
     read(isObject(json) && Object.hasOwn(json, name) ? json[name] : undefined, item, `"${name}" of ${path}`);
@@ -59,7 +69,7 @@ function read(json: unknown, layout: Layout, path: string): Value {
     case "text":
       return typeof json === "string" && (layout.choices?.includes(json) ?? true) ? Text.of(json) : misfit();
     case "option":
-      return json === null ? none : option(read(json, layout.item, path));
+      return json === null ? none : option(read(json, layout.item, path, layout));
     case "list": {
       if (!Array.isArray(json)) return misfit();
       const { min, max } = layout.count;

@@ -34,7 +34,7 @@ export function describe(layout: Layout): string {
     case "text":
       return layout.choices?.map((choice) => JSON.stringify(choice)).join(" | ") ?? "string";
     case "option":
-      return `${describe(layout.item)} | null`;
+      return describe(layout.item) + (layout.item.kind === "option" ? "" : " | null");
     case "list":
       return `[${describe(layout.item)}, ...]`;
     case "record":

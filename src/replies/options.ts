@@ -32,12 +32,16 @@ export function optionsOf({ site, options }: Asker): CallOptions {
   const given = (name: AskOption): Value | undefined => options[site.names.indexOf(name)];
   const whole = (name: AskOption, least: number): Interval | undefined => {
     const value = given(name) as AnyNumber | undefined;
-    if (typeof value === "number" && (!Number.isInteger(value) || value < least)) {
-      badOption(`the option \`${name}\` must be a whole number of at least ${least}, but it is ${value}`);
+    if (value === undefined) return undefined;
+    // A limit may come from arithmetic such as `K / 3`, and is rounded down. An exact count cannot be.
+    const isExact = name === "count";
+    if (typeof value === "number" && (value < least || (isExact && !Number.isInteger(value)))) {
+      badOption(
+        `the option \`${name}\` must be ${isExact ? "a whole number of " : ""}at least ${least}, but it is ${value}`,
+      );
     }
-    return value === undefined
-      ? undefined
-      : { min: Math.max(least, Math.ceil(rangeOf(value).min)), max: Math.max(least, Math.floor(rangeOf(value).max)) };
+    const { min, max } = rangeOf(value);
+    return { min: Math.max(least, isExact ? Math.ceil(min) : Math.floor(min)), max: Math.max(least, Math.floor(max)) };
   };
   const [count, atMost] = [whole("count", 0), whole("atMost", 0)];
   if (count && atMost && count.min > atMost.max) badOption(`\`count\` is ${count.min}, which is more than \`atMost\``);

@@ -17,7 +17,7 @@ export function schemaOf(layout: Layout): JsonSchema {
     case "text":
       return stringAmong(layout.choices);
     case "option":
-      return anyOf([schemaOf(layout.item), { type: "null" }]);
+      return layout.item.kind === "option" ? schemaOf(layout.item) : anyOf([schemaOf(layout.item), { type: "null" }]);
     case "list": {
       const { min, max } = layout.count;
       return {

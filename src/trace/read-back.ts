@@ -79,7 +79,9 @@ export class ReadBack {
       case "operand":
         return P.infix(frame.term.operator, printer.value(frame.left), inner);
       case "callee":
-        return P.applied(printer.value(frame.callee), [inner]);
+        return frame.isPipe
+          ? P.infix("|>", inner, printer.value(frame.callee))
+          : P.applied(printer.value(frame.callee), [inner]);
       case "argument":
         return P.applied(inner, [printer.value(frame.argument)]);
       case "library":
