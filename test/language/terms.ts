@@ -1,0 +1,222 @@
+import fc from "fast-check";
+
+// Random programs, as trees of their own that owe nothing to the parser or the type checker.
+
+const [NUM, BOOL, TEXT, SHAPE] = ["Num", "Bool", "Text", "Shape"].map((is) => ({ is }));
+const listOf = (item) => ({ is: "list", item });
+const arrow = (from, to) => ({ is: "function", from, to });
+const isData = (type) => !JSON.stringify(type).includes("function");
+
+const node = (is, fields) => ({ is, ...fields });
+const constant = (value) => node("constant", { value });
+const variable = (name) => node("variable", { name });
+const lambda = (name, body) => node("lambda", { name, body });
+const apply = (callee, ...items) => items.reduce((f, x) => node("apply", { parts: [f, x] }), callee);
+const library = (name, ...parts) => node("library", { name, parts });
+const binary = (operator, ...parts) => node("binary", { operator, parts });
+const built = (tag, ...parts) => node("built", { tag, parts });
+const arm = (tag, names, body) => ({ tag, names, body });
+
+/** With `slips` above 0, that share of the parts is made at a random type in place of the right one. */
+export function programs(slips = 0) {
+  return fc.infiniteStream(fc.noBias(fc.nat())).map((stream) => {
+    const below = (count) => stream.next().value % count;
+    const maker = new Maker(below, slips);
+    const term = maker.term(maker.type(2, true), [], 5);
+    return { term, source: `${PRELUDE}\npartial let main = ${printed(term)}`, slipped: maker.slipped };
+  });
+}
+
+// The simulated model repeats its prompt, so `echo` gives its argument back only if the right reply type reaches `M`.
+const PRELUDE = `type Shape = Dot | Box Num Text
+let echo x = if false then x else M "{{x}}"
+let refused x = if false then x else M "refuse"`;
+
+class Maker {
+  slipped = false;
+
+  constructor(below, slips) {
+    Object.assign(this, { below, slips });
+  }
+
+  oneOf(choices) {
+    return choices[this.below(choices.length)];
+  }
+
+  type(depth, onlyData = false) {
+    if (depth === 0 || this.below(2) === 0) return this.oneOf([NUM, NUM, BOOL, TEXT, SHAPE]);
+    const inner = () => this.type(depth - 1, onlyData);
+    const is = this.oneOf(["list", "list", "option", "pair", "record", ...(onlyData ? [] : ["function"])]);
+    if (is === "function") return arrow(inner(), inner());
+    return is === "list" || is === "option" ? { is, item: inner() } : { is, a: inner(), b: inner() };
+  }
+
+  /** `scope` has the innermost name first. Names are few, so that they often hide each other. */
+  term(wanted, scope, depth) {
+    const type = this.below(1000) < this.slips * 1000 ? ((this.slipped = true), this.type(2)) : wanted;
+    const at = (inner, ...bound) => this.term(inner, [...bound.toReversed(), ...scope], depth - 1);
+    const visible = scope.filter(({ name }, position) => scope.findIndex((one) => one.name === name) === position);
+    const fitting = visible.filter((one) => JSON.stringify(one.type) === JSON.stringify(type));
+    if (fitting.length > 0 && this.below(depth > 0 ? 4 : 1) === 0) return variable(this.oneOf(fitting).name);
+    if (depth <= 0 || this.below(4) === 0) return this.made(type, at, depth);
+    const generic = visible.filter(({ use }) => use !== undefined);
+    if (generic.length > 0 && this.below(3) === 0) {
+      const { name, use } = this.oneOf(generic);
+      return use(variable(name), type, at);
+    }
+    return this.oneOf([...this.anyType(type, at), ...this.ownType(type, at), ...this.ownType(type, at)])();
+  }
+
+  names() {
+    const first = this.below(3);
+    return ["xyz"[first], "xyz"[(first + 1) % 3]];
+  }
+
+  made(type, at, depth) {
+    const [name] = this.names();
+    switch (type.is) {
+      case "Num":
+        return constant(this.below(9) - 2);
+      case "Bool":
+        return constant(this.below(2) === 0);
+      case "Text":
+        return constant(this.oneOf(["", "a", "é 😀", '"\n']));
+      case "Shape":
+        return this.below(2) ? built("Dot") : built("Box", at(NUM), at(TEXT));
+      case "option":
+        return this.below(3) ? built("Some", at(type.item)) : built("None");
+      case "list":
+        return built("list", ...Array.from({ length: this.below(depth > 0 ? 5 : 3) }, () => at(type.item)));
+      case "function":
+        return lambda(name, at(type.to, { name, type: type.from }));
+      default:
+        return built(type.is, at(type.a), at(type.b));
+    }
+  }
+
+  /** The forms that can have any type. */
+  anyType(type, at) {
+    const [other, [x, y]] = [this.type(2), this.names()];
+    const [as, also] = [(bound) => ({ name: x, type: bound }), (bound) => ({ name: y, type: bound })];
+    const match = (subject, ...arms) => node("match", { parts: [at(subject)], arms });
+    const bind = (value, body) => node("let", { name: x, parts: [value], body });
+    const step = (result) => bind(result, at(type, as(type)));
+    const recursion = (body, start) => apply(node("Y", { parts: [lambda("rec", lambda("n", body))] }), start);
+    return [
+      () => node("if", { parts: [at(BOOL), at(type), at(type)] }),
+      () => bind(at(other), at(type, as(other))),
+      () => apply(at(arrow(other, type)), at(other)),
+      () => node("pipe", { parts: [at(arrow(other, type)), at(other)] }),
+      () => node("field", { name: "b", parts: [at({ is: "record", a: other, b: type })] }),
+      () => match({ is: "option", item: other }, arm("Some", [x], at(type, as(other))), arm("None", [], at(type))),
+      () => match(SHAPE, arm("Box", [x, y], at(type, as(NUM), also(TEXT))), arm("_", [], at(type))),
+      () => match({ is: "pair", a: other, b: type }, arm("pair", [x, y], at(type, as(other), also(type)))),
+      () => match(listOf(other), arm("::", [x, y], at(type, as(other), also(listOf(other)))), arm("[]", [], at(type))),
+      () => library("fold", at(arrow(type, arrow(other, type))), at(type), at(listOf(other))),
+      () => library("reduce", at(arrow(type, arrow(type, type))), binary("::", at(type), at(listOf(type)))),
+      () => {
+        const again = step(apply(variable("rec"), binary("-", variable("n"), constant(1))));
+        const body = node("if", { parts: [binary("<=", variable("n"), constant(0)), at(type), again] });
+        return recursion(body, constant(this.below(4)));
+      },
+      ...GENERIC.map(
+        ([value, use]) =>
+          () =>
+            bind(value, at(type, { name: x, use })),
+      ),
+      ...(isData(type) ? Array(4).fill(() => library("echo", at(type))) : []),
+      () => (this.below(4) ? at(type) : library("fail", constant(`failure ${this.below(100)}`))),
+      () => (this.below(4) || !isData(type) ? at(type) : library("refused", at(type))),
+    ];
+  }
+
+  ownType(type, at) {
+    const [other, data] = [this.type(1), this.type(2, true)];
+    switch (type.is) {
+      case "Num":
+        return [
+          ...["+", "-", "*", "/", "%"].map((operator) => () => binary(operator, at(NUM), at(NUM))),
+          () => library("count", at(listOf(other))),
+        ];
+      case "Bool":
+        return [
+          () => binary(this.oneOf(["<", "<=", ">", ">="]), at(NUM), at(NUM)),
+          () => binary(this.oneOf(["&&", "||"]), at(BOOL), at(BOOL)),
+          () => binary(this.oneOf(["==", "!="]), at(data), at(data)),
+        ];
+      case "Text":
+        return [() => binary("++", at(TEXT), at(TEXT)), () => node("holes", { parts: [at(TEXT), at(listOf(NUM))] })];
+      case "option":
+        return Array(4).fill(() => library("attempt", at(arrow(other, type.item)), at(other)));
+      case "list":
+        return [
+          () => binary("::", at(type.item), at(type)),
+          () => library("map", at(arrow(other, type.item)), at(listOf(other))),
+          () => library("filter", at(arrow(type.item, BOOL)), at(type)),
+          () => library("filterMap", at(arrow(other, { is: "option", item: type.item })), at(listOf(other))),
+        ];
+      default:
+        return [];
+    }
+  }
+}
+
+/** Polymorphic functions for a `let` to bind, each with a way to use it at any type. */
+const GENERIC = [
+  [
+    lambda("f", lambda("v", apply(variable("f"), apply(variable("f"), variable("v"))))),
+    (twice, type, at) => apply(twice, at(arrow(type, type)), at(type)),
+  ],
+  [
+    lambda("r", node("field", { name: "a", parts: [variable("r")] })),
+    (read, type, at) => apply(read, at({ is: "record", a: type, b: listOf(type) })),
+  ],
+  [
+    lambda("v", library("echo", built("list", variable("v")))),
+    (ask, type, at) =>
+      isData(type) ? library("reduce", lambda("a", lambda("b", variable("a"))), apply(ask, at(type))) : at(type),
+  ],
+];
+
+function printed(term) {
+  const parts = (term.parts ?? []).map(printed);
+  const [a, b, c] = parts;
+  switch (term.is) {
+    case "constant":
+      return `(${JSON.stringify(term.value)})`;
+    case "variable":
+      return term.name;
+    case "lambda":
+      return `(λ${term.name}. ${printed(term.body)})`;
+    case "apply":
+      return `(${a} ${b})`;
+    case "pipe":
+      return `(${b} |> ${a})`;
+    case "Y":
+      return `(Y ${a})`;
+    case "library":
+      return term.name === "attempt" ? `(toOption (attempt ${a} ${b}))` : `(${term.name} ${parts.join(" ")})`;
+    case "binary":
+      return `(${a} ${term.operator} ${b})`;
+    case "built":
+      return shaped(term.tag, parts);
+    case "holes":
+      return `"<{{(${a} : Text)}}|{{(${b} : [Num])}}>"`;
+    case "field":
+      return `${a}.${term.name}`;
+    case "if":
+      return `(if ${a} then ${b} else ${c})`;
+    case "let":
+      return `(let ${term.name} = ${a} in ${printed(term.body)})`;
+    default: {
+      const arms = term.arms.map(({ tag, names, body }) => `| ${shaped(tag, names)} -> ${printed(body)}`);
+      return `(match ${a} with ${arms.join(" ")} end)`;
+    }
+  }
+}
+
+function shaped(tag, parts) {
+  if (tag === "list") return `[${parts.join(", ")}]`;
+  if (tag === "record") return `{a = ${parts[0]}, b = ${parts[1]}}`;
+  return `(${tag === "pair" ? parts.join(", ") : tag === "::" ? parts.join(" :: ") : [tag, ...parts].join(" ")})`;
+}
