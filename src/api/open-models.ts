@@ -1,37 +1,48 @@
 import * as E from "fp-ts/lib/Either.js";
 import { openModel, type ModelSettings } from "../backends/open.js";
-import { priceOf } from "../backends/prices.js";
+import { inBatch, priceOf } from "../backends/prices.js";
 import { error, type Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Model } from "../model/model.js";
 import { modelSet, type ModelSet, type PricedModel } from "../replies/models.js";
 import type { ModelOptions, RunOptions } from "./options.js";
+import { faultInRoute, routeOf, type Route } from "./route.js";
 
-export type Opening = Pick<ModelSettings, "purpose" | "onDownload"> & {
+export type Opening = Pick<ModelSettings, "purpose" | "onDownload" | "onNotice"> & {
   /** Told of each model that must be closed. A host's own model is the host's to close. */
   readonly onOpen: (model: Model) => void;
 };
 
 export async function openModels(options: RunOptions, opening: Opening): Promise<E.Either<Diagnostic, ModelSet>> {
   const { timeoutSeconds, signal } = options;
-  const open = async ({ model, baseUrl, apiKey, window, price }: ModelOptions): Promise<Priced> => {
+  const fault = faultInRoute(options, opening.purpose);
+  if (fault) return E.left(fault);
+  const open = async ({ model, baseUrl, apiKey, window, price }: ModelOptions, route: Route): Promise<Priced> => {
     if (typeof model === "object") return hostModel(model, window, price);
-    const { purpose, onDownload } = opening;
-    const opened = await openModel({ model, baseUrl, apiKey, window, timeoutSeconds, signal, purpose, onDownload })();
+    const { purpose, onDownload, onNotice } = opening;
+    const settings = { model, baseUrl, apiKey, window, timeoutSeconds, signal, purpose, onDownload, onNotice };
+    const opened = await openModel({ ...settings, ...route })();
     if (E.isLeft(opened)) return opened;
     opening.onOpen(opened.right);
     const { right } = opened;
-    return E.right({ model: right, window: right.window, price: price ?? (await priceOf(right, baseUrl)) });
+    const given = price && route.batch ? inBatch(price) : price;
+    return E.right({ model: right, window: right.window, price: given ?? (await priceOf(right, baseUrl)) });
   };
 
   const server = usualServer(options);
-  const usual = await open({ ...options, ...server, model: options.model ?? process.env["LAMRUN_MODEL"] });
+  const usual = await open(
+    { ...options, ...server, model: options.model ?? process.env["LAMRUN_MODEL"] },
+    routeOf(options),
+  );
   if (E.isLeft(usual)) return usual;
   const roles = new Map<string, PricedModel>();
   for (const [name, role] of Object.entries(options.roles ?? {})) {
     // The usual key goes only to the usual server.
     const isElsewhere = role.baseUrl !== undefined && role.baseUrl !== server.baseUrl;
     const apiKey = role.apiKey ?? (isElsewhere ? undefined : server.apiKey);
-    const opened = await open({ ...role, baseUrl: role.baseUrl ?? server.baseUrl, apiKey });
+    const opened = await open(
+      { ...role, baseUrl: role.baseUrl ?? server.baseUrl, apiKey },
+      routeOf(options, role, isElsewhere),
+    );
     if (E.isLeft(opened))
       return E.left({ ...opened.left, notes: [...(opened.left.notes ?? []), `it is the model of role "${name}"`] });
     roles.set(name, opened.right);

@@ -44,6 +44,12 @@ export interface RunOptions extends ModelOptions {
   readonly timeoutSeconds?: number | undefined;
   /** The folder of the reply cache, or false for none. */
   readonly cache?: string | boolean | undefined;
+  /** The URL of a Redis. Calls then go to the workers there, and not to a server. */
+  readonly queue?: string | undefined;
+  /** How long to wait for a worker, or for Redis to come back. */
+  readonly queueWaitSeconds?: number | undefined;
+  /** Sends calls through the server's Batch API, at half of the usual price. */
+  readonly batch?: boolean | undefined;
   readonly signal?: AbortSignal | undefined;
   readonly onEvent?: ((event: ProgressEvent) => void) | undefined;
 }
@@ -119,6 +125,9 @@ export const RULES: Readonly<Record<keyof RunOptions, Rule>> = {
     holds: (value) => typeof value === "number" && value > 0 && value <= LONGEST_TIMEOUT,
   },
   cache: { wanted: "a folder, or false", holds: (value) => A_STRING.holds(value) || typeof value === "boolean" },
+  queue: A_STRING,
+  queueWaitSeconds: wholeFrom(0),
+  batch: { wanted: "true or false", holds: (value) => typeof value === "boolean" },
   signal: { wanted: "an AbortSignal", holds: (value) => value instanceof AbortSignal },
   onEvent: { wanted: "a function", holds: (value) => typeof value === "function" },
 };

@@ -6,6 +6,8 @@ import type { Plan } from "./plan.js";
 export type ProgressEvent =
   | { readonly type: "download"; readonly name: string; readonly receivedBytes: number; readonly totalBytes: number }
   | { readonly type: "warning"; readonly diagnostic: Problem }
+  /** What a queue or a batch is waiting for, in words. */
+  | { readonly type: "notice"; readonly message: string }
   | { readonly type: "plan"; readonly plan: Plan }
   | RunEvent;
 

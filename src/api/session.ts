@@ -26,6 +26,7 @@ export interface Hooks {
   readonly onWarning?: ((warning: Diagnostic) => void) | undefined;
   readonly onPlan?: ((plan: Plan) => void) | undefined;
   readonly onDownload?: ((progress: DownloadProgress) => void) | undefined;
+  readonly onNotice?: ((message: string) => void) | undefined;
   readonly trace?: ((job: Job) => RunSettings["onRule"]) | undefined;
   /** Asked of every input file, once its symbolic links are resolved. */
   readonly mayRead?: ((realPath: string) => boolean) | undefined;
@@ -104,7 +105,12 @@ export class Session {
       this.hooks.onDownload?.(progress);
       this.options.onEvent?.({ type: "download", ...progress });
     };
-    const opening = { purpose: this.purpose, onDownload, onOpen: (model: Model) => void this.opened.push(model) };
+    const onNotice = (message: string): void => {
+      this.hooks.onNotice?.(message);
+      this.options.onEvent?.({ type: "notice", message });
+    };
+    const onOpen = (model: Model): void => void this.opened.push(model);
+    const opening = { purpose: this.purpose, onDownload, onNotice, onOpen };
     return (this.modelSet ??= orThrow(await openModels(this.options, opening)));
   }
 

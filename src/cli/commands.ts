@@ -6,6 +6,7 @@ import {
   withModelFlags,
   withOutputFlags,
   withTableFlag,
+  withWorkerFlags,
   type OutputFlags,
   type RunFlags,
 } from "./flags.js";
@@ -80,6 +81,10 @@ export function commands(finish: (exitCode: number) => void): Command {
     .description("serve an editor, by the Language Server Protocol")
     .option("--stdio", "talk over standard input and output, which is the only way")
     .action(async () => finish(await (await import("./lsp.js")).lsp()));
+
+  withWorkerFlags(lamrun.command("worker").description("serve the calls of runs that use --queue, until stopped"))
+    .addHelpText("after", examples("worker --queue redis://queue-host:6379 --base-url http://localhost:8000/v1"))
+    .action(async (flags: RunFlags) => finish(await (await import("./worker.js")).worker(flags)));
 
   lamrun
     .command("cache")

@@ -29,6 +29,9 @@ export interface RunFlags extends OutputFlags {
   readonly tokensPerMinute?: number;
   readonly retries?: number;
   readonly timeout?: number;
+  readonly queue?: string;
+  readonly queueWait?: number;
+  readonly batch?: boolean;
   readonly cacheDir?: string;
   readonly cache?: boolean;
   readonly format?: "csv" | "jsonl";
@@ -86,7 +89,24 @@ export function withModelFlags(command: Command): Command {
     .option("--retries <n>", "for a request that fails (default 8)", numberBy(RULES.retries))
     .option("--timeout <seconds>", "for one request", numberBy(RULES.timeoutSeconds))
     .option("--cache-dir <dir>", "where replies are kept (else LAMRUN_CACHE_DIR)")
-    .option("--no-cache", "neither read nor keep replies");
+    .option("--no-cache", "neither read nor keep replies")
+    .optionsGroup("Large jobs:")
+    .option("--queue <redis-url>", "send calls to the workers at this Redis (else LAMRUN_QUEUE)")
+    .option("--queue-wait <seconds>", "for a worker, or for Redis (default 60)", numberBy(RULES.queueWaitSeconds))
+    .option("--batch", "use OpenAI's Batch API: half price, and up to a day for each round");
+}
+
+export function withWorkerFlags(command: Command): Command {
+  return command
+    .option("--queue <redis-url>", "the Redis to take calls from (else LAMRUN_QUEUE)")
+    .option("--model <name>", "a server's model, a .gguf file or hf:owner/repo (else LAMRUN_MODEL)")
+    .option("--base-url <url>", "this worker's server (else OPENAI_BASE_URL); its key is OPENAI_API_KEY")
+    .option("--window <tokens>", "the model's window (else it is looked up)", numberBy(RULES.window))
+    .option("--price-in <usd>", "for a million input tokens, where no price is listed", numberBy(AMOUNT))
+    .option("--price-out <usd>", "for a million output tokens", numberBy(AMOUNT))
+    .option("--concurrency <n>", "calls at once (else the server's slots, or 8)", numberBy(RULES.concurrency))
+    .option("--requests-per-minute <n>", "for all workers of this model together", numberBy(RULES.requestsPerMinute))
+    .option("--timeout <seconds>", "for one request", numberBy(RULES.timeoutSeconds));
 }
 
 export function withOutputFlags(command: Command): Command {

@@ -21,7 +21,13 @@ export async function inSession(
 ): Promise<number> {
   const progress = flags.quiet ? undefined : new Progress();
   const live = IS_LIVE && trace === undefined ? progress : undefined;
-  const hooks: Hooks = { trace, onWarning: showDiagnostic, onDownload: progress?.onDownload, onPlan: live?.onPlan };
+  const hooks: Hooks = {
+    trace,
+    onWarning: showDiagnostic,
+    onDownload: progress?.onDownload,
+    onNotice: progress?.onNotice,
+    onPlan: live?.onPlan,
+  };
   try {
     const options = { ...optionsFrom(flags), signal: interruption(), onEvent: live?.onEvent };
     const { outcome, session } = await withSession(purpose, options, hooks, async (session) => ({

@@ -27,6 +27,8 @@ export class Progress {
     this.show(() => `${bar(receivedBytes, totalBytes)} ${megabytes(receivedBytes)} of ${megabytes(totalBytes)} MB`);
   };
 
+  readonly onNotice = (message: string): void => say(inert(message));
+
   readonly onPlan = ({ calls }: Plan): void => {
     const total = calls.max === null ? null : this.done + calls.max;
     const of = total === null ? "" : ` of ${calls.min === calls.max ? "" : "at most "}${grouped(total)}`;

@@ -28,12 +28,20 @@ export function optionsFrom(flags: RunFlags): RunOptions {
     tokensPerMinute,
     retries,
     timeoutSeconds: flags.timeout,
+    // A flag that says where calls go counts for more than the environment.
+    queue: flags.batch || baseUrl !== undefined ? flags.queue : queueUrl(flags),
+    queueWaitSeconds: flags.queueWait,
+    batch: flags.batch,
     cache: flags.cache !== false && (cacheFolder(flags) ?? true),
   };
 }
 
 export function cacheFolder({ cacheDir }: Pick<RunFlags, "cacheDir">): string | undefined {
   return cacheDir ?? (process.env["LAMRUN_CACHE_DIR"] || undefined);
+}
+
+export function queueUrl({ queue }: Pick<RunFlags, "queue">): string | undefined {
+  return queue ?? (process.env["LAMRUN_QUEUE"] || undefined);
 }
 
 function byName<Value>(
@@ -51,7 +59,7 @@ function byName<Value>(
   return Object.fromEntries(values);
 }
 
-function priceFrom(input: number | undefined, output: number | undefined): ModelOptions["price"] {
+export function priceFrom(input: number | undefined, output: number | undefined): ModelOptions["price"] {
   if (input !== undefined && output !== undefined) return { input, output };
   if (input === output) return undefined;
   throw usageError("a price needs both halves", "give --price-in and --price-out, even if one is 0");

@@ -31,7 +31,7 @@ export function run(path: string, flags: RunFlags, hooks?: Pick<Hooks, "trace">)
 export function plan(path: string, flags: RunFlags): Promise<number> {
   return inSession("plan", flags, async (session) => {
     const planned = await session.plan(await session.prepare(entryAt(path)));
-    return { json: () => planned, text: () => showPlan(planned) };
+    return { json: () => planned, text: () => showPlan(planned, flags.batch) };
   });
 }
 

@@ -2,7 +2,7 @@ import { money } from "../api/money.js";
 import type { Plan, PlannedRecursion, Range, Spending } from "../api/plan.js";
 import { counted, grouped } from "../diagnostics/wording.js";
 
-export function showPlan(plan: Plan): string {
+export function showPlan(plan: Plan, isBatch = false): string {
   const { model, sites, worstCase, cache } = plan;
   if (model === null || sites.length === 0) return "This run asks the model nothing.\n";
   const isMixed = sites.some(({ models }) => models.some((name) => name !== model.name));
@@ -29,6 +29,7 @@ export function showPlan(plan: Plan): string {
   const facts: [string, string][] = [
     ["model", `${model.name}, window ${grouped(model.window)}, K = ${grouped(model.room)}`],
     ["rounds", `${range(plan.rounds)} (calls that wait for each other)`],
+    ...(isBatch ? [["batch", "half price; each round may take up to 24 hours"] as [string, string]] : []),
     ...plan.recursions.map((recursion): [string, string] => ["recursion", shape(recursion)]),
     ["worst case", worst],
     ...(cache
