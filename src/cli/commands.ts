@@ -67,6 +67,11 @@ export function commands(finish: (exitCode: number) => void): Command {
     .addHelpText("after", examples("trace factorial.lam --arg n=3"))
     .action(async (path: string, flags: RunFlags) => finish(await (await import("./run.js")).trace(path, flags)));
 
+  withModelFlags(withArgFlag(withInputFlags(lamrun.command("repl").description("try expressions and prompts"))))
+    .argument("[programs...]", ".lam files to load first")
+    .addHelpText("after", examples("repl", "repl topics.lam --input tickets.csv --max-cost 0.10"))
+    .action(async (paths: string[], flags: RunFlags) => finish(await (await import("./repl.js")).repl(paths, flags)));
+
   lamrun
     .command("fmt")
     .description("rewrite programs in the one style")
