@@ -4,7 +4,7 @@ import type { Pattern, Term } from "../types/term.js";
 import type { Evaluator } from "./evaluate.js";
 import { ALWAYS, type Formula } from "./formula.js";
 import { argumentAt, guarded, native, opaque, type Argument, type Context, type Scope, type Shape } from "./shape.js";
-import { lambdasOf, type Site } from "./sites.js";
+import { lambdasOf, type Site, type Trail } from "./sites.js";
 import { possibilities } from "./views.js";
 
 export interface Call {
@@ -39,16 +39,11 @@ export function recursionAt(site: Site, evaluator: Evaluator): Recursion | undef
   const parameters = Array.from({ length: Math.max(1, written) }, (_, at) => argumentAt([at]));
 
   const calls: Call[] = [];
-  const self = native(parameters.length, (items, at) => {
-    if (at.mode === "search") calls.push({ items, guards: at.guards, site: at.site, lostAt: at.lostAt });
-    for (const item of items) evaluator.lose(item, at);
-    return opaque(undefined);
-  });
-  evaluator.lose(evaluator.apply(step, [self, ...parameters], context), context);
+  evaluator.lose(evaluator.apply(step, [recorder(parameters.length, calls), ...parameters], context), context);
   return {
     parameters,
     patterns: bodies[0]?.map(({ parameter }) => parameter) ?? [],
-    calls: calls.filter(({ items }) => items.every(canExist)),
+    calls,
     isInSight: possibilities(step).every(({ kind }) => kind !== "opaque"),
   };
 }
@@ -57,13 +52,34 @@ function canExist(shape: Shape): boolean {
   return shape.kind === "compound" ? [...shape.parts.values()].every(canExist) : possibilities(shape).length > 0;
 }
 
+/** The arguments with which the code around a site starts the recursion. Where it hands the function on, they are unknown. */
+export function entriesOf(site: Site, arity: number, evaluator: Evaluator): Call[] {
+  let around: Trail = site;
+  while (around.outer !== undefined && around.outer.term.kind !== "lambda") around = around.outer;
+  const { scope, context: outside } = present(surroundingsOf(around, evaluator));
+  const context: Context = { ...outside, mode: "search" };
+  const calls: Call[] = [];
+  evaluator.standIn = { term: site.term, shape: recorder(arity, calls) };
+  evaluator.lose(evaluator.evaluate(around.term, scope, context), context);
+  return calls;
+}
+
+function recorder(arity: number, calls: Call[]): Shape {
+  return native(arity, (items, context) => {
+    const { mode, guards, site, lostAt, follower } = context;
+    if (mode === "search" && items.every(canExist)) calls.push({ items, guards, site, lostAt });
+    for (const item of items) follower.lose(item, context);
+    return opaque(undefined);
+  });
+}
+
 interface Surroundings {
   readonly scope: Scope | undefined;
   readonly context: Context;
 }
 
 /** The names that a site can see and the guards that it stands under. None of them changes during the recursion. */
-function surroundingsOf(site: Site, evaluator: Evaluator): Surroundings | undefined {
+function surroundingsOf(site: Trail, evaluator: Evaluator): Surroundings | undefined {
   const inward: Term[] = [site.term];
   for (let trail = site.outer; trail !== undefined; trail = trail.outer) inward.push(trail.term);
   inward.reverse();

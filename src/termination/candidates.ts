@@ -1,7 +1,7 @@
 import { present } from "../diagnostics/fault.js";
 import type { Pattern } from "../types/term.js";
 import type { Call, Recursion } from "./calls.js";
-import { minus, plus, type Linear } from "./linear.js";
+import { atomsOf, minus, plus, Wholeness, type Linear } from "./linear.js";
 import type { Path, Quantity } from "./measure.js";
 import type { Argument, Shape } from "./shape.js";
 import { asList, asNumber, asText, partOf, possibilities } from "./views.js";
@@ -16,6 +16,18 @@ export interface Candidate {
 
 /** The others are counts, which cannot fall for ever and which the machine checks completely. */
 export const needsLimit = ({ quantity: { kind } }: Candidate): boolean => kind === "falling" || kind === "rising";
+
+/** Seldom what was meant, so these are tried last and never blamed. */
+export const isUnusual = ({ quantity: { kind }, parts }: Candidate): boolean =>
+  kind === "tokens" || (kind === "rising" && parts[0]?.views.number === undefined);
+
+/** Those of the numbers that stay whole through all of these calls, if they start so. */
+export function stayingWhole(numbers: readonly Candidate[], calls: readonly Call[]): Wholeness | undefined {
+  if (numbers.length === 0) return undefined;
+  const wholeness = new Wholeness(numbers.flatMap((number) => atomsOf(before(number))));
+  const staying = numbers.filter((number) => calls.every((call) => wholeness.of(after(number, call))));
+  return staying.length === numbers.length ? wholeness : stayingWhole(staying, calls);
+}
 
 export function before({ parts, sizeOf }: Candidate): Linear {
   return parts.map(sizeOf).reduce((sum, size) => plus(sum, size));

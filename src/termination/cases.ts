@@ -68,6 +68,9 @@ function assuming(known: Case, formula: Formula, fuel: Fuel): Case | undefined {
         if ((picks.get(part.subject) ?? part.option) !== part.option) return undefined;
         picks.set(part.subject, part.option);
         break;
+      case "later":
+        found.push(part.formula());
+        break;
       case "uncut":
         uncut.push(part.why);
     }

@@ -2,8 +2,9 @@ import { impossible, present } from "../diagnostics/fault.js";
 import { siteOf, type Global, type Pattern, type Term, type TermOf } from "../types/term.js";
 import { all, ALWAYS, any, atMost, NEVER, unknownCount, type Formula } from "./formula.js";
 import type { Fuel } from "./fuel.js";
+import { innerLoop } from "./inner-loop.js";
 import { linear } from "./linear.js";
-import { operate } from "./operators.js";
+import { joined, operate } from "./operators.js";
 import { matches } from "./patterns.js";
 import {
   choice,
@@ -17,7 +18,6 @@ import {
   oneOf,
   opaque,
   truth,
-  unknownText,
   varying,
   type Alternative,
   type Context,
@@ -39,6 +39,8 @@ export interface Branch {
 export class Evaluator implements Follower {
   /** How often it has met work that may ask the model. */
   asks = 0;
+  /** A term that is taken to have this shape. */
+  standIn: { readonly term: Term; readonly shape: Shape } | undefined;
   private readonly globals = new Map<Global, Shape>();
   private readonly room = number(unknownCount([], (self) => atMost(1, self)));
 
@@ -73,6 +75,7 @@ export class Evaluator implements Follower {
       case "lambda":
         return { kind: "closure", lambda: term, scope };
       case "apply": {
+        if (term === this.standIn?.term) return this.standIn.shape;
         const site = term.span.file.isLibrary && !context.site.file.isLibrary ? context.site : siteOf(term);
         return this.applyOnce(inner(term.callee), inner(term.argument), { ...context, site });
       }
@@ -94,9 +97,8 @@ export class Evaluator implements Follower {
         const { tag } = term;
         return tag.items.length === 0 ? compound([], tag) : native(tag.items.length, (items) => compound(items, tag));
       }
-      // An inner recursion has its own proof. Here it may call the function that it is given with anything.
       case "fix":
-        return opaque([]);
+        return this.mostDepth < Infinity ? opaque([]) : native(1, ([step], at) => innerLoop(present(step), at));
       default:
         return this.built(term, term.items.map(inner), context);
     }
@@ -210,10 +212,8 @@ export class Evaluator implements Follower {
         return compound(items, undefined, term.names);
       case "list":
         return { ...list(derived(items, context), linear(items.length), (later) => oneOf(items, later)), items };
-      case "text": {
-        const text = unknownText(derived(items, context));
-        return items.length > 0 ? text : { ...text, characters: linear(Array.from(term.strings.join("")).length) };
-      }
+      case "text":
+        return joined(items, term.strings.join(""), context);
       case "ask":
         return native(1, (_, at) => {
           this.mayAsk(at);

@@ -9,13 +9,16 @@ export interface Inequality {
 }
 
 /** Why a primitive that cuts gave something as large as it got. */
-export type Uncut = "one-piece" | "too-short" | "wide-character" | "fits" | "none-dropped" | "single-batches";
+export type Uncut =
+  "one-piece" | "too-short" | "wide-character" | "fits" | "none-dropped" | "single-batches" | "long-wording";
 
 export type Formula =
   | Inequality
   | { readonly kind: "all" | "any"; readonly parts: readonly Formula[] }
   /** Something that is no number, such as an unknown `Bool`, has this one of its options. */
   | { readonly kind: "pick"; readonly subject: object; readonly option: unknown }
+  /** Worked out once the whole function has been read, when more types are known. */
+  | { readonly kind: "later"; readonly formula: () => Formula }
   /** Always true. It labels a case, for the proof to set aside or for a refusal to name. */
   | { readonly kind: "uncut"; readonly why: Uncut };
 
@@ -53,6 +56,13 @@ export const equal = (a: Amount, b: Amount): Formula => all([atMost(a, b), atMos
 
 export function opposite({ form, isStrict }: Inequality): Inequality {
   return ordered(form, 0, !isStrict);
+}
+
+/** Those that the formula itself states, apart from what is known of their atoms. */
+export function inequalitiesIn(formula: Formula): Set<Formula> {
+  const found = new Set([formula]);
+  for (const part of found) if ("parts" in part) part.parts.forEach((inner) => found.add(inner));
+  return new Set([...found].filter(({ kind }) => kind === "inequality"));
 }
 
 export const WHOLE: readonly Linear[] = [];

@@ -3,7 +3,18 @@ import type { Call } from "./calls.js";
 import { after, before, isUnchanged, needsLimit, type Candidate } from "./candidates.js";
 import { openCase, type Case } from "./cases.js";
 import { Eliminator } from "./eliminate.js";
-import { all, atMost, below, equal, opposite, ordered, unknownNumber, type Formula, type Uncut } from "./formula.js";
+import {
+  all,
+  atMost,
+  below,
+  equal,
+  inequalitiesIn,
+  opposite,
+  ordered,
+  unknownNumber,
+  type Formula,
+  type Uncut,
+} from "./formula.js";
 import type { Fuel } from "./fuel.js";
 import { atomsOf, formOf, minus, plus, Wholeness, type Atom, type Linear } from "./linear.js";
 
@@ -25,6 +36,10 @@ export interface Rest {
 const AMPLE = 1_000_000;
 
 const MOST_ASSUMPTIONS = 3;
+
+/** One character, with the wording around it, has more tokens than the guard lets through. Only a run can tell. */
+const isThresholdTooLow = (why: readonly Uncut[]): boolean =>
+  why.includes("wide-character") || (why.includes("too-short") && why.includes("long-wording"));
 
 /** Decides claims about recursive calls, each by finding that no case of its opposite can hold. */
 export class Judge {
@@ -68,7 +83,7 @@ export class Judge {
 
     if (!needsLimit(candidate)) {
       if (open === undefined) return { kind: "shrinks", isLeftToRun: false };
-      const why = open.uncut.length === 0 ? [] : this.unexcused(stays, call.guards, isSteady, MOST_ASSUMPTIONS);
+      const why = open.uncut.length === 0 ? [] : this.unexcused(stays, inequalitiesIn(call.guards), isSteady);
       return why === undefined ? { kind: "shrinks", isLeftToRun: true } : { kind: "may-stay", why };
     }
     if (open !== undefined) return { kind: "may-stay", why: [] };
@@ -90,28 +105,29 @@ export class Judge {
     return this.caseOf(formula) !== undefined;
   }
 
-  private caseOf(formula: Formula, setAside?: Uncut): Case | undefined {
+  private caseOf(formula: Formula, isSetAside?: (why: readonly Uncut[]) => boolean): Case | undefined {
     const isSettled = ({ inequalities, uncut }: Case): boolean =>
-      (setAside !== undefined && uncut.includes(setAside)) || this.eliminator.isImpossible(inequalities);
+      isSetAside?.(uncut) === true || this.eliminator.isImpossible(inequalities);
     return openCase(formula, isSettled, this.fuel);
   }
 
   /**
    * A cut can fail for a setting that only the run knows, such as a size of 0. That is excused if some ample settings
-   * both reach the call and rule out every failure. Otherwise this gives the reasons for one failure.
+   * rule out every failure without closing the way to the call. Otherwise this gives the reasons for one failure.
    */
   private unexcused(
     stays: Formula,
-    reach: Formula,
+    guards: ReadonlySet<Formula>,
     isSteady: (atom: Atom) => boolean,
-    assumptions: number,
+    assumed: readonly Formula[] = [],
   ): readonly Uncut[] | undefined {
-    const open = this.caseOf(all([stays, reach]), "wide-character");
+    const open = this.caseOf(all([stays, ...assumed]), isThresholdTooLow);
     if (open === undefined) return undefined;
-    if (open.uncut.length === 0 || assumptions === 0) return open.uncut;
+    if (open.uncut.length === 0 || assumed.length === MOST_ASSUMPTIONS) return open.uncut;
+    const way = open.inequalities.filter((row) => guards.has(row));
     const isExcused = this.eliminator.project(open.inequalities, isSteady)?.some((row) => {
-      const ample = all([opposite(row), ...atomsOf(row.form).map((atom) => atMost(AMPLE, formOf(atom))), reach]);
-      return this.isPossible(ample) && this.unexcused(stays, ample, isSteady, assumptions - 1) === undefined;
+      const ample = [...assumed, all([opposite(row), ...atomsOf(row.form).map((atom) => atMost(AMPLE, formOf(atom)))])];
+      return this.isPossible(all([...ample, ...way])) && this.unexcused(stays, guards, isSteady, ample) === undefined;
     });
     return isExcused ? undefined : open.uncut;
   }

@@ -6,6 +6,8 @@ export interface Atom {
   readonly origin: Origin;
   /** It is whole if all of these are. Without them, it may be a fraction. */
   readonly wholeIf: readonly Linear[] | undefined;
+  /** A constant that it cannot pass, where one is plain to see. */
+  most?: number | undefined;
   /** What holds in every run that computes it. */
   facts: Formula;
 }

@@ -1,7 +1,7 @@
 import type { Comparison } from "../syntax/operators.js";
 import type { TermOf } from "../types/term.js";
-import { all, any, atMost, below, equal, unknownNumber, WHOLE } from "./formula.js";
-import { magnitude, minus, over, plus, times, type Linear } from "./linear.js";
+import { all, ALWAYS, any, atMost, below, equal, uncut, unknownNumber, WHOLE, type Formula } from "./formula.js";
+import { atomsOf, linear, magnitude, minus, over, plus, times, type Linear } from "./linear.js";
 import {
   derived,
   list,
@@ -17,6 +17,7 @@ import {
   type Context,
   type Origin,
   type Shape,
+  type TextShape,
   type Truth,
 } from "./shape.js";
 import { asList, asNumber, asText, asTruth, hasTag, itemOf, possibilities } from "./views.js";
@@ -27,9 +28,7 @@ type Arithmetic = Exclude<Strict, Comparison | "++" | "::">;
 export function operate(operator: Strict, left: Shape, right: Shape, context: Context): Shape {
   switch (operator) {
     case "++":
-      return unknownText(derived([left, right], context), ({ characters }) =>
-        atMost(characters, plus(asText(left).characters, asText(right).characters)),
-      );
+      return joined([asText(left), asText(right)], "", context);
     case "::":
       return list(derived([left, right], context), plus(asList(right).count, 1), (later) =>
         oneOf([left, itemOf(right, later)], later),
@@ -49,6 +48,29 @@ export function operate(operator: Strict, left: Shape, right: Shape, context: Co
     default:
       return calculate(operator, left, right, derived([left, right], context));
   }
+}
+
+/** Wording seldom has more characters than this to a token. */
+const CHARACTERS_A_TOKEN = 8;
+
+/** Tokens do not add up exactly, so the sum here only says what is usual. It never proves anything. */
+export function joined(parts: readonly Shape[], wording: string, context: Context): TextShape {
+  const usualTokens = (): Linear =>
+    parts.reduce<Linear>(
+      (sum, part) =>
+        plus(sum, (part.kind === "text" ? part : "views" in part ? part.views.text : undefined)?.tokens ?? 0),
+      linear(Math.floor(wording.length / CHARACTERS_A_TOKEN)),
+    );
+  const texts = parts.filter((part) => part.kind === "text");
+  const most = texts.reduce((sum, text) => plus(sum, text.characters), linear(wording.length));
+  const text = unknownText(derived(parts, context), ({ characters }) =>
+    texts.length === parts.length ? atMost(characters, most) : ALWAYS,
+  );
+  for (const atom of atomsOf(text.tokens)) {
+    const formula = (): Formula => any([atMost(text.tokens, usualTokens()), uncut("long-wording")]);
+    atom.facts = all([atom.facts, { kind: "later", formula }]);
+  }
+  return parts.length > 0 ? text : { ...text, characters: linear(Array.from(wording).length) };
 }
 
 function isBelow(left: Shape, right: Shape): Truth {
@@ -104,6 +126,8 @@ function calculate(operator: Arithmetic, left: Shape, right: Shape, origin: Orig
     const value = ON_LITERALS[operator](x, y);
     return Number.isFinite(value) ? literal(value) : opaque(origin);
   }
+  // Beside so large a number, a step of 1 is lost to rounding.
+  if (Math.abs(x ?? y ?? 0) > Number.MAX_SAFE_INTEGER) return opaque(origin);
   const form = formula(operator, asNumber(left), asNumber(right), x, y, origin);
   const isSmall = [form.divisor, ...form.terms.values()].every((one) => magnitude(one) < LARGEST_COEFFICIENT);
   return isSmall && form.terms.size <= MOST_TERMS ? number({ ...form, isRounded: true }) : opaque(origin);

@@ -38,8 +38,8 @@ export function matches(
     case "empty":
       return isZero(asList(shape).count);
     case "cons": {
-      const { origin, count, item, items } = asList(shape);
-      const tail = { ...list(origin, minus(count, 1), item), ...(items && { items: items.slice(1) }) };
+      const { origin, count, item, items, cutFrom } = asList(shape);
+      const tail = { ...list(origin, minus(count, 1), item), cutFrom, ...(items && { items: items.slice(1) }) };
       const head = (): Shape => (items ? present(items[0]) : itemOf(shape, context));
       return inside(negated(isZero(count)), pattern.items, (at) => (at === 0 ? head() : tail));
     }

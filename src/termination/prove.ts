@@ -2,13 +2,15 @@ import * as E from "fp-ts/lib/Either.js";
 import { MOST_REPORTED, type Diagnostic, type Span } from "../diagnostics/diagnostic.js";
 import { Fault } from "../diagnostics/fault.js";
 import { siteOf, type Definition, type Global } from "../types/term.js";
-import { recursionAt } from "./calls.js";
+import { entriesOf, recursionAt } from "./calls.js";
+import { after, stayingWhole, type Candidate } from "./candidates.js";
 import { Evaluator } from "./evaluate.js";
 import { Fuel, OutOfFuel } from "./fuel.js";
 import { Judge } from "./judge.js";
+import { Wholeness } from "./linear.js";
 import type { Measure, Measures } from "./measure.js";
-import { rank, type Stuck } from "./ranking.js";
-import { explain, strayFix, tooComplex } from "./refusal.js";
+import { rank } from "./ranking.js";
+import { explain, onlyForWhole, strayFix, tooComplex } from "./refusal.js";
 import { surveyOf, type Site } from "./sites.js";
 
 export interface Proof {
@@ -62,8 +64,23 @@ function prove(site: Site): E.Either<Diagnostic, Measure> {
 
 function proveWithin(site: Site, depth: number): E.Either<Diagnostic, Measure> {
   const fuel = new Fuel(FUEL);
-  const recursion = recursionAt(site, new Evaluator(fuel, depth));
+  const evaluator = new Evaluator(fuel, depth);
+  const recursion = recursionAt(site, evaluator);
   if (recursion === undefined) return E.right({ arity: 1, quantities: [], limits: [] });
   const judge = new Judge(fuel);
-  return E.mapLeft((stuck: Stuck) => explain(recursion, stuck, judge))(rank(recursion, judge));
+  const ranked = rank(recursion, judge);
+  if (E.isRight(ranked)) return ranked;
+
+  // Halving a range ends only if its ends are whole, which depends on how the recursion is started.
+  const rankedIfWhole = (numbers: readonly Candidate[]): Measure | undefined => {
+    const wholeness = stayingWhole(numbers, recursion.calls);
+    const result = wholeness && rank(recursion, new Judge(fuel, wholeness));
+    return result && E.isRight(result) ? result.right : undefined;
+  };
+  const numbers = ranked.left.candidates.filter(({ quantity }) => quantity.kind === "falling");
+  const atBest = rankedIfWhole(numbers);
+  if (atBest === undefined) return E.left(explain(recursion, ranked.left, judge));
+  const entries = entriesOf(site, atBest.arity, evaluator);
+  const measure = rankedIfWhole(numbers.filter((one) => entries.every((call) => new Wholeness().of(after(one, call)))));
+  return measure ? E.right(measure) : E.left(onlyForWhole(ranked.left, atBest));
 }

@@ -1,12 +1,13 @@
 import * as E from "fp-ts/lib/Either.js";
 import type { Call, Recursion } from "./calls.js";
-import { needsLimit, singleCandidates, summedCandidates, type Candidate } from "./candidates.js";
+import { isUnusual, needsLimit, singleCandidates, summedCandidates, type Candidate } from "./candidates.js";
 import type { Judge, Rest } from "./judge.js";
 import type { Measure, Quantity } from "./measure.js";
 
-/** The calls that no quantity was found for. */
-export interface Stuck extends Rest {
+export interface Stage extends Rest {
+  /** The calls that no quantity has been found for. */
   readonly open: readonly Call[];
+  readonly earlier: readonly Candidate[];
 }
 
 interface Progress {
@@ -21,51 +22,59 @@ interface Progress {
  * Finds quantities in order. No call that is still open grows the next one, and some shrink it. An endless chain
  * has only finitely many of those, so they are settled and the search goes on with the others.
  */
-export function rank(recursion: Recursion, judge: Judge): E.Either<Stuck, Measure> {
+export function rank(recursion: Recursion, judge: Judge): E.Either<Stage, Measure> {
   const candidates = singleCandidates(recursion);
-  const quantities: Quantity[] = [];
-  const limits = new Set<Quantity>();
   const everyCall = recursion.calls.filter((call) => judge.isReachable(call));
-  let open = everyCall;
-  let leftToRun: readonly Call[] = [];
-  while (open.length > 0) {
-    const rest = { calls: [...open, ...leftToRun], everyCall, candidates };
-    const best = (among: readonly Candidate[]): Progress | undefined => bestOf(among, open, rest, judge);
-    const next = best(candidates) ?? best(summedCandidates(candidates));
-    if (next === undefined) return E.left({ ...rest, open });
-    quantities.push(next.candidate.quantity);
-    for (const limit of next.limits) limits.add(limit);
+  const chosen: Progress[] = [];
+  for (let open = everyCall; open.length > 0;) {
+    const calls = [...open, ...chosen.flatMap(({ leftToRun }) => leftToRun)];
+    const stage: Stage = { open, calls, everyCall, candidates, earlier: chosen.map(({ candidate }) => candidate) };
+    const next =
+      bestOf(
+        candidates.filter((one) => !isUnusual(one)),
+        stage,
+        judge,
+      ) ??
+      bestOf(candidates.filter(isUnusual), stage, judge) ??
+      bestOf(summedCandidates(candidates), stage, judge);
+    if (next === undefined) return E.left(stage);
+    chosen.push(next);
     open = open.filter((call) => !next.settled.includes(call));
-    leftToRun = [...leftToRun, ...next.leftToRun];
   }
-  return E.right({ arity: recursion.parameters.length, quantities, limits: [...limits] });
+  return E.right({
+    arity: recursion.parameters.length,
+    quantities: chosen.map(({ candidate }) => candidate.quantity),
+    limits: [...new Set(chosen.flatMap(({ limits }) => limits))],
+  });
 }
 
 /** One that leaves nothing to the run comes first, since it cannot stop a program that would have ended. */
-function bestOf(among: readonly Candidate[], open: readonly Call[], rest: Rest, judge: Judge): Progress | undefined {
+function bestOf(among: readonly Candidate[], stage: Stage, judge: Judge): Progress | undefined {
   const worth = ({ settled, leftToRun }: Progress): number =>
-    settled.length + (leftToRun.length === 0 ? open.length : 0);
+    settled.length + (leftToRun.length === 0 ? stage.open.length : 0);
   let best: Progress | undefined;
   for (const candidate of among) {
-    const next = progressBy(candidate, open, rest, judge);
+    const next = progressBy(candidate, stage, judge);
     if (next !== undefined && (best === undefined || worth(next) > worth(best))) best = next;
-    if (best !== undefined && worth(best) === 2 * open.length) break;
+    if (best !== undefined && worth(best) === 2 * stage.open.length) break;
   }
   return best;
 }
 
-function progressBy(candidate: Candidate, open: readonly Call[], rest: Rest, judge: Judge): Progress | undefined {
-  if (open.some((call) => judge.mayGrow(candidate, call))) return undefined;
+/**
+ * When a cut fails at run time, the machine must notice. It would take any number's fall for progress, so a call
+ * that is left to the run may lower a number of the measure, earlier or later, only toward a limit.
+ */
+function progressBy(candidate: Candidate, stage: Stage, judge: Judge): Progress | undefined {
+  if (stage.open.some((call) => judge.mayGrow(candidate, call))) return undefined;
   const [settled, leftToRun, limits]: [Call[], Call[], Quantity[]] = [[], [], []];
-  for (const call of rest.calls) {
-    const isOpen = open.includes(call);
-    // When a cut fails the machine looks at the next quantity, and would take a number's endless fall for progress.
-    if (!isOpen && !(needsLimit(candidate) && judge.mayFall(candidate, call))) continue;
-    const verdict = judge.verdict(candidate, call, rest);
-    if (verdict.kind !== "shrinks") {
-      if (isOpen) continue;
-      return undefined;
-    }
+  for (const call of stage.calls) {
+    const lowers = (one: Candidate): boolean => needsLimit(one) && judge.mayFall(one, call);
+    const isOpen = stage.open.includes(call);
+    if (!isOpen && !lowers(candidate)) continue;
+    const verdict = judge.verdict(candidate, call, stage);
+    if (verdict.kind !== "shrinks" && !isOpen) return undefined;
+    if (verdict.kind !== "shrinks" || (verdict.isLeftToRun && stage.earlier.some(lowers))) continue;
     if (isOpen) settled.push(call);
     if (verdict.isLeftToRun) leftToRun.push(call);
     if (verdict.limit) limits.push(verdict.limit.quantity);

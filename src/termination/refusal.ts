@@ -2,10 +2,11 @@ import { error, positionOf, sourceOf, type Diagnostic, type Span } from "../diag
 import { present } from "../diagnostics/fault.js";
 import { listed, quoted, shortened } from "../diagnostics/wording.js";
 import type { Call, Recursion } from "./calls.js";
-import { needsLimit, passedAs, type Candidate } from "./candidates.js";
+import { isUnusual, needsLimit, passedAs, type Candidate } from "./candidates.js";
 import type { Uncut } from "./formula.js";
 import type { Judge, Verdict } from "./judge.js";
-import type { Stuck } from "./ranking.js";
+import type { Measure } from "./measure.js";
+import type { Stage } from "./ranking.js";
 import { isReply } from "./views.js";
 
 const OPT_OUT = "`partial let` runs a definition without this proof, under limits on steps and depth";
@@ -27,12 +28,25 @@ export function tooComplex(span: Span): Diagnostic {
   return refusal("too-complex", "this recursion has too many cases to prove", span, "the proof gave up", hint);
 }
 
+export function onlyForWhole({ open }: Stage, { quantities }: Measure): Diagnostic {
+  const names = quantities
+    .filter(({ kind }) => kind === "falling" || kind === "rising")
+    .map(({ name }) => quoted(name));
+  return refusal(
+    "not-shrinking",
+    "this recursion is sure to end only for whole numbers",
+    present(open[0]).site,
+    `nothing here keeps a fraction out of ${listed([...new Set(names)], "or")}`,
+    "start it in the same definition, on whole numbers: `let go = Y (…) in go (floor a) (floor b)`",
+  );
+}
+
 interface Finding {
   readonly candidate: Candidate;
   readonly verdict: Verdict;
 }
 
-export function explain(recursion: Recursion, stuck: Stuck, judge: Judge): Diagnostic {
+export function explain(recursion: Recursion, stuck: Stage, judge: Judge): Diagnostic {
   const judged = stuck.open.map((call) => ({
     call,
     findings: stuck.candidates.map((candidate) => ({ candidate, verdict: judge.verdict(candidate, call, stuck) })),
@@ -49,7 +63,17 @@ export function explain(recursion: Recursion, stuck: Stuck, judge: Judge): Diagn
 
   const first = present(judged[0]);
   const { candidate } = present(shrunk(first));
-  const undoing = stuck.calls.find((call) => call !== first.call && judge.mayGrow(candidate, call)) ?? first.call;
+  const undoing = stuck.calls.find((call) => call !== first.call && judge.mayGrow(candidate, call));
+  if (undoing === undefined) {
+    // It shrinks only if a cut succeeds, and a number that it lowers with no limit would hide a cut that fails.
+    const numbers = [...stuck.earlier, ...stuck.candidates].filter(
+      (one) => needsLimit(one) && judge.mayFall(one, first.call),
+    );
+    return explainCall(
+      first.call,
+      numbers.slice(0, 1).map((one) => ({ candidate: one, verdict: { kind: "no-limit" } })),
+    );
+  }
   const name = quoted(candidate.quantity.name);
   return refusal(
     "not-shrinking",
@@ -65,11 +89,16 @@ function shown(span: Span): string {
 }
 
 /** How near a candidate came to working. The nearest is most likely the one that was meant. */
-function nearness({ candidate: { quantity, parts }, verdict }: Finding): number {
-  const isFarFetched = quantity.kind === "tokens" || (quantity.kind === "rising" && !parts[0]?.views.number);
-  if (isFarFetched) return -1;
+function nearness({ candidate, verdict }: Finding): number {
+  if (isUnusual(candidate)) return -1;
   if (verdict.kind === "may-stay") return verdict.why.length > 0 ? 6 : 3;
-  const base = { shrinks: 0, unchanged: 0, grows: quantity.kind === "rising" ? 1 : 2, "no-limit": 4, "small-steps": 5 };
+  const base = {
+    shrinks: 0,
+    unchanged: 0,
+    grows: candidate.quantity.kind === "rising" ? 1 : 2,
+    "no-limit": 4,
+    "small-steps": 5,
+  };
   return base[verdict.kind];
 }
 
@@ -131,7 +160,7 @@ function aboutNumber({ candidate: { quantity }, verdict }: Finding): [note: stri
 
 function aboutSize({ candidate, verdict }: Finding, call: Call): [note: string, hint: string] {
   const { name, kind } = candidate.quantity;
-  const mends: Readonly<Record<Uncut, [string, string]>> = {
+  const mends: Partial<Record<Uncut, [string, string]>> = {
     "one-piece": ["`split` is asked for fewer than two pieces", "ask for two or more"],
     fits: [
       "a text that gets past the guard can still fit in one piece, which is then the whole of it",
@@ -143,7 +172,6 @@ function aboutSize({ candidate, verdict }: Finding, call: Call): [note: string, 
     ],
     "none-dropped": ["the amount that is dropped may be less than 1", "drop one at least, as in `max 1 n`"],
     "single-batches": ["batches of one item are as many as the items", "make batches of two or more"],
-    "wide-character": ["one character cannot be cut", "raise the guard's threshold"],
   };
   const why = verdict.kind === "may-stay" ? verdict.why : [];
   const known = Object.entries(mends).find(([reason]) => why.includes(reason as Uncut));

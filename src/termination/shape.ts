@@ -73,6 +73,16 @@ export interface ListShape {
   readonly item: Sample;
   /** Present when the list is written out. */
   readonly items?: readonly Shape[];
+  /** Present when the items are some of the pieces of one text, each at most once. */
+  readonly cutFrom?: Cut | undefined;
+}
+
+export interface Cut {
+  readonly whole: TextShape;
+  /** How many pieces there were. */
+  readonly count: Linear;
+  /** The characters left out between each two, at least. */
+  readonly gap: number;
 }
 
 /** A tuple, a record or a variant. */

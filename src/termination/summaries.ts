@@ -41,6 +41,7 @@ export function summaryOf(global: Global, outside: Context): Shape | undefined {
 
   const idle = idleArguments(global);
   const given = (items: readonly Shape[], context: Context): Shape => {
+    context.follower.mayAsk(context);
     if (items.length === arity) return byType(type, items, context);
     // Unlike a primitive, a definition may call what it has been given before it has all of its arguments.
     if (items.length > idle && context.mode === "search")

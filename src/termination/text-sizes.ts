@@ -10,11 +10,12 @@ import {
   unknownText,
   varying,
   type Origin,
+  type Sample,
   type Shape,
   type TextShape,
 } from "./shape.js";
 import type { SizeRule } from "./summaries.js";
-import { asText, isReply, itemOf } from "./views.js";
+import { asList, asText, isReply, itemOf } from "./views.js";
 
 const lastText = (items: readonly Shape[]): TextShape => asText(present(items.at(-1)));
 
@@ -39,18 +40,32 @@ interface Cutting {
 }
 
 /** Slices that do not overlap. Each of the others, or the gap before it, takes a character from a piece. */
-function pieces(factsOf: (cutting: Cutting) => Formula = () => ALWAYS): SizeRule {
+function pieces(gap: number, factsOf: (cutting: Cutting) => Formula = () => ALWAYS): SizeRule {
   return (items, context) => {
     const [whole, origin] = [lastText(items), derived(items, context)];
-    const count = unknownCount(origin);
+    const count = unknownCount(origin, (self) => atMost(self, plus(whole.characters, gap)));
     const room = minus(plus(whole.characters, 1), count);
-    return list(origin, count, (later) =>
+    const item: Sample = (later) =>
       sliceOf(whole, varying(later), (piece) =>
         all([atMost(1, count), atMost(piece.characters, room), factsOf({ whole, count, piece, items })]),
-      ),
-    );
+      );
+    return { ...list(origin, count, item), cutFrom: { whole, count, gap } };
   };
 }
+
+/** Pieces that are put back together lack a character at least for each piece that was left out. */
+const rejoined: SizeRule = (items, context) => {
+  const [separator, texts] = [asText(present(items[0])), asList(present(items[1]))];
+  const [origin, { cutFrom }] = [derived(items, context), texts];
+  if (cutFrom === undefined) return { ...opaque(origin), isReply: isReply(itemOf(texts, context)) };
+  const most = minus(cutFrom.whole.characters, minus(cutFrom.count, texts.count));
+  return unknownText(origin, ({ characters }) =>
+    any([
+      all([atMost(texts.count, 0), atMost(characters, 0)]),
+      all([atMost(1, texts.count), any([atMost(characters, most), below(cutFrom.gap, separator.characters)])]),
+    ]),
+  );
+};
 
 const isFilled = ({ piece }: Cutting): Formula => atMost(1, piece.characters);
 
@@ -76,6 +91,7 @@ function fitting(piece: TextShape, whole: TextShape, items: readonly Shape[]): F
   return all([
     atMost(1, size),
     atMost(piece.tokens, size),
+    any([atMost(1, piece.characters), atMost(whole.characters, 0)]),
     any([below(piece.characters, whole.characters), all([uncut("fits"), atMost(whole.characters, piece.characters)])]),
   ]);
 }
@@ -83,13 +99,13 @@ function fitting(piece: TextShape, whole: TextShape, items: readonly Shape[]): F
 export const TEXT_SIZES: Readonly<Record<string, SizeRule>> = {
   length: (items) => number(lastText(items).tokens),
   charCount: (items) => number(lastText(items).characters),
-  split: pieces(splitting),
-  chunks: pieces((cutting) => all([isFilled(cutting), fitting(cutting.piece, cutting.whole, cutting.items)])),
-  sections: pieces(isFilled),
-  words: pieces(isFilled),
-  lines: pieces(),
-  splitOn: pieces(),
-  splitBy: pieces(),
+  split: pieces(0, splitting),
+  chunks: pieces(0, (cutting) => all([isFilled(cutting), fitting(cutting.piece, cutting.whole, cutting.items)])),
+  sections: pieces(0, isFilled),
+  words: pieces(1, isFilled),
+  lines: pieces(1),
+  splitOn: pieces(1),
+  splitBy: pieces(1),
   trim: (items, context) => sliceOf(lastText(items), derived(items, context)),
   truncate: (items, context) =>
     sliceOf(lastText(items), derived(items, context), (piece) => fitting(piece, lastText(items), items)),
@@ -101,9 +117,5 @@ export const TEXT_SIZES: Readonly<Record<string, SizeRule>> = {
       any([equal(characters, minus(to, from)), all([below(to, from), atMost(characters, 0)])]),
     );
   },
-  // Nothing is known of its size, but a refusal can say where it came from.
-  joinWith: (items, context) => ({
-    ...opaque(derived(items, context)),
-    isReply: isReply(itemOf(present(items[1]), context)),
-  }),
+  joinWith: rejoined,
 };
