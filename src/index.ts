@@ -1,6 +1,9 @@
+export type { AskOptions } from "./api/ask-options.js";
+export { ask, planAsk, type AskPlan, type AskResult, type Citation } from "./api/ask.js";
 export type { CheckResult } from "./api/check.js";
 export type { Combinator } from "./api/combinators.js";
 export { LamrunError, type Problem } from "./api/errors.js";
+export { LambdaRLM, type LambdaRLMOptions } from "./api/lambda-rlm.js";
 export type { ModelOptions, RunOptions } from "./api/options.js";
 export type { Plan, Range } from "./api/plan.js";
 export { check, compile, compileFile, lam, type CompileOptions, type Program, type RunResult } from "./api/program.js";

@@ -1,5 +1,6 @@
 import { Argument, Command } from "commander";
 import { packageFile } from "../package-files.js";
+import { withAskFlags, type AskFlags } from "./ask-flags.js";
 import {
   withArgFlag,
   withInputFlags,
@@ -71,6 +72,18 @@ export function commands(finish: (exitCode: number) => void): Command {
     .argument("[programs...]", ".lam files to load first")
     .addHelpText("after", examples("repl", "repl topics.lam --input tickets.csv --max-cost 0.10"))
     .action(async (paths: string[], flags: RunFlags) => finish(await (await import("./repl.js")).repl(paths, flags)));
+
+  const asking = lamrun.command("ask").description("answer a question: pick the task, write the program and run it");
+  withOutputFlags(withModelFlags(withAskFlags(withInputFlags(asking))))
+    .argument("<question>")
+    .addHelpText(
+      "after",
+      examples(
+        'ask "Who may end the lease?" --input lease.docx',
+        'ask "How many tickets are about billing?" --input tickets.csv --dry-run --emit count.lam',
+      ),
+    )
+    .action(async (question: string, flags: AskFlags) => finish(await (await import("./ask.js")).ask(question, flags)));
 
   lamrun
     .command("fmt")

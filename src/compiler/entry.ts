@@ -21,8 +21,8 @@ export interface Entry {
   readonly isPartial: boolean;
 }
 
-export function entryOf(program: Compiled): E.Either<Diagnostic, Entry> {
-  const main = program.own.findLast(({ name }) => name === "main");
+export function entryOf(program: Compiled, called = "main"): E.Either<Diagnostic, Entry> {
+  const main = program.own.findLast(({ name }) => name === called);
   if (main === undefined) {
     const hint = "a file with no `main` is a module; add `let main doc = …` to run it";
     return E.left(error("type/no-main", `${program.file.path} has no \`main\``, { hint }));

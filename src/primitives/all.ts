@@ -9,6 +9,8 @@ import { LISTS } from "./lists.js";
 import { NUMBERS } from "./numbers.js";
 import { PARALLEL } from "./parallel.js";
 import { primitive, type Primitive } from "./primitive.js";
+import { RANKING } from "./ranking.js";
+import { RECORDS } from "./records.js";
 import { REGEXES } from "./regexes.js";
 import { STRUCTURE } from "./structure.js";
 import { TEXTS } from "./texts.js";
@@ -35,4 +37,5 @@ export const SECTIONS: ReadonlyMap<string, readonly Primitive[]> = new Map([
   ["regex", REGEXES],
   ["dates", DATES],
   ["batching", BATCHING],
+  ["search", [...RANKING, ...RECORDS]],
 ]);

@@ -1,0 +1,140 @@
+import * as E from "fp-ts/lib/Either.js";
+import { entryOf } from "../compiler/entry.js";
+import { error, warning, type Diagnostic } from "../diagnostics/diagnostic.js";
+import { grouped } from "../diagnostics/wording.js";
+import { chooseShape, estimateFor, meetsTarget, tooDeep, type Estimate } from "../planner/shape.js";
+import { sizingForItems, sizingForText, type Capacity, type Sizing } from "../planner/sizing.js";
+import { literal } from "../planner/source.js";
+import { labelsItems, type Task } from "../planner/tasks.js";
+import { SLACK } from "../replies/contract.js";
+import type { Text } from "../text/text.js";
+import { tokensOf } from "../text/tokens.js";
+import { TEXT } from "../types/builtin.js";
+import { mostOf } from "../values/unknown.js";
+import { aimsOf, type Ablations, type AskSettings } from "./ask-options.js";
+import { understand, type Understood } from "./ask-pick.js";
+import { compiledAs, Template, type Args } from "./ask-template.js";
+import { LamrunError, orThrow } from "./errors.js";
+import { hasInput } from "./given-input.js";
+import type { Session, Work } from "./session.js";
+
+/** The program that answers one question about one input. */
+export interface Design {
+  readonly task: Task;
+  readonly question: string;
+  /** How the question was understood: each `param` that came from it, as source. */
+  readonly understood: Readonly<Record<string, string>>;
+  readonly estimate: Estimate;
+  /** One `.lam` file, which needs only the input to run again. */
+  readonly program: string;
+}
+
+export interface Designing extends AskSettings {
+  readonly ablations?: Ablations | undefined;
+  /** The name that the plan and errors give the program. */
+  readonly path?: string | undefined;
+}
+
+const TEXT_PROBES = `let framing = read ""\nlet leafCount doc = count (leaves doc)`;
+const NOTE_PROBES = `let framing = (read "" "", conclude "")\nlet leafCount doc = count (leaves doc)`;
+const ITEM_PROBES = `
+let framing = read ["", ""]
+let leafCount doc = count (leaves (toLabel doc))
+let load doc = let some = toLabel doc in (count some, sum (map (λitem. length (view item) + numbering) some))`;
+
+/** A piece must have room for a sentence. */
+const LEAST_ROOM = 24;
+
+/** The first four of the paper's phases, and the building of the term: all but the run. */
+export async function design(
+  session: Session,
+  question: string | undefined,
+  settings: Designing,
+): Promise<Design & { readonly work: Work }> {
+  if (question?.trim() === "") throw new LamrunError([error("input/no-question", "the question is empty")]);
+  if (!hasInput(session.options)) {
+    const hint = "give `--input PATH`, or `--input -` for standard input";
+    throw new LamrunError([error("input/missing", "there is no input to ask about", { hint })]);
+  }
+  const doc = (await session.read(TEXT)) as Text;
+  const understood = await understand(session, doc, question, settings);
+  const { task } = understood;
+  const { neuralMerge, unranked } = settings.ablations ?? {};
+  const takesNotes = task === "multi_hop" || task === "code";
+  const template = new Template(
+    neuralMerge && task === "aggregate" ? "parts/neural_merge.lam" : `${task}.lam`,
+    labelsItems(task) ? ITEM_PROBES : takesNotes ? NOTE_PROBES : TEXT_PROBES,
+  );
+
+  const aims = aimsOf(settings, settings.ablations);
+  const { workload: unpriced, params } = await sizingOf(session, template, doc, understood, settings);
+  const workload = { ...unpriced, price: (await session.models()).usual.price };
+  const shape = orThrow(chooseShape(workload, aims));
+  const args: Args = {
+    ...understood.args,
+    ...params(shape),
+    ...(!labelsItems(task) && { ways: aims.ways ?? null }),
+    ...(unranked && (takesNotes || task === "search") && { ranked: false }),
+  };
+  // Cuts fall at boundaries, so the figures are those of the real tree.
+  const estimate = estimateFor((await template.measure(session, "leafCount", args, doc)) as number, workload, aims);
+  if (estimate.depth > (aims.maxDepth ?? Infinity)) session.report([tooDeep(estimate, workload, aims)]);
+  if (estimate.leaves > 0 && !meetsTarget(estimate)) session.report([belowTarget(estimate)]);
+
+  const program = template.sourceWith(args);
+  const entry = orThrow(entryOf(compiledAs(settings.path ?? `${task}.lam`, program)));
+  const fromQuestion = [...template.valuesOf(args)].filter(([name]) => name !== "question" && name in understood.args);
+  return {
+    task,
+    question: understood.question,
+    understood: Object.fromEntries(fromQuestion.map(([name, value]) => [name, literal(value)])),
+    estimate,
+    program,
+    work: { entry, params: new Map(), input: doc },
+  };
+}
+
+async function sizingOf(
+  session: Session,
+  template: Template,
+  doc: Text,
+  understood: Understood,
+  settings: AskSettings,
+): Promise<Sizing> {
+  const { task, args, labels } = understood;
+  const { counter, usual } = await session.models();
+  const { window, cap, thinks } = usual;
+  const hasOwnCap = labelsItems(task) || task === "extract" || task === "translate";
+  const probe = { ...args, ...(hasOwnCap && { replyCap: 1 }) };
+  const asksNothing = labelsItems(task) && labels.length === 0;
+  const framing = asksNothing ? 0 : await framingOf(session, template.work("framing", probe));
+  const { maxPiece, maxItems } = settings;
+  const capacity: Capacity = { window, framing, cap, thinks, maxReply: session.options.maxReply, maxPiece, maxItems };
+  let sizing: Sizing;
+  if (labelsItems(task)) {
+    const [count, tokens] = (await template.measure(session, "load", args, doc)) as [number, number];
+    sizing = sizingForItems({ count, tokens, longestLabel: mostOf(labels, counter) }, capacity);
+  } else sizing = sizingForText(task, tokensOf(doc, counter), capacity);
+  if (sizing.workload.largest >= LEAST_ROOM) return sizing;
+  const message = `the window of ${grouped(window)} tokens has no room for the input, after the question, the instructions and the reply`;
+  throw new LamrunError([
+    error("limit/window", message, { hint: "shorten the question, change --max-reply, or use a larger window" }),
+  ]);
+}
+
+/** The tokens of a call that has no piece in it. They are endless when even that does not fit. */
+async function framingOf(session: Session, work: Work): Promise<number> {
+  const bounds = await session.bound(work);
+  if (E.isLeft(bounds) && bounds.left.every(({ code }) => code === "limit/window")) return Infinity;
+  return mostOf(orThrow(bounds).sites, (site) => site.largestPrompt + site.tightest.contract.repair) + SLACK;
+}
+
+function belowTarget({ accuracy: { onePath, target }, leaves }: Estimate): Diagnostic {
+  const message = `the estimated accuracy is ${onePath.toFixed(3)}, below the target of ${target}`;
+  return warning("limit/accuracy", message, {
+    notes: [
+      leaves === 1 ? "an input that fits is asked once" : "no shape meets the target, so this is the most accurate",
+    ],
+    hint: leaves === 1 ? "give --max-piece to cut it all the same" : "a lower --accuracy may cost less",
+  });
+}

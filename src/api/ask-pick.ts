@@ -1,0 +1,105 @@
+import * as E from "fp-ts/lib/Either.js";
+import { error } from "../diagnostics/diagnostic.js";
+import type { Json } from "../model/model.js";
+import { checkReading, pickedFrom, type Picked } from "../planner/reading.js";
+import { describeInput, meaningfulFields, survey } from "../planner/survey.js";
+import { labelsItems, type Task } from "../planner/tasks.js";
+import { firstChunk } from "../text/cut.js";
+import type { Text } from "../text/text.js";
+import { tokensOf } from "../text/tokens.js";
+import { toJson } from "../values/json.js";
+import type { AskSettings } from "./ask-options.js";
+import { Template, type Args } from "./ask-template.js";
+import { LamrunError } from "./errors.js";
+import type { Session } from "./session.js";
+
+/** A task, with the `param`s that come from the question. */
+export interface Understood {
+  readonly task: Task;
+  readonly question: string;
+  readonly args: Args;
+  readonly labels: readonly string[];
+}
+
+/** Whether the task and all that it needs are known without a call. */
+export function needsNoPick({ task, labels }: AskSettings, question: string | undefined): boolean {
+  if (task === undefined || (question === undefined && task !== "summarise")) return false;
+  return !labelsItems(task) || (task === "classify" && labels !== undefined);
+}
+
+const SUMMARISE = "Summarise the text.";
+
+/** Phase 2. The question is taken from the document when none is given. */
+export async function understand(
+  session: Session,
+  doc: Text,
+  given: string | undefined,
+  settings: AskSettings,
+): Promise<Understood> {
+  const found = given ?? (settings.task === "summarise" ? undefined : await requestIn(session, doc));
+  if (found === undefined && (settings.task ?? "summarise") !== "summarise")
+    throw new LamrunError([
+      error("input/no-question", `the task ${settings.task} needs a question, and the input asks none`),
+    ]);
+  const question = found ?? SUMMARISE;
+  const task = found === undefined ? "summarise" : settings.task;
+  const pick = picker(session, doc, question);
+  const first: Picked =
+    task !== undefined && needsNoPick({ ...settings, task }, question) ? { task } : await pick(task);
+  if (!labelsItems(first.task)) {
+    const args = { question, ...(first.patterns && { patterns: first.patterns }) };
+    return { task: first.task, question, args, labels: [] };
+  }
+
+  const surveyed = survey(doc, question, settings.items);
+  const isWhole = first.eachItem === false && settings.items === undefined && surveyed.unit !== "records";
+  const unit = isWhole ? "whole" : surveyed.unit;
+  const check = (picked: Picked): ReturnType<typeof checkReading> =>
+    checkReading({ ...picked, ...(settings.labels && { labels: settings.labels }) }, surveyed.fields);
+  let reading = check(first);
+  if (E.isLeft(reading))
+    reading = check(await pick(first.task, `\n\nAn earlier reply was of no use: ${reading.left}.`));
+  if (E.isLeft(reading)) {
+    const message = `the model could not say what to ${first.task === "classify" ? "label" : "count"}: ${reading.left}`;
+    const hint = "name the field or the labels in the question, give --label or --task, or use a stronger model";
+    throw new LamrunError([error("model/unclear-question", message, { hint })]);
+  }
+  const { labels, params, warnings } = reading.right;
+  session.report([...surveyed.warnings, ...warnings]);
+  const shown = meaningfulFields(surveyed.fields);
+  const args = { question, labels, ...params, unit: unit.replace(/^./, (letter) => letter.toUpperCase()), shown };
+  return { task: first.task, question, args, labels };
+}
+
+function picker(session: Session, doc: Text, question: string): (task?: Task, complaint?: string) => Promise<Picked> {
+  let template: Template | undefined;
+  return async (task, complaint = "") => {
+    const { counter } = await session.models();
+    const pick = (template ??= new Template("pick.lam"));
+    const args = { question, about: describeInput(doc, tokensOf(doc, counter)), task: task ?? null, complaint };
+    const inOneCall = pick.work("main", args);
+    const fits = E.isRight(await session.bound(inOneCall));
+    return pickedFrom(await valueOf(session, fits ? inOneCall : pick.work("main", { ...args, inSteps: true })));
+  };
+}
+
+/** Of the window, for each end of a document. */
+const END_SHARE = 1 / 5;
+const LONGEST_END = 500;
+
+async function requestIn(session: Session, doc: Text): Promise<string | undefined> {
+  const { counter, usual } = await session.models();
+  const size = Math.floor(Math.min(LONGEST_END, usual.window * END_SHARE));
+  const start = firstChunk(doc, size, counter);
+  let end = doc.slice(Math.max(start.size, doc.size - size * 6));
+  while (tokensOf(end, counter) > size) end = end.slice(Math.ceil(end.size / 10));
+  const gap = start.size + end.size < doc.size ? "\n…\n" : "";
+  const ends = `${start.toString()}${gap}${end.toString()}`;
+  return (
+    ((await valueOf(session, new Template("parts/request.lam").work("main", { ends }))) as string | null) ?? undefined
+  );
+}
+
+async function valueOf(session: Session, work: Parameters<Session["run"]>[0]): Promise<Json> {
+  return toJson(await session.run(work));
+}

@@ -1,0 +1,52 @@
+import type { Compiled } from "../compiler/compile.js";
+import { compile } from "../compiler/compile.js";
+import { entryOf } from "../compiler/entry.js";
+import { bindParams } from "../compiler/params.js";
+import type { Json } from "../model/model.js";
+import { standalone, withDefaults } from "../planner/source.js";
+import { runJob } from "../runtime/run-job.js";
+import type { Text } from "../text/text.js";
+import { toJson } from "../values/json.js";
+import type { Value } from "../values/value.js";
+import { foundAt } from "./check.js";
+import { orThrow } from "./errors.js";
+import { accepted } from "./program.js";
+import type { Session, Work } from "./session.js";
+import { readImport } from "./source-files.js";
+
+export type Args = Readonly<Record<string, Json>>;
+
+export function compiledAs(path: string, source: string): Compiled {
+  return accepted(compile(foundAt(path, source), readImport));
+}
+
+/** A program of `programs/tasks`, before its parameters have values. `probes` are more definitions, for measuring it. */
+export class Template {
+  private readonly source: string;
+  private readonly compiled: Compiled;
+
+  constructor(path: string, probes = "") {
+    this.source = standalone(path);
+    this.compiled = compiledAs(path, `${this.source}\n${probes}`);
+  }
+
+  work(name: string, args: Args, input?: Text): Work {
+    const entry = orThrow(entryOf(this.compiled, name));
+    return { entry, params: orThrow(bindParams(entry, args)), input };
+  }
+
+  /** Evaluates a definition that asks the model nothing, with the model's own tokenizer. */
+  async measure(session: Session, name: string, args: Args, input: Text): Promise<Json> {
+    const job = { ...this.work(name, args, input), models: await session.models(), room: 0 };
+    return toJson(orThrow((await runJob(job, { signal: session.options.signal })).result));
+  }
+
+  valuesOf(args: Args): Map<string, Value> {
+    const { params } = this.work("main", args);
+    return new Map([...params].map(([{ name }, value]) => [name, value]));
+  }
+
+  sourceWith(args: Args): string {
+    return withDefaults(this.source, this.valuesOf(args));
+  }
+}

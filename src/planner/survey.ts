@@ -1,0 +1,92 @@
+import { warning, type Diagnostic } from "../diagnostics/diagnostic.js";
+import { counted, shortened } from "../diagnostics/wording.js";
+import { describeOrigin, originOf } from "../text/place.js";
+import type { Entry } from "../text/record-lines.js";
+import { filesIn, firstRecords, recordsIn } from "../text/records.js";
+import type { Text } from "../text/text.js";
+import { parseDate } from "../values/date.js";
+import type { Unit } from "./tasks.js";
+
+/** Each field's name, with its different values. */
+export type Fields = ReadonlyMap<string, ReadonlySet<string>>;
+
+export interface Survey {
+  readonly unit: Unit;
+  readonly fields: Fields;
+  readonly warnings: readonly Diagnostic[];
+}
+
+const PREVIEW = 500;
+const MOST_FIELDS_SHOWN = 30;
+
+/** A field with no more values than this is shown with them all, so that a condition can be worded to match. */
+const FEW_VALUES = 8;
+
+const hasFields = ({ fields }: Entry): boolean => fields.length > 0;
+
+/** What the call that picks the task is told of the input. */
+export function describeInput(doc: Text, tokens: number): string {
+  const fields = [...fieldsOf(firstRecords(doc))].slice(0, MOST_FIELDS_SHOWN).map(([name, values]) => {
+    const shown = [...values].slice(0, values.size <= FEW_VALUES ? FEW_VALUES : 1);
+    const examples = shown.map((value) => JSON.stringify(shortened(value, 40))).join(", ");
+    return `${JSON.stringify(shortened(name, 60))}: ${examples}${shown.length < values.size ? ", …" : ""}`;
+  });
+  return [
+    `It has ${counted(tokens, "token")}, in ${counted(filesIn(doc).length, "file")}.`,
+    ...(fields.length > 0 ? ["Its items have these fields:", ...fields] : ["Its items have no fields."]),
+    "It starts:",
+    shortened(doc.slice(0, Math.min(doc.size, PREVIEW + 1)).toString(), PREVIEW),
+  ].join("\n");
+}
+
+export function survey(doc: Text, question: string, given: Unit | undefined): Survey {
+  const entries = given === undefined || given === "records" ? recordsIn(doc) : [];
+  const others = entries.filter((entry) => !hasFields(entry));
+  const unit = given ?? (others.length < (entries.length * 2) / 3 ? "records" : plainUnit(doc, question));
+  if (unit !== "records") return { unit, fields: new Map(), warnings: [] };
+  const place = others[0] && originOf(others[0].text);
+  const skipped = warning(
+    "input/not-records",
+    `${counted(others.length, "line")} ${others.length === 1 ? "is not a record, and is" : "are not records, and are"} not counted`,
+    {
+      notes: place ? [`the first is at ${describeOrigin(place)}`] : [],
+      hint: "to count every line, give `--items lines`",
+    },
+  );
+  return { unit, fields: fieldsOf(entries), warnings: others.length > 0 ? [skipped] : [] };
+}
+
+/** A block of more lines than this is a list, not a paragraph. */
+const LONGEST_PARAGRAPH = 12;
+
+function plainUnit(doc: Text, question: string): Unit {
+  const named = /\b(line|paragraph|file)s?\b/i.exec(question.replace(/\b(this|the) file\b/gi, ""))?.[1];
+  if (named !== undefined) return `${named.toLowerCase()}s` as Unit;
+  const files = filesIn(doc);
+  if (files.length > 1) return files.every((file) => originOf(file)?.path.endsWith(".log")) ? "lines" : "files";
+  const blocks = doc
+    .toString()
+    .trim()
+    .split(/\n\s*\n/);
+  const lines = blocks.reduce((all, block) => all + block.split("\n").length, 0);
+  return blocks.length > 1 && lines <= blocks.length * LONGEST_PARAGRAPH ? "paragraphs" : "lines";
+}
+
+function fieldsOf(entries: readonly Entry[]): Fields {
+  const fields = new Map<string, Set<string>>();
+  for (const [written, value] of entries.flatMap((entry) => entry.fields)) {
+    const name = written.toString();
+    fields.set(name, (fields.get(name) ?? new Set<string>()).add(value.toString()));
+  }
+  return fields;
+}
+
+/** Dates and ids say nothing of what an item means, and they may be half of its tokens. */
+export function meaningfulFields(fields: Fields): string[] {
+  const isBookkeeping = (name: string, values: readonly string[]): boolean =>
+    /(^|[\s_-])id$/i.test(name) ||
+    values.every((value) => parseDate(value) !== undefined) ||
+    values.every((value) => /^\d{5,}$/.test(value) && value.length === values[0]?.length);
+  const kept = [...fields].filter(([name, values]) => !isBookkeeping(name, [...values].filter(Boolean)));
+  return kept.map(([name]) => name);
+}

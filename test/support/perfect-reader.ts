@@ -1,0 +1,158 @@
+import type { Model, ModelRequest } from "../../src/model/model.js";
+import { countO200k } from "../../src/text/counter.js";
+import { jobFor } from "./perfect-questions.js";
+
+export interface ReaderOptions {
+  /** Its knowledge of the world: the true label of an item, as the prompt shows the item. */
+  readonly labelOf?: (item: string) => string;
+  /** Summaries are padded to this many tokens. */
+  readonly summaryTokens?: number;
+  readonly window?: number;
+}
+
+export interface PerfectReader extends Model {
+  readonly prompts: string[];
+}
+
+/**
+ * A simulated model that makes no mistake about what is in its prompt, and knows nothing of the input beyond that. So
+ * any wrong answer is the fault of the program around it. It reads these forms:
+ *
+ * - facts: "The A of B is C." and "One of the special magic numbers for KEY is: C."
+ * - questions about them, which may chain: "What is the A of the B of C?"
+ * - counts and pairs, worded as in perfect-questions.ts
+ * - marks such as §12, all of which a summary keeps
+ * - email addresses to extract, and functions that return a number or call another
+ *
+ * Its translation of a text is that text in capitals.
+ */
+export function perfectReader({ window = 8192, ...options }: ReaderOptions = {}): PerfectReader {
+  const prompts: string[] = [];
+  return {
+    name: "simulated perfect reader",
+    window,
+    prompts,
+    complete: async ({ prompt, cap }: ModelRequest) => {
+      prompts.push(prompt);
+      const text = perfectReply(prompt, options);
+      const usage = { inputTokens: countO200k(prompt), outputTokens: Math.min(cap, countO200k(text)) };
+      if (usage.inputTokens + cap > window) throw new Error("the request does not fit the window");
+      return { text, cutOff: countO200k(text) > cap, usage };
+    },
+  };
+}
+
+/** The reply alone, for a simulated server. */
+export function perfectReply(prompt: string, { labelOf, summaryTokens = 0 }: ReaderOptions = {}): string {
+  const json = (value: unknown) => JSON.stringify({ value });
+  const within = (tag: string) => new RegExp(`<${tag}>\\n([^]*)\\n</${tag}>`).exec(prompt)?.[1] ?? "";
+  const asked = prompt.split("\n\nReply with JSON only")[0]!;
+  const question = asked.slice(asked.lastIndexOf("\nQuestion: ") + "\nQuestion: ".length);
+  const text = within("text");
+  const opens = (words: string) => prompt.startsWith(words);
+
+  if (opens("Choose the task") || opens("Say ")) {
+    const job = jobFor(question, within("input"));
+    const [tag, details] = typeof job === "string" ? [job] : Object.entries(job)[0]!;
+    if (opens("Say ")) return JSON.stringify(details);
+    return json(prompt.includes('"multi_hop"') ? tag.replace(/\B[A-Z]/g, "_$&").toLowerCase() : job);
+  }
+  if (opens("Below are the start and the end")) return json(/(?:What|How|Which) [^?\n]*\?/.exec(text)?.[0] ?? null);
+  if (opens("Give each numbered item")) {
+    const items = `\n${within("items")}`.split(/\n\d+\. /).slice(1);
+    return json(items.map((item, at) => ({ n: at + 1, label: labelOf!(item) })));
+  }
+  if (opens("Find the answer") || opens("Answer a question from the text")) return json(answerIn(text, question));
+  if (opens("A question takes several facts")) {
+    const known = /Known so far:\n([^]*?)\n\n<text>/.exec(prompt)![1]!;
+    return json(
+      follow(`${known}\n${text}`, question)
+        .steps.filter((sentence) => text.includes(sentence))
+        .slice(-3),
+    );
+  }
+  if (opens("You are reading one part of a code base")) {
+    const known = /Known so far:\n([^]*?)\n\n<text>/.exec(prompt)![1]!;
+    const { steps, missing } = follow(`${known}\n${text}`, question);
+    const notes = steps.filter((line) => text.includes(line)).map((quote) => ({ quote, note: "It is on the path." }));
+    return JSON.stringify({ notes, lookFor: missing === undefined ? [] : [`function ${missing}\\(`] });
+  }
+  if (opens("List everything"))
+    return json((text.match(/[\w.]+@\w+\.\w+/g) ?? []).map((item) => ({ item, quote: item })));
+  if (opens("Summarise a text")) {
+    const quote = /\S[^\n]{0,60}(?=\s|$)/.exec(text)?.[0] ?? "";
+    return JSON.stringify({ summary: summaryOf(text, summaryTokens), quote });
+  }
+  if (opens("Below are summaries")) return summaryOf(within("summaries"), summaryTokens);
+  if (opens("Each table below")) return [...totalsIn(within("tables"))].map((row) => row.join(": ")).join("\n");
+  if (opens("Answer a question from these counts")) return fromTotals(totalsIn(within("table")), question);
+  const original = /reply with the translation alone\.\n\n([^]*)/.exec(prompt)?.[1];
+  if (original !== undefined) return original.toUpperCase();
+  throw new Error(`the perfect reader does not know this prompt: ${prompt.slice(0, 80)}`);
+}
+
+const escaped = (text: string) => text.replace(/[^\w\s]/g, "\\$&");
+
+function answerIn(text: string, question: string) {
+  const { steps, answer } = follow(text, question);
+  return answer === undefined ? null : { quote: steps.at(-1), answer };
+}
+
+/** Follows the question's chain of facts as far as the text allows. */
+function follow(text: string, question: string): { steps: string[]; answer?: string; missing?: string } {
+  const key = /special magic \w+ for (\S+?)(?: mentioned|\?)/.exec(question)?.[1];
+  if (key !== undefined) {
+    const found = new RegExp(`One of the special magic \\w+ for ${escaped(key)} is: ([\\w-]+)\\.`).exec(text);
+    return found ? { steps: [found[0]], answer: found[1] } : { steps: [] };
+  }
+  const steps: string[] = [];
+  for (let name = /What does (\w+) return/.exec(question)?.[1]; name !== undefined;) {
+    const found = new RegExp(`function ${name}\\(\\) \\{ return (\\w+)(\\(\\))?; \\}`).exec(text);
+    if (found === null) return { steps, missing: name };
+    steps.push(found[0]);
+    if (found[2] === undefined) return { steps, answer: found[1] };
+    name = found[1];
+  }
+  const links = /What is the (.*)\?/.exec(question)?.[1]?.split(/ of (?:the )?/) ?? [];
+  let subject = links.pop();
+  for (const link of links.reverse()) {
+    const found = new RegExp(`The ${escaped(link)} of ${escaped(subject!)} is ([^.]+)\\.`).exec(text);
+    if (found === null) return { steps };
+    steps.push(found[0]);
+    subject = found[1];
+  }
+  return { steps, answer: steps.length > 0 ? subject : undefined };
+}
+
+/** The numbers of the marks in a text or a summary, where §3-5 stands for three. */
+export function marksIn(text: string): number[] {
+  const runs = Array.from(text.matchAll(/§(\d+)(?:-(\d+))?/g), ([, from, to = from]) => [Number(from), Number(to)]);
+  return runs.flatMap(([from, to]) => Array.from({ length: to! - from! + 1 }, (_, at) => from! + at));
+}
+
+function summaryOf(text: string, tokens: number): string {
+  const runs: [number, number][] = [];
+  for (const mark of marksIn(text)) {
+    const last = runs.at(-1);
+    if (last?.[1] === mark - 1) last[1] = mark;
+    else runs.push([mark, mark]);
+  }
+  const kept = ["Covers", ...runs.map(([from, to]) => `§${from}-${to}`)].join(" ");
+  return kept + " and".repeat(Math.max(0, tokens - countO200k(kept)));
+}
+
+function totalsIn(tables: string): Map<string, number> {
+  const totals = new Map<string, number>();
+  for (const [, name, amount] of tables.matchAll(/^(.+): (\d+)$/gm))
+    totals.set(name!, (totals.get(name!) ?? 0) + Number(amount));
+  return totals;
+}
+
+function fromTotals(totals: Map<string, number>, question: string): string {
+  const rows = [...totals].sort((a, b) => b[1] - a[1]);
+  const [one, other] = Array.from(question.matchAll(/label '([^']+)'/g), ([, name]) => totals.get(name!) ?? 0);
+  if (other !== undefined)
+    return one! > other ? "more common than" : one! < other ? "less common than" : "same frequency as";
+  if (/how many/i.test(question)) return String(rows.reduce((sum, [, amount]) => sum + amount, 0));
+  return rows.at(/least/.test(question) ? -1 : /second/.test(question) ? 1 : 0)?.[0] ?? "none";
+}
