@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { byWord } from "./by-word.js";
 
 export type Counter = (text: string) => number;
 
@@ -10,13 +11,12 @@ let o200k: O200k | undefined;
 const NO_SPECIAL_TOKENS = { disallowedSpecial: new Set<string>() };
 
 /** o200k, but with each digit as a token: that is how most open models count, and it is never too few for OpenAI's. */
-export const countO200k: Counter = (text) => {
-  if (text === "") return 0;
+export const countO200k: Counter = byWord((text) => {
   // The vocabulary takes longer to load than all the rest of lamrun, and `check` never needs it.
   o200k ??= createRequire(import.meta.url)("gpt-tokenizer/encoding/o200k_base") as O200k;
   const shortened = text.replace(/\d{2,}/g, "0");
   return o200k.countTokens(shortened, NO_SPECIAL_TOKENS) + text.length - shortened.length;
-};
+});
 
 /** How many fewer tokens a true o200k model reads than `countO200k` says, as it packs three digits in one. */
 export function digitSaving(text: string): number {
