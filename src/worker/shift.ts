@@ -27,6 +27,7 @@ const USUAL_PAUSE_MS = 1_000;
 const LONGEST_PAUSE_MS = 15 * 60_000;
 const FIRST_REST_MS = 2_000;
 const LONGEST_REST_MS = 30_000;
+const MOST_ERRORS_IN_A_ROW = 10;
 const LEAVING_MS = 1_000;
 
 /** One worker at work: it takes jobs, asks its model, and posts what came of each. */
@@ -42,6 +43,7 @@ export class Shift {
   private trouble: string | null = null;
   private restTimer: NodeJS.Timeout | undefined;
   private restMs = FIRST_REST_MS;
+  private errorsInARow = 0;
   private wasUp = true;
   private hasLeft = false;
 
@@ -65,6 +67,8 @@ export class Shift {
       stalledInterval: Math.ceil(lockMs / CHECKS_PER_LOCK),
       // The board decides what a second delivery means, so BullMQ must hand it over and not fail it.
       maxStalledCount: 1_000,
+      // The signal that a job is waiting can be lost with a connection, so an idle worker looks this often too.
+      drainDelay: 1,
       runRetryDelay: HEARTBEAT_MS,
     });
     // These are lost connections, which the heartbeat reports, and lost locks, which the board puts right.
@@ -122,7 +126,8 @@ export class Shift {
 
   /** Does what a response means for the fleet, and gives what it means for the run. */
   private async actOn(response: Response): Promise<Response> {
-    if (response.kind === "reply") this.restMs = FIRST_REST_MS;
+    if (response.kind === "reply") [this.restMs, this.errorsInARow] = [FIRST_REST_MS, 0];
+    if (response.kind === "transient" && ++this.errorsInARow >= MOST_ERRORS_IN_A_ROW) await this.rest(response);
     if (response.kind === "rate-limit") await this.pauseFleet(response.retryAfterMs ?? USUAL_PAUSE_MS);
     if (response.kind !== "unreachable" && response.kind !== "fatal") return response;
     await this.rest(response);

@@ -43,6 +43,10 @@ export function outcomeOf(id: string, { batch, lines, isWhole, wasCancelled }: E
   return new ModelError("transient", `the results of batch ${batch.id} have nothing for this request`);
 }
 
+export function isAnswer(outcome: ServerResponse | ModelError): boolean {
+  return !(outcome instanceof ModelError) && outcome.status === 200 && !at(outcome.body, "error");
+}
+
 /** Why a batch failed its validation. None of it was run. */
 export function reasonOf(batch: Batch): { readonly isQueueFull: boolean; readonly message: string } {
   const first = at(batch, "errors", "data", 0);

@@ -1,5 +1,4 @@
 import { setMaxListeners } from "node:events";
-import { present } from "../../diagnostics/fault.js";
 import { counted, grouped } from "../../diagnostics/wording.js";
 import { ModelError, type ModelRequest } from "../../model/model.js";
 import { NOTHING_USED } from "../opened-model.js";
@@ -9,11 +8,13 @@ import type { ServerResponse } from "../server/connection.js";
 import type { RequestBody } from "../server/dialect.js";
 import type { BatchSettings } from "../settings.js";
 import { messageOf } from "../wording.js";
-import { BatchApi } from "./api.js";
-import { outcomeOf, reasonOf, type Ended } from "./outcome.js";
+import { BatchApi, type Batch } from "./api.js";
+import { Ledger } from "./ledger.js";
+import { isAnswer, outcomeOf, reasonOf, type Ended } from "./outcome.js";
 import { OPENAI_LIMITS, pack, tokensOf, type Item } from "./packing.js";
-import { Receipts, type Receipt } from "./receipts.js";
-import { FIRST_WAIT_MS, Tracker } from "./tracker.js";
+import { Quota } from "./quota.js";
+import type { Receipt } from "./receipts.js";
+import { FIRST_WAIT_MS, MOST_TRIES, Tracker } from "./tracker.js";
 
 interface Waiter extends Item {
   readonly resolve: (response: ServerResponse) => void;
@@ -21,31 +22,18 @@ interface Waiter extends Item {
   isSent: boolean;
 }
 
-/** Our count of queued tokens is not quite the server's. */
-const QUOTA_MARGIN = 0.9;
-
-/** With the usual waits, about a quarter of an hour in which the account's queue is full of other work. */
-const MOST_REFUSALS = 26;
-
 /** Gathers requests, and answers each from the batch that already holds it or else from a new one. */
 export class Rounds {
   private readonly controller = new AbortController();
-  private readonly receipts: Receipts;
+  private readonly ledger: Ledger;
   private readonly tracker: Tracker;
+  private readonly quota = new Quota();
   private readonly waiters = new Set<Waiter>();
-  private gathered: Waiter[] = [];
-  private unsent: Waiter[] = [];
-  /** The requests that earlier runs sent, and that this one has not yet asked for. */
-  private readonly earlier = new Map<string, Receipt>();
+  private readonly gathered: Waiter[] = [];
+  private readonly unsent: Waiter[] = [];
   private readonly resumed = new Map<Receipt, Promise<Ended | undefined>>();
-  /** Every receipt that was read or written, and every request that has had its outcome. */
-  private readonly known = new Map<string, Receipt>();
-  private readonly delivered = new Map<string, AbortSignal>();
   private isSending = false;
-  private hasLeftWork = false;
-  /** The tokens that the account may have queued. It is learnt when a batch is turned away. */
-  private quota = Infinity;
-  private refusals = 0;
+  private isCutShort = false;
 
   constructor(
     private readonly address: Address,
@@ -54,9 +42,9 @@ export class Rounds {
   ) {
     const { signal } = this.controller;
     setMaxListeners(0, signal);
-    this.receipts = new Receipts(settings.folder);
+    this.ledger = new Ledger(settings.folder);
     const api = new BatchApi(address, signal);
-    this.tracker = new Tracker(api, this.receipts, settings.firstWaitMs ?? FIRST_WAIT_MS, signal, tell);
+    this.tracker = new Tracker(api, this.ledger, settings.firstWaitMs ?? FIRST_WAIT_MS, signal, tell);
   }
 
   gather(body: RequestBody, request: ModelRequest): Promise<ServerResponse> {
@@ -64,64 +52,51 @@ export class Rounds {
       const waiter = { id: requestId(request), body, request, resolve, reject, isSent: false };
       this.waiters.add(waiter);
       this.gathered.push(waiter);
+      request.signal.addEventListener("abort", this.noteAbort);
     });
   }
 
   flush(): void {
-    const gathered = this.gathered.filter(({ request }) => !request.signal.aborted);
-    this.gathered = [];
+    const gathered = this.gathered.splice(0).filter(({ request }) => !request.signal.aborted);
     if (gathered.length > 0) this.inBackground(async () => this.route(gathered));
   }
 
-  /** The batches go on without this process. Their receipts stay until a run has no more use for them. */
+  /** The batches go on without this process. */
   close(): void {
     const { size } = this.tracker.running;
     this.controller.abort();
     if (size > 0) this.tell(`${counted(size, "batch", "batches")} not collected: run the same command again to resume`);
-    // A reply that needs repair is not in the cache, so a run that will be resumed needs even those that it has read.
-    if (this.hasLeftWork || this.waiters.size > 0) return;
     try {
-      for (const receipt of this.known.values()) {
-        const requests = receipt.requests.filter((id) => this.delivered.get(id)?.aborted !== false);
-        if (requests.length === 0) this.receipts.remove(receipt);
-        else if (requests.length < receipt.requests.length) this.receipts.write({ ...receipt, requests });
-      }
+      if (!this.isCutShort) this.ledger.forgetAnswered();
     } catch (cause) {
       this.tell(messageOf(cause));
     }
   }
 
+  private readonly noteAbort = (): void => {
+    this.isCutShort = true;
+  };
+
   private route(waiters: readonly Waiter[]): void {
-    for (const receipt of this.receipts.readNew()) {
-      this.known.set(receipt.name, receipt);
-      for (const id of receipt.requests) this.earlier.set(id, receipt);
-    }
+    this.ledger.refresh();
     const byReceipt = new Map<Receipt, Waiter[]>();
     for (const waiter of waiters) {
-      const receipt = this.earlier.get(waiter.id);
-      // If it is asked again, then what the receipt led to was a failure.
-      this.earlier.delete(waiter.id);
-      if (receipt === undefined) this.unsent.push(waiter);
-      else (byReceipt.get(receipt) ?? present(byReceipt.set(receipt, []).get(receipt))).push(waiter);
+      const receipt = this.ledger.take(waiter.id);
+      const group = receipt === undefined ? this.unsent : (byReceipt.get(receipt) ?? []);
+      if (receipt !== undefined) byReceipt.set(receipt, group);
+      group.push(waiter);
     }
     for (const [receipt, group] of byReceipt) this.inBackground(() => this.resume(receipt, group));
     this.send();
   }
 
   private async resume(receipt: Receipt, group: readonly Waiter[]): Promise<void> {
-    const follow = async (): Promise<Ended | undefined> => {
-      const found = await this.tracker.recover(receipt);
-      if (found === undefined) return void this.known.delete(receipt.name);
-      this.known.set(found.name, found);
-      const ended = await this.tracker.follow(present(found.batch ?? undefined), found, true);
-      return ended.batch.status === "failed" ? this.discard(found) : ended;
-    };
-    for (const waiter of group) waiter.isSent = true;
-    const following = this.resumed.get(receipt) ?? follow();
+    markSent(group, true);
+    const following = this.resumed.get(receipt) ?? this.tracker.resume(receipt);
     this.resumed.set(receipt, following);
     const ended = await following;
-    if (ended === undefined) this.putBack(group);
-    else this.deliver(group, ended);
+    if (ended !== undefined && ended.batch.status !== "failed") this.deliver(group, receipt, ended);
+    else this.putBack(group, receipt);
     this.send();
   }
 
@@ -132,8 +107,7 @@ export class Rounds {
     this.inBackground(async () => {
       try {
         // Under a quota, each batch takes all of it.
-        while (this.unsent.length > 0 && (this.quota === Infinity || this.tracker.running.size === 0))
-          await this.sendFile();
+        while (this.unsent.length > 0 && !(this.quota.isKnown && this.tracker.running.size > 0)) await this.sendFile();
       } finally {
         this.isSending = false;
       }
@@ -141,74 +115,69 @@ export class Rounds {
   }
 
   private async sendFile(): Promise<void> {
-    if (this.refusals > 0) await this.tracker.wait(this.refusals);
-    const lines = await pack(this.unsent, this.settings.limits ?? OPENAI_LIMITS, this.quota);
+    if (this.quota.refusals > 0) await this.tracker.wait(this.quota.refusals);
+    const isAlone = this.quota.isKnown;
+    const lines = await pack(this.unsent, this.settings.limits ?? OPENAI_LIMITS, this.quota.tokens);
     const group = this.unsent.splice(0, lines.length);
-    const receipt = await this.tracker.submit(
-      group.map(({ id }) => id),
-      lines,
-    );
-    for (const waiter of group) waiter.isSent = true;
-    this.known.set(receipt.name, receipt);
+    const ids = group.map(({ id }) => id);
+    const receipt = await this.tracker.submit(ids, lines);
+    markSent(group, true);
     this.inBackground(async () => {
-      const ended = await this.tracker.follow(present(receipt.batch ?? undefined), receipt, false);
-      if (ended.batch.status === "failed") await this.turnedAway(group, receipt, ended);
-      else this.deliver(group, ended);
+      const ended = await this.tracker.follow(receipt);
+      if (ended.batch.status === "failed") {
+        await this.learnFrom(ended.batch, group, isAlone).finally(() => this.putBack(group, receipt));
+      } else {
+        this.quota.noteRun();
+        this.deliver(group, receipt, ended);
+      }
       this.send();
     });
   }
 
-  private async turnedAway(group: readonly Waiter[], receipt: Receipt, { batch }: Ended): Promise<void> {
+  /** Throws unless smaller batches, or later ones, may fare better than this one, none of which was run. */
+  private async learnFrom(batch: Batch, group: readonly Waiter[], wasAlone: boolean): Promise<void> {
     const { isQueueFull, message } = reasonOf(batch);
-    this.discard(receipt);
-    for (const waiter of group) waiter.isSent = false;
-    if (!isQueueFull || ++this.refusals > MOST_REFUSALS)
+    if (!isQueueFull || this.quota.refusals >= MOST_TRIES)
       throw new ModelError("fatal", `the server turned batch ${batch.id} away: ${this.address.redact(message)}`);
-    const stated = Number(/limit: ([\d,]+)/i.exec(message)?.[1]?.replaceAll(",", ""));
-    const tokens = await tokensOf(group);
-    // If it should have fitted, and none of ours was in its way, then other work holds part of the quota.
-    const isCrowdedByOthers = this.quota < Infinity && tokens <= this.quota;
-    const quota = stated > 0 && !isCrowdedByOthers ? stated * QUOTA_MARGIN : tokens / 2;
-    this.quota = Math.min(this.quota, quota);
-    this.tell(`the account's batch queue is full, so batches go one at a time, of ${grouped(this.quota)} tokens`);
-    this.putBack(group);
+    this.quota.noteRefusal(message, await tokensOf(group), wasAlone);
+    this.tell(`the account's batch queue is full, so batches of ${grouped(this.quota.tokens)} tokens go one at a time`);
   }
 
-  private discard(receipt: Receipt): undefined {
-    this.known.delete(receipt.name);
-    this.receipts.remove(receipt);
-    return undefined;
-  }
-
-  private putBack(group: readonly Waiter[]): void {
-    for (const waiter of group) waiter.isSent = false;
+  private putBack(group: readonly Waiter[], receipt: Receipt): void {
+    markSent(group, false);
+    this.ledger.discard(receipt);
     // At the end, because a file may be being packed from the front.
     for (const waiter of group) this.unsent.push(waiter);
   }
 
-  private deliver(group: readonly Waiter[], ended: Ended): void {
-    this.refusals = 0;
-    this.hasLeftWork ||= ended.wasCancelled;
+  private deliver(group: readonly Waiter[], receipt: Receipt, ended: Ended): void {
+    const [answered, failed]: [string[], string[]] = [[], []];
+    this.isCutShort ||= ended.wasCancelled;
     for (const waiter of group) {
       const outcome = outcomeOf(waiter.id, ended);
       this.waiters.delete(waiter);
-      this.delivered.set(waiter.id, waiter.request.signal);
+      (isAnswer(outcome) ? answered : failed).push(waiter.id);
       if (outcome instanceof ModelError) waiter.reject(outcome);
       else waiter.resolve(outcome);
     }
+    this.ledger.noteOutcomes(receipt, answered, failed);
   }
 
-  /** What fails here has been tried for long enough, so it ends every request. */
+  /** What fails here has been tried for long enough, so it ends every request, and all other work. */
   private inBackground(work: () => Promise<void>): void {
     work().catch((cause: unknown) => {
-      const hint = cause instanceof ModelError ? cause.details.hint : undefined;
-      const unsent = new ModelError("fatal", messageOf(cause), { hint, usage: NOTHING_USED });
-      const sent = new ModelError("fatal", messageOf(cause), { hint });
+      this.controller.abort(cause);
+      const first: unknown = this.controller.signal.reason;
+      const hint = first instanceof ModelError ? first.details.hint : undefined;
+      const unsent = new ModelError("fatal", messageOf(first), { hint, usage: NOTHING_USED });
+      const sent = new ModelError("fatal", messageOf(first), { hint });
       for (const waiter of this.waiters) waiter.reject(waiter.isSent ? sent : unsent);
-      this.hasLeftWork = true;
       this.waiters.clear();
-      this.gathered = [];
-      this.unsent = [];
+      this.isCutShort = true;
     });
   }
+}
+
+function markSent(group: readonly Waiter[], isSent: boolean): void {
+  for (const waiter of group) waiter.isSent = isSent;
 }

@@ -3,16 +3,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { counted, grouped } from "../../diagnostics/wording.js";
 import { ModelError } from "../../model/model.js";
 import type { Batch, BatchApi } from "./api.js";
+import type { Ledger } from "./ledger.js";
 import { hasEnded, type Ended } from "./outcome.js";
-import type { Receipt, Receipts } from "./receipts.js";
+import type { Receipt } from "./receipts.js";
 
 /** Every wait begins here and grows by half, up to `LONGEST_WAIT` times as long: a minute, by default. */
 export const FIRST_WAIT_MS = 500;
-export const LONGEST_WAIT = 120;
+const LONGEST_WAIT = 120;
 
 /** These outlast a quarter of an hour without a network. */
-const MOST_TRIES = 26;
+export const MOST_TRIES = 26;
 const MOST_TRIES_UNREACHED = 4;
+
+type Confirmed = Receipt & { readonly batch: string };
 
 /** Takes one file of requests to the server, and follows its batch to the end. */
 export class Tracker {
@@ -22,34 +25,37 @@ export class Tracker {
 
   constructor(
     private readonly api: BatchApi,
-    private readonly receipts: Receipts,
+    private readonly ledger: Ledger,
     private readonly firstWaitMs: number,
     private readonly signal: AbortSignal,
     private readonly tell: (notice: string) => void,
   ) {}
 
-  async submit(requests: readonly string[], lines: readonly Buffer[]): Promise<Receipt> {
+  async submit(requests: readonly string[], lines: readonly Buffer[]): Promise<Confirmed> {
     const inputFile = await this.persist(() => this.api.upload(lines));
     const draft: Receipt = { name: `${randomUUID()}.json`, uploadedAt: Date.now(), inputFile, batch: null, requests };
-    this.receipts.write(draft);
+    this.ledger.record(draft);
     const { id } = await this.persist(async (tries) => {
       // A failed try may have made the batch all the same.
       const found = tries > 1 ? await this.api.find(inputFile, draft.uploadedAt) : undefined;
       return found ?? this.api.create(inputFile);
     });
     this.tell(`sent batch ${id}, of ${counted(requests.length, "request")}`);
-    return this.confirm(draft, id);
+    this.ledger.record({ ...draft, batch: id });
+    return { ...draft, batch: id };
   }
 
-  /** Finds out what became of a receipt whose run was stopped before the server answered. */
-  async recover(receipt: Receipt): Promise<Receipt | undefined> {
-    const id = receipt.batch ?? (await this.persist(() => this.api.find(receipt.inputFile, receipt.uploadedAt)))?.id;
-    if (id === undefined) return void this.receipts.remove(receipt);
-    this.tell(`resuming batch ${id}, of ${counted(receipt.requests.length, "request")}`);
-    return receipt.batch === null ? this.confirm(receipt, id) : receipt;
+  /** Undefined when the receipt's run was stopped before the server had made a batch of its file. */
+  async resume(receipt: Receipt): Promise<Ended | undefined> {
+    const batch = receipt.batch ?? (await this.persist(() => this.api.find(receipt.inputFile, receipt.uploadedAt)))?.id;
+    if (batch === undefined) return undefined;
+    if (receipt.batch === null) this.ledger.record({ ...receipt, batch });
+    this.tell(`resuming batch ${batch}`);
+    return this.follow({ ...receipt, batch }, true);
   }
 
-  async follow(id: string, { name }: Receipt, isFromEarlierRun: boolean): Promise<Ended> {
+  async follow(receipt: Confirmed, isFromEarlierRun = false): Promise<Ended> {
+    const { batch: id } = receipt;
     this.running.add(id);
     let [told, wasCancelledBefore] = ["", false];
     for (let polls = 0; ; polls++) {
@@ -57,7 +63,7 @@ export class Tracker {
       if (batch === undefined) {
         this.running.delete(id);
         throw new ModelError("fatal", `the server does not know batch ${id}`, {
-          hint: `use the key that sent it, or delete ${this.receipts.pathOf(name)} to send its requests again`,
+          hint: `use the key that sent it, or delete ${this.ledger.pathOf(receipt)} to send its requests again`,
         });
       }
       wasCancelledBefore ||= isFromEarlierRun && polls === 0 && batch.status.startsWith("cancel");
@@ -75,12 +81,6 @@ export class Tracker {
   wait(earlierWaits: number, atLeastMs = 0): Promise<void> {
     const ms = this.firstWaitMs * Math.min(1.5 ** earlierWaits, LONGEST_WAIT);
     return sleep(Math.max(ms, atLeastMs), undefined, { signal: this.signal });
-  }
-
-  private confirm(draft: Receipt, batch: string): Receipt {
-    const receipt = { ...draft, batch };
-    this.receipts.write(receipt);
-    return receipt;
   }
 
   private async download(batch: Batch): Promise<Pick<Ended, "lines" | "isWhole">> {

@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import type { Redis } from "ioredis";
+import { textAt } from "../json.js";
 import { CannotOpen } from "../opened-model.js";
 import { messageOf, rootCause } from "../wording.js";
 
 type BullMQ = Pick<typeof import("bullmq"), "Queue" | "Worker">;
 
-/** Longer than a worker's blocking read, which is silent for five seconds. */
+/** A connection whose command has had no answer for this long is taken for dead. */
 const SILENCE_MS = 15_000;
 const RECONNECT_MS = 500;
 const CONNECT_MS = 10_000;
@@ -102,7 +103,7 @@ async function loadPeers(): Promise<[BullMQ, { readonly Redis: typeof Redis }]> 
   try {
     return await Promise.all([import("bullmq"), import("ioredis")]);
   } catch (cause) {
-    if (!/MODULE_NOT_FOUND$/.test((cause as NodeJS.ErrnoException).code ?? "")) throw cause;
+    if (!textAt(cause, "code")?.endsWith("MODULE_NOT_FOUND")) throw cause;
     throw new CannotOpen("input/no-bullmq", "a queue needs two more packages: run `npm install bullmq ioredis`");
   }
 }

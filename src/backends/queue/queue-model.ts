@@ -15,6 +15,7 @@ const DEFAULT_PATIENCE_SECONDS = 60;
 const JOBS_PER_SLOT = 2;
 
 const UNKNOWN_OVERHEAD = 40;
+const ANSWER_MS = 10_000;
 const TIDYING_MS = 2_000;
 
 /** The model that a queue's workers serve. Its sizes and price are the least favourable of theirs. */
@@ -84,9 +85,7 @@ async function findWorkers(
   { model: asked, signal, onNotice }: ModelSettings,
 ): Promise<{ readonly model: string; readonly workers: Announcement[] }> {
   for (let beats = 0; ; beats++) {
-    const all = link.isUp
-      ? await Promise.race([roster.read(), sleep(10 * HEARTBEAT_MS, [], { signal, ref: false })])
-      : [];
+    const all = link.isUp ? await Promise.race([roster.read(), sleep(ANSWER_MS, [], { signal, ref: false })]) : [];
     const names = modelsOf(all);
     if (asked === undefined && names.length > 1)
       throw new CannotOpen("input/no-model", `say which model of the workers at ${link.address} to use`, {

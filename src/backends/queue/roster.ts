@@ -1,8 +1,8 @@
 import type { Redis } from "ioredis";
-import { HEARTBEAT_MS, PREFIX, type Announcement } from "./protocol.js";
+import { PREFIX, type Announcement } from "./protocol.js";
 import { script, type Script } from "./script.js";
 
-const LIFETIME_MS = 8 * HEARTBEAT_MS;
+const LIFETIME_MS = 8_000;
 
 // Times are Redis's own, so that the machines' clocks need not agree.
 const PRELUDE = `
