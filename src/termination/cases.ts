@@ -1,3 +1,4 @@
+import { present } from "../diagnostics/fault.js";
 import type { Formula, Inequality, Uncut } from "./formula.js";
 import type { Fuel } from "./fuel.js";
 
@@ -17,20 +18,28 @@ const UNCONSTRAINED: Case = { inequalities: [], uncut: [], picks: new Map(), und
  * Whatever `isSettled` accepts must stay acceptable when more becomes known.
  */
 export function openCase(formula: Formula, isSettled: (known: Case) => boolean, fuel: Fuel): Case | undefined {
-  const opened = (known: Case, options: readonly Formula[]): Case[] =>
-    options.flatMap((option) => {
-      const next = assuming(known, option, fuel);
-      if (next === undefined) return [];
-      const isNews = known === UNCONSTRAINED || next.inequalities.length + next.uncut.length > sizeOf(known);
-      return isNews && isSettled(next) ? [] : [next];
-    });
+  const opened = (known: Case, options: readonly Formula[], most = Infinity): Case[] => {
+    const rest = { ...known, undecided: known.undecided.filter((other) => other !== options) };
+    const open: Case[] = [];
+    for (const option of options) {
+      const next = assuming(rest, option, fuel);
+      if (next === undefined || ((known === UNCONSTRAINED || sizeOf(next) > sizeOf(known)) && isSettled(next)))
+        continue;
+      if (open.push(next) >= most) break;
+    }
+    return open;
+  };
 
   const waiting = opened(UNCONSTRAINED, [formula]);
+  // Where there is an open case there are usually many, and taking the first option each time finds one.
+  for (let [known] = waiting; known !== undefined; [known] = opened(known, present(known.undecided[0]), 1))
+    if (known.undecided.length === 0) return known;
+
   for (let known = waiting.pop(); known !== undefined; known = waiting.pop()) {
     // Splitting where the fewest cases stay open keeps guards that have no bearing from multiplying the work.
     let fewest: Case[] | undefined;
     for (const options of known.undecided) {
-      const open = opened({ ...known, undecided: known.undecided.filter((other) => other !== options) }, options);
+      const open = opened(known, options, fewest?.length);
       if (open.length < (fewest?.length ?? Infinity)) fewest = open;
       if (open.length <= 1) break;
     }

@@ -59,10 +59,10 @@ export function opposite({ form, isStrict }: Inequality): Inequality {
 }
 
 /** Those that the formula itself states, apart from what is known of their atoms. */
-export function inequalitiesIn(formula: Formula): Set<Formula> {
+export function inequalitiesIn(formula: Formula): Set<Inequality> {
   const found = new Set([formula]);
   for (const part of found) if ("parts" in part) part.parts.forEach((inner) => found.add(inner));
-  return new Set([...found].filter(({ kind }) => kind === "inequality"));
+  return new Set([...found].filter((part) => part.kind === "inequality"));
 }
 
 export const WHOLE: readonly Linear[] = [];

@@ -24,7 +24,18 @@ interface Progress {
  */
 export function rank(recursion: Recursion, judge: Judge): E.Either<Stage, Measure> {
   const candidates = singleCandidates(recursion);
-  const everyCall = recursion.calls.filter((call) => judge.isReachable(call));
+  const measure = rankCalls(recursion, recursion.calls, candidates, judge);
+  if (E.isRight(measure)) return measure;
+  const reachable = recursion.calls.filter((call) => judge.isReachable(call));
+  return reachable.length < recursion.calls.length ? rankCalls(recursion, reachable, candidates, judge) : measure;
+}
+
+function rankCalls(
+  { parameters }: Recursion,
+  everyCall: readonly Call[],
+  candidates: readonly Candidate[],
+  judge: Judge,
+): E.Either<Stage, Measure> {
   const chosen: Progress[] = [];
   for (let open = everyCall; open.length > 0;) {
     const calls = [...open, ...chosen.flatMap(({ leftToRun }) => leftToRun)];
@@ -42,7 +53,7 @@ export function rank(recursion: Recursion, judge: Judge): E.Either<Stage, Measur
     open = open.filter((call) => !next.settled.includes(call));
   }
   return E.right({
-    arity: recursion.parameters.length,
+    arity: parameters.length,
     quantities: chosen.map(({ candidate }) => candidate.quantity),
     limits: [...new Set(chosen.flatMap(({ limits }) => limits))],
   });

@@ -3,8 +3,9 @@ import { present } from "../diagnostics/fault.js";
 import { listed, quoted, shortened } from "../diagnostics/wording.js";
 import type { Call, Recursion } from "./calls.js";
 import { isUnusual, needsLimit, passedAs, type Candidate } from "./candidates.js";
-import type { Uncut } from "./formula.js";
+import { inequalitiesIn, type Uncut } from "./formula.js";
 import type { Judge, Verdict } from "./judge.js";
+import { atomsOf } from "./linear.js";
 import type { Measure } from "./measure.js";
 import type { Stage } from "./ranking.js";
 import { isReply } from "./views.js";
@@ -90,7 +91,6 @@ function shown(span: Span): string {
 
 /** How near a candidate came to working. The nearest is most likely the one that was meant. */
 function nearness({ candidate, verdict }: Finding): number {
-  if (isUnusual(candidate)) return -1;
   if (verdict.kind === "may-stay") return verdict.why.length > 0 ? 6 : 3;
   const base = {
     shrinks: 0,
@@ -103,7 +103,14 @@ function nearness({ candidate, verdict }: Finding): number {
 }
 
 function explainCall(call: Call, findings: readonly Finding[]): Diagnostic {
-  const nearest = findings.toSorted((a, b) => nearness(b) - nearness(a))[0];
+  const tested = new Set(
+    [...inequalitiesIn(call.guards)].flatMap(({ form }) => atomsOf(form).flatMap(({ origin }) => origin ?? [])),
+  );
+  const usual = findings.filter(({ candidate }) => !isUnusual(candidate));
+  // An accumulator grows too, but the argument that was meant to shrink is one that a guard looks at.
+  const guarded = usual.filter(({ candidate }) => candidate.parts.some((part) => tested.has(part)));
+  const suspects = guarded.length > 0 ? guarded : usual;
+  const nearest = suspects.toSorted((a, b) => nearness(b) - nearness(a))[0];
   if (call.lostAt !== undefined && (nearest === undefined || nearest.verdict.kind === "grows")) {
     return refusal(
       "escapes",
@@ -114,7 +121,7 @@ function explainCall(call: Call, findings: readonly Finding[]): Diagnostic {
     );
   }
   if (nearest === undefined || nearest.verdict.kind === "unchanged") {
-    const names = [...new Set(findings.map(({ candidate }) => quoted(candidate.quantity.name)))];
+    const names = [...new Set(suspects.map(({ candidate }) => quoted(candidate.quantity.name)))];
     return refusal(
       "not-shrinking",
       "this recursive call shrinks no argument",
@@ -170,8 +177,16 @@ function aboutSize({ candidate, verdict }: Finding, call: Call): [note: string, 
       "`split` gives a text of one character back whole, and no guard keeps such a text from this call",
       `recurse only on a long text: \`if length ${name} <= K then … else map rec (split 2 ${name})\``,
     ],
-    "none-dropped": ["the amount that is dropped may be less than 1", "drop one at least, as in `max 1 n`"],
-    "single-batches": ["batches of one item are as many as the items", "make batches of two or more"],
+    "none-dropped": [
+      "the amount that is dropped may be less than 1",
+      kind === "list"
+        ? `drop \`max 1 n\` items, or halve only under \`if count ${name} > 1\``
+        : "start the rest at position 1 or later",
+    ],
+    "single-batches": [
+      "a batch may have only one item",
+      `make batches of two or more, and only under \`if count ${name} > 1\``,
+    ],
   };
   const why = verdict.kind === "may-stay" ? verdict.why : [];
   const known = Object.entries(mends).find(([reason]) => why.includes(reason as Uncut));

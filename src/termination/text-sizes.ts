@@ -23,6 +23,8 @@ const lastText = (items: readonly Shape[]): TextShape => asText(present(items.at
 function sliceOf(whole: TextShape, origin: Origin, factsOf: (slice: TextShape) => Formula = () => ALWAYS): TextShape {
   return unknownText(origin, (slice) =>
     all([
+      // This follows from the next, but often settles a claim without a split into cases.
+      atMost(slice.characters, whole.characters),
       any([
         below(slice.characters, whole.characters),
         all([equal(slice.characters, whole.characters), equal(slice.tokens, whole.tokens)]),
