@@ -10,7 +10,7 @@ import { Judge } from "./judge.js";
 import { Wholeness } from "./linear.js";
 import type { Measure, Measures } from "./measure.js";
 import { rank } from "./ranking.js";
-import { explain, onlyForWhole, strayFix, tooComplex } from "./refusal.js";
+import { explain, onlyForWhole, strayFix, tooComplex, withShadowing } from "./refusal.js";
 import { surveyOf, type Site } from "./sites.js";
 
 export interface Proof {
@@ -35,7 +35,7 @@ export function proveTermination(definitions: readonly Definition[]): Proof {
       const result = proofs.get(site) ?? prove(site);
       proofs.set(site, result);
       if (E.isRight(result)) measures.set(siteOf(site.term), result.right);
-      else diagnostics.push(result.left);
+      else diagnostics.push(withShadowing(result.left, uses));
     }
   }
   return { measures, partial, diagnostics: diagnostics.slice(0, MOST_REPORTED) };

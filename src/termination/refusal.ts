@@ -1,6 +1,7 @@
-import { error, positionOf, sourceOf, type Diagnostic, type Span } from "../diagnostics/diagnostic.js";
+import { error, placeOf, positionOf, sourceOf, type Diagnostic, type Span } from "../diagnostics/diagnostic.js";
 import { present } from "../diagnostics/fault.js";
 import { listed, quoted, shortened } from "../diagnostics/wording.js";
+import type { Global } from "../types/term.js";
 import type { Call, Recursion } from "./calls.js";
 import { isUnusual, needsLimit, passedAs, type Candidate } from "./candidates.js";
 import { inequalitiesIn, type Uncut } from "./formula.js";
@@ -8,6 +9,7 @@ import type { Judge, Verdict } from "./judge.js";
 import { atomsOf } from "./linear.js";
 import type { Measure } from "./measure.js";
 import type { Stage } from "./ranking.js";
+import { SIZE_RULES } from "./summaries.js";
 import { isReply } from "./views.js";
 
 const OPT_OUT = "`partial let` runs a definition without this proof, under limits on steps and depth";
@@ -27,6 +29,16 @@ export function tooComplex(span: Span): Diagnostic {
   const hint =
     "shrink an argument under one plain guard, and move the other work into a function that does not recurse";
   return refusal("too-complex", "this recursion has too many cases to prove", span, "the proof gave up", hint);
+}
+
+/** A hint to use `split` would puzzle someone who is using a `split` of their own. */
+export function withShadowing(refused: Diagnostic, uses: ReadonlySet<Global>): Diagnostic {
+  const notes = [...uses].flatMap((global) =>
+    global.kind === "definition" && SIZE_RULES.has(global.name) && !global.span.file.isLibrary
+      ? [`${quoted(global.name)} here is the one defined at ${placeOf(global.span)}, not the library's`]
+      : [],
+  );
+  return { ...refused, notes: [...notes, ...(refused.notes ?? [])] };
 }
 
 export function onlyForWhole({ open }: Stage, { quantities }: Measure): Diagnostic {
