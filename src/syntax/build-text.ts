@@ -36,9 +36,12 @@ function mergeStrings<Other>(parts: readonly (string | Other)[]): (string | Othe
 
 function dedent<Other>(parts: readonly (string | Other)[]): (string | Other)[] {
   const last = parts.length - 1;
-  const trimmed = parts.map((part, at) =>
-    typeof part === "string" && at === last ? part.replace(/\n[ \t]*$/, "") : part,
-  );
+  const trimmed = parts.map((part, at) => {
+    if (typeof part !== "string") return part;
+    // Nobody sees a space at the end of a line, and editors add and remove them, so it must not change a prompt.
+    const bare = part.replace(/(?<![ \t])[ \t]+\n/g, "\n");
+    return at === last ? bare.replace(/\n[ \t]*$/, "") : bare;
+  });
   // A hole or an escape counts as a line's content, so each is written here as one letter.
   const outline = trimmed.map((part) => (typeof part === "string" ? part : "x")).join("");
   const indents = outline.match(/(?<=\n)[ \t]*(?=[^ \t\n])/g) ?? [];
@@ -46,6 +49,6 @@ function dedent<Other>(parts: readonly (string | Other)[]): (string | Other)[] {
   return trimmed.map((part, at) => {
     if (typeof part !== "string") return part;
     const flush = part.replace(/\n([ \t]*)/g, (_line, indent: string) => `\n${indent.slice(common)}`);
-    return at === 0 ? flush.replace(/^[ \t]*\n/, "") : flush;
+    return at === 0 ? flush.replace(/^\n/, "") : flush;
   });
 }

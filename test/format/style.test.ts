@@ -107,7 +107,7 @@ describe("prompts", () => {
   test("a long text moves sideways as a whole, with its trailing spaces and inner indent", () => {
     const source = 'let main = """\n\t\tone  \n\n\t\t  {{ 1+1 }}\n\t\t \n\t\tlast"""';
     expect(formatted(source)).toBe(lines('let main = """', "  one  ", "", "    {{ 1+1 }}", "   ", "  last", '  """'));
-    expect(valueOf(formatted(source))).toBe("one  \n\n  2\n \nlast");
+    expect(valueOf(formatted(source))).toBe("one\n\n  2\n\nlast");
   });
 
   test("a text that begins beside its quotes is copied", () => {

@@ -88,6 +88,11 @@ test("a long list and many definitions are no nesting", () => {
   expect(valueOf(`let x0 = 0\n${times(5000, (at) => `let x${at + 1} = x${at} + 1\n`)}let main = x5000`)).toBe(5000);
 });
 
+test.each(["count (range 0 1e12)", 'charCount (fold (λtext _. text ++ text) "ab" (range 0 40))'])(
+  "%s is refused before it fills the memory",
+  (expression) => expect(() => valueOf(`let main = ${expression}`)).toThrow(/^error\[limit\/size\]/),
+);
+
 test("a source of over a million characters is refused unread", () => {
   expect(refusalOf(`let main = "${"a".repeat(1_000_000)}"`)).toMatch(
     /^error\[syntax\/too-long\].*1,000,000 characters/,

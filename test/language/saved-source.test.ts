@@ -24,7 +24,7 @@ test.each([
   ["with old Mac line ends", CLEAN.replaceAll("\n", "\r")],
   ["with no last line end", CLEAN.trimEnd()],
   ["with no-break spaces between words", CLEAN.replaceAll(" = ", "\u00A0=\u00A0")],
-  ["with spaces after the opening quotes", CLEAN.replace('"""', '"""  ')],
+  ["with spaces at the ends of lines", CLEAN.replaceAll("\n", " \t    \n")],
   ["with a name's accent typed in two ways", CLEAN.replace("café", "cafe\u0301")],
 ])("a program means the same %s", (_, source) => {
   expect(valueOf(source)).toBe("one é\n\n  two");
