@@ -1,4 +1,4 @@
-import { workspace } from "vscode";
+import { window, workspace } from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 
 let client: LanguageClient | undefined;
@@ -12,7 +12,10 @@ export async function activate(): Promise<void> {
     { command: shell && path.includes(" ") ? `"${path}"` : path, args: ["lsp", "--stdio"], options: { shell } },
     { documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "lam" })) },
   );
-  await client.start();
+  await client.start().catch(() => {
+    client = undefined;
+    void window.showErrorMessage(`"${path}" did not start. Install lamrun, or set lamrun.path and reload the window.`);
+  });
 }
 
 export async function deactivate(): Promise<void> {

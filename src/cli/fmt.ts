@@ -8,9 +8,10 @@ import writeFileAtomic from "write-file-atomic";
 import { reasonOf } from "../api/source-files.js";
 import { error, type Code, type Diagnostic } from "../diagnostics/diagnostic.js";
 import { inert } from "../diagnostics/render.js";
+import { counted } from "../diagnostics/wording.js";
 import { formatSaved } from "../format/saved.js";
 import { exitCodeOf } from "./exit.js";
-import { showDiagnostic } from "./terminal.js";
+import { say, showDiagnostic } from "./terminal.js";
 
 type Attempt<A> = TE.TaskEither<Diagnostic[], A>;
 
@@ -18,7 +19,7 @@ const STDIN = "-";
 
 /** Formats files, and the `.lam` files in folders. A failure leaves its own file as it is, and the rest go on. */
 export async function fmt(paths: readonly string[], { check = false }: { check?: boolean } = {}): Promise<number> {
-  let exitCode = 0;
+  let [exitCode, untidy] = [0, 0];
   const report = (diagnostics: readonly Diagnostic[]): [] => {
     for (const diagnostic of diagnostics) {
       showDiagnostic(diagnostic);
@@ -31,9 +32,11 @@ export async function fmt(paths: readonly string[], { check = false }: { check?:
   for (const file of new Set(files.flat())) {
     const changed = await formatFile(file, check)();
     if (E.isLeft(changed)) report(changed.left);
-    else if (changed.right && check) exitCode = Math.max(exitCode, 1);
+    else if (changed.right && check) untidy++;
   }
-  return exitCode;
+  if (untidy === 0) return exitCode;
+  say(`${counted(untidy, "file is", "files are")} not formatted; run the command without --check`);
+  return Math.max(exitCode, 1);
 }
 
 function attempt<A>(code: Code, what: string, work: () => Promise<A>): Attempt<A> {

@@ -1,11 +1,13 @@
 import { parseProgram } from "../../grammar/parse.js";
 import * as T from "../../grammar/tokens.js";
+import type { Span } from "../diagnostics/diagnostic.js";
+import { caught } from "../diagnostics/fault.js";
 import type { Found, ImportReader } from "../syntax/imports.js";
 import type { ExpressionOf } from "../syntax/tree.js";
 import type { Scope } from "../types/scope.js";
-import { resolved } from "../types/type.js";
+import { resolved, walk, type Type } from "../types/type.js";
 import { analyse, declarationAt, expressionAt, nodesOf, type Analysis } from "./analysis.js";
-import { constructorsIn, ofGlobal, ofLocal, ofTyped, OPTIONS, RESERVED, typesIn, valuesIn } from "./meaning.js";
+import { constructorsIn, lookUp, ofGlobal, ofLocal, ofTyped, OPTIONS, RESERVED, typesIn, valuesIn } from "./meaning.js";
 import type { Meaning } from "./meaning.js";
 import { BLANK } from "./mend.js";
 
@@ -87,10 +89,18 @@ function fieldsOf(access: ExpressionOf<"field">, marked: string, analysed: (sour
   return type.rest === undefined ? known : [...known, ...fieldNamesIn(analysis)];
 }
 
-/** An open record may have any field. The likely ones are those that the file names elsewhere. */
-function fieldNamesIn({ module }: Analysis): Meaning[] {
-  return module.declarations
+/** An open record may have any field. The likely ones are those that the user's own code names elsewhere. */
+function fieldNamesIn({ module, outerScope: { values, types } }: Analysis): Meaning[] {
+  const names = module.declarations
     .flatMap(nodesOf)
     .flatMap((node) => (node.kind === "field" ? [node.field] : node.kind === "record" ? [...node.fields] : []))
-    .map(({ name }) => word("field", name));
+    .map(({ name }) => name);
+  const addFields = (span: Span | undefined, root: Type): void => {
+    if (span === undefined || span.file.isLibrary) return;
+    caught(() => walk(root, (type) => type.kind === "record" && names.push(...type.fields.keys())));
+  };
+  for (const value of values.names().map((name) => lookUp(values, name)))
+    if (value !== undefined && value.kind !== "primitive") addFields(value.span, value.scheme.type);
+  for (const type of types.names().map((name) => lookUp(types, name))) if (type) addFields(type.span, type.body);
+  return names.map((name) => word("field", name));
 }

@@ -2,6 +2,7 @@ import { DidChangeWatchedFilesNotification, TextDocuments, TextDocumentSyncKind 
 import type { Connection, ServerCapabilities, TextDocumentPositionParams } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { completion, definition, formatting, hover, outline, type Query } from "./answers.js";
+import { coloursOf, LEGEND } from "./colours.js";
 import { problemsOf } from "./problems.js";
 import { foundIn, Workspace } from "./workspace.js";
 
@@ -15,6 +16,7 @@ const CAPABILITIES: ServerCapabilities = {
   completionProvider: { triggerCharacters: ["."] },
   documentFormattingProvider: true,
   documentSymbolProvider: true,
+  semanticTokensProvider: { legend: LEGEND, full: true },
 };
 
 export function serve(connection: Connection): void {
@@ -78,6 +80,9 @@ export function serve(connection: Connection): void {
   );
   connection.onDocumentFormatting(({ textDocument }) => within(textDocument, formatting));
   connection.onDocumentSymbol(({ textDocument }) => within(textDocument, outline));
+  connection.languages.semanticTokens.on(
+    ({ textDocument }) => within(textDocument, (document) => coloursOf(foundIn(document).file)) ?? { data: [] },
+  );
   documents.listen(connection);
   connection.listen();
 }

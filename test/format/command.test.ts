@@ -20,7 +20,11 @@ test("rewrites the files of a folder that are out of style, and names them", asy
 test("--check changes nothing, and fails only for a file that would change", async () => {
   const cwd = folderWith({ "a.lam": TIDY, "b.lam": UNTIDY });
   expect(await lamrun(["fmt", "--check", "a.lam"], { cwd })).toMatchObject({ code: 0, stdout: "" });
-  expect(await lamrun(["fmt", "--check", "."], { cwd })).toMatchObject({ code: 1, stdout: "b.lam\n" });
+  expect(await lamrun(["fmt", "--check", "."], { cwd })).toMatchObject({
+    code: 1,
+    stdout: "b.lam\n",
+    stderr: expect.stringContaining("1 file is not formatted"),
+  });
   expect(read(cwd, "b.lam")).toBe(UNTIDY);
 });
 

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { afterAll, describe, expect, test } from "vitest";
+import { LEGEND } from "../../src/lsp/colours.js";
 import { range, startEditor } from "./editor.js";
 
 const editor = await startEditor();
@@ -189,6 +190,8 @@ describe("completion", () => {
 
   test("offers an open record the fields that it has, then those named elsewhere", async () => {
     expect(await labels("let g r = r.other\nlet f row = (row.‸, row.body)")).toEqual(["body", "other"]);
+    editor.save("rows.lam", "type Row = {id : Num}\nlet rows = [{city = 1}]");
+    expect(await labels('import "rows.lam"\nlet f = map (λrow. row.‸')).toEqual(["city", "id"]);
   });
 
   test("offers options after `M`, types in an annotation and constructors in a pattern", async () => {
@@ -213,6 +216,19 @@ test("formatting gives one edit, keeps CRLF, and leaves a broken file alone", as
   expect(await editor.ask("formatting", "let a=1\r\n")).toMatchObject([{ newText: "let a = 1\r\n" }]);
   expect(await editor.ask("formatting", "let a = 1\n")).toEqual([]);
   expect(await editor.ask("formatting", "let a=(")).toEqual([]);
+});
+
+test("colours follow the lexer, a line at a time, and pass over a keyword that names a field", async () => {
+  const text = 'let a = M """\n😀 {{r.type}}""" -- why';
+  const { data } = await editor.ask("semanticTokens/full", text);
+  const [lines, words] = [text.split("\n"), [] as string[]];
+  for (let [at, line, column] = [0, 0, 0]; at < data.length; at += 5) {
+    [line, column] = [line + data[at], (data[at] > 0 ? 0 : column) + data[at + 1]];
+    words.push(`${lines[line].slice(column, column + data[at + 2])}:${LEGEND.tokenTypes[data[at + 3]]}`);
+  }
+  expect(words.join(" ")).toBe(
+    'let:keyword M:function """:string 😀 :string {{:operator }}:operator """:string -- why:comment',
+  );
 });
 
 test("the outline lists each definition, finished or not", async () => {
