@@ -11,7 +11,6 @@ const OTHER_NAMES = new Map<string, Format>([
   ["md", "markdown"],
   ["mdx", "markdown"],
   ["htm", "html"],
-  ["xhtml", "html"],
   ["tab", "tsv"],
   ["ndjson", "jsonl"],
 ]);

@@ -1,5 +1,5 @@
 import { lstat, readdir, readFile } from "node:fs/promises";
-import { dirname, join, relative, sep } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import picomatch from "picomatch";
 import { unreadable, type Reading, type Reason } from "./reading.js";
@@ -24,26 +24,35 @@ export interface Walk {
 
 /** The folder in which a glob starts, and the pattern below it. */
 export function globParts(source: string): { readonly base: string; readonly glob: string } | undefined {
-  const { isGlob, base, glob } = picomatch.scan(slashed(source), { unescape: true });
-  return isGlob ? { base: base === "" ? "." : base, glob } : undefined;
+  const segments = slashed(source).split("/");
+  const firstWith = (marks: RegExp): number => segments.findIndex((segment) => marks.test(segment));
+  // Brackets are common in the names of folders, so they start a glob only when nothing else does.
+  const start = firstWith(/[*?{]/) < 0 ? firstWith(/\[.+\]/) : firstWith(/[*?{]/);
+  if (start < 0) return undefined;
+  return { base: start === 0 ? "." : segments.slice(0, start).join("/") || "/", glob: segments.slice(start).join("/") };
+}
+
+/** picomatch would take parentheses for a group. */
+function matcher(glob: string): (path: string) => boolean {
+  return picomatch(glob.replace(/[()|]/g, "[$&]"), { dot: true });
 }
 
 /** A pattern with no slash matches a name at any depth. */
 export function excluder(patterns: readonly string[]): (path: string) => boolean {
   const plain = patterns.map((pattern) => slashed(pattern).replace(/\/$/, ""));
-  const matches = picomatch(
-    plain.flatMap((pattern) => [pattern, `${pattern}/**`]),
-    { dot: true },
-  );
-  return (path) => [slashed(path), ...slashed(path).split("/")].some((part) => matches(part));
+  const matchers = plain.flatMap((pattern) => [pattern, `${pattern}/**`]).map(matcher);
+  return (path) => {
+    const whole = slashed(path).replace(/^\.\//, "");
+    return matchers.some((matches) => matches(whole) || matches(basename(path)));
+  };
 }
 
 /** Finds the files under `root`, or those that match `glob`. No link is followed, so the walk cannot leave `root`. */
 export async function walk(root: Place, glob: string | undefined, { reading, isExcluded, found }: Walk): Promise<void> {
   const isDeep = glob?.includes("**") ?? true;
   const segments = glob?.split("/") ?? [];
-  const matches = glob === undefined ? () => true : picomatch(glob, { dot: true });
-  const dotted = segments.filter((part) => /(^|[{,])\./.test(part)).map((part) => picomatch(part));
+  const matches = glob === undefined ? () => true : matcher(glob);
+  const dotted = segments.filter((part) => /(^|[{,])\./.test(part)).map(matcher);
   const mayRead = reading.options.mayRead ?? (() => true);
 
   const visit = async (folder: Place, below: string[], outer: readonly Rules[], takesAll: boolean): Promise<void> => {

@@ -38,8 +38,8 @@ export async function writeTable(value: Value, type: Type, format: TableFormat):
   };
   const table = [header, ...rows.map((row) => cells(row).map(toJson))].map((row) => row.map(written));
   // Where Excel splits at semicolons or tabs, an unquoted one would start a new cell, which could be a formula.
-  // An empty cell that is alone in its row would read as a blank line.
-  return E.right(stringify(table, { quoted_match: /[;\t\r]/, quoted_empty: header.length === 1 || undefined }));
+  // Unquoted, the spaces around a cell could be trimmed, and a lone empty cell would be a blank line.
+  return E.right(stringify(table, { quoted_match: /[;\t\r]|^\s|\s$/, quoted_empty: header.length === 1 || undefined }));
 }
 
 /** A spreadsheet takes a leading apostrophe to mean text. */

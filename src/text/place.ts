@@ -15,7 +15,8 @@ const [newlinesBefore, formFeedsBefore] = [counterOf(/\n/g), counterOf(/\f/g)];
 
 /** Where a text's first word from the input stands, or else its own first word. */
 export function firstWord(text: Text): { readonly source: Source; readonly offset: number } {
-  const leaves = text.size === 0 ? [] : text.leaves();
+  // An empty line of joined files stands where its line end does.
+  const leaves = text.size === 0 && text.source.isJoined ? text.source.leaves(text.start, text.end + 1) : text.leaves();
   const fromInput = leaves.filter(({ source }) => source.origin !== undefined);
   const leaf = fromInput.find((one) => /\S/.test(one.toString())) ?? fromInput[0] ?? leaves[0] ?? text;
   return { source: leaf.source, offset: leaf.start + Math.max(0, leaf.toString().search(/\S/)) };

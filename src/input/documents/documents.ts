@@ -7,6 +7,7 @@ import type { Found } from "../find.js";
 import { extensionOf, formatOf } from "../formats.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { refuse, some, type Reading } from "../reading.js";
+import { offerRows } from "../tables/offered.js";
 import { codeOutliner } from "./code.js";
 import { hasUsableText } from "./usable.js";
 
@@ -56,13 +57,17 @@ async function documentText(file: Found, reading: Reading): Promise<Text> {
   if (format === "pdf") return (await import("./pdf.js")).pdfText(await bytesOf(file, reading), path, reading);
   if (format === "docx")
     return converted(await (await import("./docx.js")).docxMarkdown(await bytesOf(file, reading), path, reading));
-  if (format === "html")
-    return converted((await import("./html.js")).htmlMarkdown(await textOf(file, reading, LIMITS.markupBytes), path));
+  if (format === "html") {
+    const { htmlMarkdown, wellFormed } = await import("./html.js");
+    return converted(htmlMarkdown(wellFormed(await textOf(file, reading, LIMITS.markupBytes), path)));
+  }
   const text = await textOf(file, reading);
   const outliner = format === "markdown" ? markdownOutliner(text) : await codeOutliner(extensionOf(path), text);
   // pdftotext and its like end each page with a form feed.
   const hasPages = outliner === undefined && text.includes("\f");
-  return Text.of(text, hasPages ? { path, line: 1, page: 1 } : { path, line: 1 }, outliner);
+  const whole = Text.of(text, hasPages ? { path, line: 1, page: 1 } : { path, line: 1 }, outliner);
+  await offerRows(whole, path, format);
+  return whole;
 }
 
 function markdownOutliner(text: string): (() => Outline) | undefined {

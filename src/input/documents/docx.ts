@@ -1,12 +1,13 @@
-import { strFromU8, unzipSync } from "fflate";
+import { strFromU8, strToU8, unzipSync, zipSync, type Unzipped } from "fflate";
 import mammoth from "mammoth";
 import { Fault } from "../../diagnostics/fault.js";
 import { counted, listed } from "../../diagnostics/wording.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { refuse, type Reading } from "../reading.js";
+import { withClauseNumbers } from "./clauses.js";
 import { htmlMarkdown } from "./html.js";
 
-const STYLES = ["comment-reference => sup", "p[style-name='Title'] => h1:fresh", "r[style-name='Strong'] =>"];
+const STYLES = ["comment-reference => sup", "p[style-name='Title'] => h1:fresh"];
 
 /** The parts of the archive that mammoth does not read. */
 const UNREAD_PARTS = [
@@ -21,15 +22,17 @@ const MARGINS = /^word\/(header|footer)\d*\.xml$/;
 export async function docxMarkdown(bytes: Buffer, path: string, reading: Reading): Promise<string> {
   if (bytes.length === 0) return "";
   try {
-    const unread = unreadParts(bytes, path);
+    const { names, parts } = unpacked(bytes, path);
+    const unread = unreadParts(names, parts);
     const { value, messages } = await mammoth.convertToHtml(
-      { buffer: bytes },
+      { buffer: numbered(parts) },
       { styleMap: STYLES, includeEmbeddedStyleMap: false, convertImage: mammoth.images.imgElement(noImage) },
     );
     if (messages.some(({ message }) => message.includes("oMath"))) unread.push("equations");
     if (messages.some(({ message }) => message.includes("altChunk"))) unread.push("imported content");
     if (unread.length > 0) reading.warn("input/unread", `not read: ${listed(unread, "and")} in ${path}`);
-    return htmlMarkdown(value, path);
+    // Empty paragraphs are spacing, and the arrow after a footnote is mammoth's link back to its mark.
+    return htmlMarkdown(value.replace(/ ?<a href="#[^"]*">↑<\/a>|<p>(?:\s|<br \/>)*<\/p>/g, ""));
   } catch (thrown) {
     if (thrown instanceof Fault) throw thrown;
     const message = `${path} is damaged, locked with a password, or not a .docx file (${(thrown as Error).message})`;
@@ -41,22 +44,39 @@ function noImage(): Promise<{ src: string }> {
   return Promise.resolve({ src: "" });
 }
 
-/** It also refuses an archive that would unpack to too much, which its directory tells at once. */
-function unreadParts(bytes: Buffer, path: string): string[] {
+/** The name of every part, and the content of those that are XML. The archive's directory tells of too many at once. */
+function unpacked(bytes: Buffer, path: string): { readonly names: string[]; readonly parts: Unzipped } {
   const names: string[] = [];
+  const isXml = (name: string): boolean => /\.(xml|rels)$/.test(name);
   let size = 0;
-  const margins = unzipSync(bytes, {
+  unzipSync(bytes, {
     filter: ({ name, originalSize }) => {
       names.push(name);
-      if (/\.(xml|rels)$/.test(name) && (size += originalSize) > LIMITS.markupBytes)
-        throw tooLarge(`the XML inside ${path}`, LIMITS.markupBytes, "bytes");
-      return MARGINS.test(name);
+      if (isXml(name)) size += originalSize;
+      return false;
     },
   });
-  const parts = UNREAD_PARTS.flatMap(([noun, pattern]) => {
+  if (size > LIMITS.markupBytes) throw tooLarge(`the XML inside ${path}`, LIMITS.markupBytes, "bytes");
+  return { names, parts: unzipSync(bytes, { filter: ({ name }) => isXml(name) }) };
+}
+
+function numbered(parts: Unzipped): Buffer {
+  const xmlOf = (name: string): string | undefined => parts[name] && strFromU8(parts[name]);
+  const rewritten = Object.entries(parts).map(([name, xml]): [string, Uint8Array] =>
+    /^word\/document\d*\.xml$/.test(name)
+      ? [name, strToU8(withClauseNumbers(strFromU8(xml), xmlOf("word/numbering.xml"), xmlOf("word/styles.xml")))]
+      : [name, xml],
+  );
+  return Buffer.from(zipSync(Object.fromEntries(rewritten), { level: 0 }));
+}
+
+function unreadParts(names: readonly string[], parts: Unzipped): string[] {
+  const unread = UNREAD_PARTS.flatMap(([noun, pattern]) => {
     const count = names.filter((name) => pattern.test(name)).length;
     return count === 0 ? [] : [counted(count, noun)];
   });
-  const hasWords = Object.values(margins).some((xml) => /<w:t(?: [^<>]*)?>[^<\p{L}]*\p{L}/u.test(strFromU8(xml)));
-  return hasWords ? [...parts, "page headers or footers"] : parts;
+  const hasWords = Object.entries(parts).some(
+    ([name, xml]) => MARGINS.test(name) && /<w:t(?: [^<>]*)?>[^<\p{L}]*\p{L}/u.test(strFromU8(xml)),
+  );
+  return hasWords ? [...unread, "page headers or footers"] : unread;
 }

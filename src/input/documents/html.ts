@@ -1,4 +1,5 @@
 import { compile, type DomNode, type FormatCallback } from "html-to-text";
+import { defaultTreeAdapter, parse, serialize } from "parse5";
 import { composed } from "../content.js";
 import { LIMITS, tooLarge } from "../limits.js";
 
@@ -39,6 +40,13 @@ const raised: FormatCallback = (element, walk, builder) => {
   walk(element.children, builder);
 };
 
+/** Words that are struck out must not read as if they still held. */
+const struck: FormatCallback = (element, walk, builder) => {
+  builder.addInline("~~");
+  walk(element.children, builder);
+  builder.addInline("~~");
+};
+
 const table: FormatCallback = (element, walk, builder) => {
   const rows = within(element, ["tr"]).map((row) => within(row, ["td", "th"]));
   // One column, or a table of tables or headings, is there for layout.
@@ -70,6 +78,7 @@ function gridOf(rows: readonly DomNode[][], textOf: (cell: DomNode) => string): 
     let left = 0;
     for (const cell of cells) {
       while (grid[top]?.[left] !== undefined) left++;
+      if (left * rows.length > LIMITS.cells) throw tooLarge("a table", LIMITS.cells, "cells");
       const [text, width] = [textOf(cell), span(cell, "colspan", WIDEST_SPAN)];
       for (const row of grid.slice(top, top + span(cell, "rowspan", rows.length)))
         for (let across = 0; across < width; across++) row[left + across] = across === 0 ? text : "";
@@ -111,16 +120,11 @@ function holds(element: DomNode, names: RegExp): boolean {
 const as = (format: string, selectors: string): { selector: string; format: string }[] =>
   selectors.split(" ").map((selector) => ({ selector, format }));
 
-/** No document has this character, so it shows where the converter stopped going deeper. */
-const TOO_DEEP = "\uFFFF";
-
 const convert = compile({
   wordwrap: false,
   // The default drops all past 16 MB.
-  limits: { maxInputLength: Infinity, maxDepth: LIMITS.htmlDepth, ellipsis: TOO_DEEP },
-  // The default drops what a careless page has outside its <body>.
-  baseElements: { selectors: [] },
-  formatters: { markdownHeading: heading, fence, picture, raised, markdownTable: table },
+  limits: { maxInputLength: Infinity },
+  formatters: { markdownHeading: heading, fence, picture, raised, struck, markdownTable: table },
   selectors: [
     ...as("markdownHeading", "h1 h2 h3 h4 h5 h6"),
     ...as("skip", "head title template svg"),
@@ -129,14 +133,23 @@ const convert = compile({
     ...as("fence", "pre"),
     ...as("picture", "img"),
     ...as("raised", "sup"),
+    ...as("struck", "s del strike"),
     ...as("markdownTable", "table"),
     { selector: "ul", options: { itemPrefix: "- " } },
   ],
 });
 
 /** Markdown keeps the headings, lists and tables, both for the model and for splitting. */
-export function htmlMarkdown(html: string, path: string): string {
-  const markdown = convert(html.replaceAll(TOO_DEEP, ""));
-  if (markdown.includes(TOO_DEEP)) throw tooLarge(path, LIMITS.htmlDepth, "levels of nesting");
-  return `${composed(markdown).trim()}\n`;
+export function htmlMarkdown(html: string): string {
+  return `${composed(convert(html)).trim()}\n`;
+}
+
+/** Closes a page's tags where a browser would. Left to itself, the converter can run a table's rows together. */
+export function wellFormed(html: string, path: string): string {
+  let depth = 0;
+  const onItemPush = (): void => {
+    if (++depth > LIMITS.htmlDepth) throw tooLarge(path, LIMITS.htmlDepth, "levels of nesting");
+  };
+  const treeAdapter = { ...defaultTreeAdapter, onItemPush, onItemPop: () => void depth-- };
+  return serialize(parse(html, { treeAdapter, scriptingEnabled: false }), { scriptingEnabled: false });
 }

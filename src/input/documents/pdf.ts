@@ -28,7 +28,15 @@ type Trouble = keyof typeof TROUBLES;
 /** Each page is a source of its own, so any slice knows its page. */
 export async function pdfText(bytes: Uint8Array, path: string, reading: Reading): Promise<Text> {
   if (bytes.length === 0) return Text.of("");
-  const options = { verbosity: 0, isEvalSupported: false, stopAtErrors: true };
+  let lacksCharacterMap = false;
+  // pdf.js asks here for the maps that some East Asian fonts need. Without one, it leaves their text out in silence.
+  class BinaryDataFactory {
+    fetch({ kind }: { readonly kind: string }): Promise<never> {
+      lacksCharacterMap ||= kind === "cMapUrl";
+      return Promise.reject(new Error("not available"));
+    }
+  }
+  const options = { verbosity: 0, isEvalSupported: false, stopAtErrors: true, BinaryDataFactory };
   const pdf = await getDocumentProxy(new Uint8Array(bytes), options).catch(({ name, message }: Error) =>
     name === "PasswordException"
       ? refuse("input/unreadable", `${path} is locked with a password`, "save a copy without one")
@@ -54,6 +62,10 @@ export async function pdfText(bytes: Uint8Array, path: string, reading: Reading)
       const [what, hint] = TROUBLES[trouble];
       const which = `${numbers.length === 1 ? "page" : "pages"} ${ranges(numbers)}`;
       reading.warn("input/unread", `not read: ${which} of ${path}, with ${what}`, hint);
+    }
+    if (lacksCharacterMap) {
+      const message = `not read: the text of ${path} that is in a Chinese, Japanese or Korean font with no character map`;
+      reading.warn("input/unread", message, "convert it with `pdftotext`, which keeps the pages");
     }
     return Text.join(pages);
   } finally {

@@ -49,12 +49,26 @@ export function csvSheet(
     return false;
   });
 
-  const last = rows.at(-1);
-  if (last !== undefined && columns.length > 1 && TOTAL.test(last.cells.find((cell) => cell !== "") ?? "")) {
-    const message = `${path}, row ${last.row} looks like a row of totals, and is read like any other`;
-    reading.warn("input/totals", message, "if it is not data, delete it");
+  const doubt = (line: Line | undefined, what: string): void => {
+    const message = `${path}, row ${line?.row} looks like a row of ${what}, and is read like any other`;
+    reading.warn("input/doubtful-row", message, "if it is not data, delete it");
+  };
+  if (columns.length > 1 && startsWithUnits(rows)) doubt(rows[0], "units");
+  if (columns.length > 1 && TOTAL.test(rows.at(-1)?.cells.find(Boolean) ?? "")) doubt(rows.at(-1), "totals");
+  const allHave = (mark: string): boolean => rows.every(({ cells }) => cells[0]?.includes(mark));
+  if (columns.length === 1 && fields.length === 0 && rows.length > 1 && [",", ";", "\t"].some(allHave)) {
+    const message = `${path} is read as one column, under ${quoted(shortened(columns[0] ?? "", 40))}`;
+    reading.warn("input/doubtful-row", message, "if that is a title, put a blank row after it");
   }
   return { path, columns, rows, mayGroupWithPoints: delimiter === ";", isJson: false };
+}
+
+/** Whether the first row has no number, and a word or sign where the rows below it have only numbers. */
+function startsWithUnits(rows: readonly Line[]): boolean {
+  const [first, ...below] = rows.slice(0, 100).map(({ cells }) => cells);
+  const isNumber = (cell = ""): boolean => /^-?[\d.,]+$/.test(cell);
+  if (first === undefined || below.length < 3 || first.some((cell) => isNumber(cell))) return false;
+  return first.some((cell, at) => cell !== "" && below.every((cells) => isNumber(cells[at])));
 }
 
 /** The rows that are not blank. */

@@ -32,7 +32,7 @@ export function dialectOf(text: string, usual: string, fields: readonly string[]
     const rows = sampleRows(sample, delimiter).map((cells, at) => (declared !== undefined && at === 0 ? [] : cells));
     const found = rows.map((cells) => fields.filter((field) => matching(field, cells).length > 0).length);
     const mostFound = Math.max(0, ...found);
-    const header = headerAmong(rows, (at) => found[at] === mostFound);
+    const header = headerAmong(rows, (at) => (mostFound > 0 ? found[at] === mostFound : mayBeHeader(rows, at)));
     const cells = rows[header] ?? [];
     const alike = rows.filter(({ length }) => length === cells.length).length / Math.max(1, rows.length);
     return { delimiter, header, mostFound, alike: cells.length > 1 ? alike : 0, width: cells.length };
@@ -51,6 +51,17 @@ function headerAmong(rows: readonly string[][], isCandidate: (at: number) => boo
   const isWide = (cells: readonly string[]): boolean =>
     reachOf(cells) >= width && filledCount(cells) > reachOf(cells) / 2 - (cells[0] === "" ? 0.5 : 0);
   return (candidates.find(({ cells }) => isWide(cells)) ?? candidates[0])?.at ?? 0;
+}
+
+/** With no names to look for, a row is the header only if it is the first, or if those above it are plainly no table. */
+function mayBeHeader(rows: readonly string[][], at: number): boolean {
+  const [above, cells] = [rows.slice(0, at).filter((row) => filledCount(row) > 0), present(rows[at])];
+  if (above.length === 0) return true;
+  if (cells.some((cell) => /^-?[\d.,]+$/.test(cell) && !/^(19|20)\d\d$/.test(cell))) return false;
+  if (filledCount(present(rows[at - 1])) === 0) return above.every((row) => filledCount(row) < filledCount(cells));
+  const isTitle = (row: readonly string[]): boolean =>
+    filledCount(row) <= filledCount(cells) / 2 && (row.length === cells.length || cells.length > 2);
+  return above.every(isTitle);
 }
 
 function sampleRows(sample: string, delimiter: string): string[][] {

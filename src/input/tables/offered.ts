@@ -1,0 +1,98 @@
+import { isError } from "../../diagnostics/diagnostic.js";
+import { Fault, present } from "../../diagnostics/fault.js";
+import { offerTable, type Table } from "../../text/records.js";
+import { Text } from "../../text/text.js";
+import { isoDate } from "../../values/date.js";
+import type { Format } from "../formats.js";
+import { LIMITS, tooLarge } from "../limits.js";
+import { Reading } from "../reading.js";
+import { jsonText, type Datum, type Row, type Sheet } from "./datum.js";
+import { jsonLinesSheet, jsonSheet } from "./json.js";
+import { dateReader, Misfit, numberReader } from "./spelling.js";
+
+/** Lets `records` find the rows of a file that was read as Text, with the readers that a `main` over rows would get. */
+export async function offerRows(text: Text, path: string, format: Format): Promise<void> {
+  const written = text.toString();
+  const offer = (isGuess: boolean, read: (reading: Reading) => Sheet): void =>
+    offerTable(text.source, () => {
+      const reading = new Reading({});
+      try {
+        if (written.length > LIMITS.tableBytes) throw tooLarge(path, LIMITS.tableBytes, "bytes");
+        const sheet = read(reading);
+        const fault = reading.errors.find(isError);
+        if (fault !== undefined) throw new Fault(fault);
+        return sheet.columns && { entries: entriesOf(sheet, sheet.columns, text), warnings: reading.warnings };
+      } catch (thrown) {
+        if (thrown instanceof Fault && (isGuess || thrown.diagnostic.code === "input/not-a-table")) return undefined;
+        throw thrown;
+      }
+    });
+  if (format === "csv" || format === "tsv") {
+    const { csvSheet } = await import("./csv.js");
+    offer(false, (reading) => csvSheet(written, path, format === "tsv" ? "\t" : ",", [], reading));
+  } else if (format === "jsonl" || (format === "text" && /^\s*\{.*\}[ \t]*\n\s*\{/.test(written.slice(0, 100_000))))
+    offer(format === "text", () => jsonLinesSheet(written, path, []));
+  else if (format === "json" || (format === "text" && /^\s*\[\s*\{/.test(written.slice(0, 1_000))))
+    offer(format === "text", (reading) => jsonSheet(written, path, [], reading));
+}
+
+function entriesOf(sheet: Sheet, columns: readonly string[], file: Text): Table["entries"] {
+  const { path, rows, isJson } = sheet;
+  const starts = [0, ...Array.from(file.toString().matchAll(/\n/g), ({ index }) => index + 1)];
+  const textOf = ({ row, line, cells }: Row): Text => {
+    if (!isJson) {
+      const lines =
+        1 +
+        (cells
+          .filter((cell) => typeof cell === "string")
+          .join("")
+          .match(/\n/g)?.length ?? 0);
+      return file.slice(present(starts[line - 1]), (starts[line - 1 + lines] ?? file.size + 1) - 1);
+    }
+    const members = columns.flatMap((name, column) =>
+      cells[column] === undefined ? [] : [[name, cells[column]] as const],
+    );
+    return Text.of(jsonText(new Map(members)), { path, row, line, isOneLine: true });
+  };
+  const names = columns.map((name, at) => Text.of(name === "" ? `column ${at + 1}` : name));
+  const values = columns.map((_, at) =>
+    respelled(
+      rows.map(({ cells }) => plain(cells[at])),
+      sheet,
+    ),
+  );
+  return rows.map((row, at) => ({
+    text: textOf(row),
+    fields: names.map((name, column) => [name, Text.of(present(values[column]?.[at]))]),
+  }));
+}
+
+function plain(cell: Datum | undefined): string {
+  return typeof cell === "string" ? cell.trim() : cell === undefined || cell === null ? "" : jsonText(cell);
+}
+
+/** Only a whole column can say what 1,200 or 01/02/2024 means, so it is settled here, for `parseNum` and `parseDate`. */
+function respelled(column: readonly string[], { mayGroupWithPoints }: Sheet): readonly string[] {
+  const filled = column.filter((cell) => cell !== "");
+  const through = (read: (cell: string) => string | Misfit): string[] | undefined =>
+    filled.every((cell) => !(read(cell) instanceof Misfit))
+      ? column.map((cell) => cell && (read(cell) as string))
+      : undefined;
+  if (filled.some((cell) => /^\d{1,2}[-/.]\d{1,2}[-/.]\d{4}/.test(cell))) {
+    const read = dateReader(filled);
+    return (
+      through((cell) => {
+        const date = read(cell);
+        return date instanceof Misfit ? date : isoDate(date.items[0] as number);
+      }) ?? column
+    );
+  }
+  if (!filled.some((cell) => /[,\p{Sc}]/u.test(cell))) return column;
+  const read = numberReader(filled, mayGroupWithPoints);
+  return (
+    through((cell) => {
+      const number = read(cell);
+      return number instanceof Misfit ? number : String(number);
+    }) ?? column
+  );
+}
