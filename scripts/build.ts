@@ -30,6 +30,13 @@ await build({
   },
   logLevel: "warning",
 });
+await build({
+  entryPoints: { "report-page": "src/report/page/main.ts", "report-style": "src/report/page/style.css" },
+  outdir,
+  bundle: true,
+  minify: true,
+  logLevel: "warning",
+});
 chmodSync(join(outdir, "lamrun.js"), 0o755);
 
 if (outdir === "dist") {

@@ -1,5 +1,5 @@
 import * as E from "fp-ts/lib/Either.js";
-import { isError, positionOf, type Diagnostic, type Phase, type Span } from "../diagnostics/diagnostic.js";
+import { error, isError, positionOf, type Diagnostic, type Phase, type Span } from "../diagnostics/diagnostic.js";
 import { present } from "../diagnostics/fault.js";
 import { renderDiagnostic } from "../diagnostics/render.js";
 import type { Usage } from "../runtime/events.js";
@@ -66,4 +66,13 @@ export function causesOf(error: LamrunError): readonly Diagnostic[] {
 export function orThrow<A>(result: E.Either<Diagnostic | readonly Diagnostic[], A>): A {
   if (E.isLeft(result)) throw new LamrunError([result.left].flat());
   return result.right;
+}
+
+/** Anything but a `LamrunError` is a bug of ours. It is still one message, with no stack. */
+export function asLamrunError(thrown: unknown): LamrunError {
+  if (thrown instanceof LamrunError) return thrown;
+  const details = process.env["LAMRUN_DEBUG"]
+    ? { notes: [String((thrown as Error | undefined)?.stack)] }
+    : { hint: "this is a bug in lamrun; LAMRUN_DEBUG=1 shows where" };
+  return new LamrunError([error("run/internal", thrown instanceof Error ? thrown.message : String(thrown), details)]);
 }

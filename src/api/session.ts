@@ -20,6 +20,7 @@ import { openModels } from "./open-models.js";
 import { faultsInOptions, type RunOptions } from "./options.js";
 import { planOf, type Plan } from "./plan.js";
 import { addUsage, Timeline } from "./progress.js";
+import { sampleOf } from "./sample.js";
 
 /** What lamrun's own tools need beyond the public options. */
 export interface Hooks {
@@ -27,6 +28,9 @@ export interface Hooks {
   readonly onPlan?: ((plan: Plan) => void) | undefined;
   readonly onDownload?: ((progress: DownloadProgress) => void) | undefined;
   readonly onNotice?: ((message: string) => void) | undefined;
+  readonly onResult?: ((value: Value) => void) | undefined;
+  /** Reads only so many rows, files or passages of the input. */
+  readonly sample?: number | undefined;
   readonly trace?: ((job: Job) => RunSettings["onRule"]) | undefined;
   /** Asked of every input file, once its symbolic links are resolved. */
   readonly mayRead?: ((realPath: string) => boolean) | undefined;
@@ -96,8 +100,9 @@ export class Session {
     const read = await readInput(sources, type, { encoding, format, signal, mayRead: this.hooks.mayRead })();
     this.stopIfAborted();
     const { value, warnings } = orThrow(read);
-    this.report(warnings);
-    return value;
+    const sample = this.hooks.sample === undefined ? undefined : sampleOf(value, this.hooks.sample);
+    this.report([...warnings, ...(sample?.warnings ?? [])]);
+    return sample?.value ?? value;
   }
 
   async models(): Promise<ModelSet> {
@@ -125,7 +130,7 @@ export class Session {
     const remainder = await this.admit(bounds, held !== undefined && E.isRight(held) && held.right.replies > 0);
     const unbounded = lacksBudget(bounds, this.options);
     if (unbounded) this.report([{ ...unbounded, severity: "warning" }]);
-    return planOf(bounds, remainder, this.warnings);
+    return this.announce(planOf(bounds, remainder, this.warnings));
   }
 
   async run(work: Work): Promise<Value> {
@@ -134,9 +139,7 @@ export class Session {
     const remainder = await this.admit(bounds, false);
     const unbounded = lacksBudget(bounds, this.options);
     if (unbounded) this.report([unbounded]);
-    const plan = planOf(bounds, remainder, this.warnings);
-    this.hooks.onPlan?.(plan);
-    this.options.onEvent?.({ type: "plan", plan });
+    const plan = this.announce(planOf(bounds, remainder, this.warnings));
     return this.execute(bounds.job, plan.calls.max ?? undefined);
   }
 
@@ -147,6 +150,12 @@ export class Session {
 
   private get retries(): number {
     return this.options.retries ?? DEFAULT_RETRIES;
+  }
+
+  private announce(plan: Plan): Plan {
+    this.hooks.onPlan?.(plan);
+    this.options.onEvent?.({ type: "plan", plan });
+    return plan;
   }
 
   private async jobFor(work: Work): Promise<Omit<Job, "room">> {
@@ -187,7 +196,9 @@ export class Session {
     });
     this.usage = addUsage(this.usage, usage);
     this.report(warnings);
-    return orThrow(result);
+    const value = orThrow(result);
+    this.hooks.onResult?.(value);
+    return value;
   }
 
   private async finish(planning: Planning): Promise<E.Either<Diagnostic[], Bounds>> {

@@ -12,7 +12,7 @@ import type { Estimate } from "../planner/shape.js";
 import { labelsItems, type Task } from "../planner/tasks.js";
 import type { AskFlags } from "./ask-flags.js";
 import { usageError } from "./exit.js";
-import { inSession } from "./in-session.js";
+import { inSession, type Work } from "./in-session.js";
 import { showPlan } from "./show-plan.js";
 import { say } from "./terminal.js";
 
@@ -20,7 +20,7 @@ export function ask(question: string, flags: AskFlags): Promise<number> {
   const { task, strategy, accuracy, maxDepth, maxPiece, maxItems, items, label: labels, emit: path, dryRun } = flags;
   const assume = { short: flags.assumeShort, full: flags.assumeFull, merge: flags.assumeMerge };
   const settings: AskSettings = { task, strategy, accuracy, assume, maxDepth, maxPiece, maxItems, items, labels };
-  return inSession(dryRun && needsNoPick(settings, question) ? "plan" : "run", flags, async (session) => {
+  const asking: Work = async (session) => {
     session.report(faultsInAsk(settings));
     // A slip such as `--emit notes.txt` must not write over the input.
     if (path !== undefined && !path.endsWith(".lam")) throw usageError("--emit takes a file whose name ends in .lam");
@@ -36,7 +36,9 @@ export function ask(question: string, flags: AskFlags): Promise<number> {
     if (!flags.quiet && !flags.json) say(inert(showUnderstanding(made)));
     const result = await answerOf(session, work);
     return { json: () => ({ value: result.value, ...made }), text: () => showAnswer(made.task, result) };
-  });
+  };
+  const purpose = dryRun && needsNoPick(settings, question) ? "plan" : "run";
+  return inSession(purpose, flags, asking, { title: question, isPlan: dryRun });
 }
 
 async function emit(path: string, program: string): Promise<void> {

@@ -1,16 +1,19 @@
-import { Argument, Command } from "commander";
+import { Argument, Command, Option } from "commander";
 import { packageFile } from "../package-files.js";
 import { withAskFlags, type AskFlags } from "./ask-flags.js";
 import {
+  repeated,
   withArgFlag,
   withInputFlags,
   withModelFlags,
   withOutputFlags,
-  withTableFlag,
+  withReportFlag,
+  withRunOnlyFlags,
   withWorkerFlags,
   type OutputFlags,
   type RunFlags,
 } from "./flags.js";
+import type { McpFlags } from "./mcp.js";
 
 const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  lamrun ${line}`).join("\n")}`;
 
@@ -38,11 +41,11 @@ export function commands(finish: (exitCode: number) => void): Command {
       )}\n${EXIT_CODES}`,
     );
   const onProgram = (name: string, description: string): Command =>
-    withOutputFlags(
-      withModelFlags(withArgFlag(withInputFlags(lamrun.command(name).description(description)))),
+    withReportFlag(
+      withOutputFlags(withModelFlags(withArgFlag(withInputFlags(lamrun.command(name).description(description))))),
     ).argument("<program>", "a .lam file");
 
-  withTableFlag(onProgram("run", "check, plan and run a program (the word `run` may be left out)"))
+  withRunOnlyFlags(onProgram("run", "check, plan and run a program (the word `run` may be left out)"))
     .addHelpText(
       "after",
       examples(
@@ -74,7 +77,7 @@ export function commands(finish: (exitCode: number) => void): Command {
     .action(async (paths: string[], flags: RunFlags) => finish(await (await import("./repl.js")).repl(paths, flags)));
 
   const asking = lamrun.command("ask").description("answer a question: pick the task, write the program and run it");
-  withOutputFlags(withModelFlags(withAskFlags(withInputFlags(asking))))
+  withReportFlag(withOutputFlags(withModelFlags(withAskFlags(withInputFlags(asking)))))
     .argument("<question>")
     .addHelpText(
       "after",
@@ -99,6 +102,15 @@ export function commands(finish: (exitCode: number) => void): Command {
     .description("serve an editor, by the Language Server Protocol")
     .option("--stdio", "talk over standard input and output, which is the only way")
     .action(async () => finish(await (await import("./lsp.js")).lsp()));
+
+  const serving = lamrun
+    .command("mcp")
+    .description("serve an agent, by the Model Context Protocol; the limits are for the server's whole life")
+    .option("--allow <folder>", "a folder that may be read (repeatable; with none, no file may be)", repeated)
+    .addOption(new Option("--child").hideHelp());
+  withModelFlags(serving)
+    .addHelpText("after", examples("mcp --allow ~/contracts --model gpt-4o-mini --max-cost 2"))
+    .action(async (flags: McpFlags) => finish(await (await import("./mcp.js")).mcp(flags)));
 
   withWorkerFlags(lamrun.command("worker").description("serve the calls of runs that use --queue, until stopped"))
     .addHelpText("after", examples("worker --queue redis://queue-host:6379 --base-url http://localhost:8000/v1"))

@@ -1,4 +1,4 @@
-import { causesOf, LamrunError } from "../api/errors.js";
+import { asLamrunError, causesOf, LamrunError } from "../api/errors.js";
 import { error, isError, type Diagnostic, type Phase } from "../diagnostics/diagnostic.js";
 import { printJson, showDiagnostic } from "./terminal.js";
 
@@ -22,15 +22,6 @@ export function exitCodeOf(diagnostics: readonly Diagnostic[]): number {
 
 export function usageError(message: string, hint?: string): LamrunError {
   return new LamrunError([error("input/usage", message, { hint })]);
-}
-
-/** Anything but a `LamrunError` is a bug of ours. It is still one message, with no stack. */
-export function asLamrunError(thrown: unknown): LamrunError {
-  if (thrown instanceof LamrunError) return thrown;
-  const details = process.env["LAMRUN_DEBUG"]
-    ? { notes: [String((thrown as Error | undefined)?.stack)] }
-    : { hint: "this is a bug in lamrun; LAMRUN_DEBUG=1 shows where" };
-  return new LamrunError([error("run/internal", thrown instanceof Error ? thrown.message : String(thrown), details)]);
 }
 
 /** Shows the errors, and gives the exit code. Warnings were shown as they arose. */

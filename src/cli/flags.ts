@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { AMOUNT, RULES, type Rule } from "../api/options.js";
+import { AMOUNT, RULES, wholeFrom, type Rule } from "../api/options.js";
 
 export interface OutputFlags {
   readonly json?: boolean;
@@ -35,6 +35,8 @@ export interface RunFlags extends OutputFlags {
   readonly cacheDir?: string;
   readonly cache?: boolean;
   readonly format?: "csv" | "jsonl";
+  readonly report?: string;
+  readonly trial?: number;
 }
 
 /** Takes 128000, 128_000 and 128,000 alike. `0,500` could be a half, so it is refused. */
@@ -48,7 +50,7 @@ export function numberBy(rule: Rule): (written: string) => number {
   };
 }
 
-const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
 export function withInputFlags(command: Command): Command {
   return command
@@ -116,8 +118,13 @@ export function withOutputFlags(command: Command): Command {
     .option("-q, --quiet", "no progress and no bill; warnings still show");
 }
 
-export function withTableFlag(command: Command): Command {
-  return command.addOption(
-    new Option("--format <kind>", "write a list as a table").choices(["csv", "jsonl"]).conflicts("json"),
-  );
+export function withReportFlag(command: Command): Command {
+  return command.option("--report <file.html>", "write a page with the plan, the calls and the citations");
+}
+
+export function withRunOnlyFlags(command: Command): Command {
+  const trial = new Option("--trial [n]", "try n rows, files or passages, and show each prompt and reply");
+  return command
+    .addOption(trial.preset("3").argParser(numberBy(wholeFrom(1))))
+    .addOption(new Option("--format <kind>", "write a list as a table").choices(["csv", "jsonl"]).conflicts("json"));
 }

@@ -7,7 +7,7 @@ import { inert } from "../diagnostics/render.js";
 import { tableColumns, writeTable } from "../output/table.js";
 import { toJson } from "../values/json.js";
 import type { RunFlags } from "./flags.js";
-import { inSession } from "./in-session.js";
+import { inSession, type Work } from "./in-session.js";
 import { showPlan } from "./show-plan.js";
 import { showResult } from "./show-result.js";
 
@@ -15,7 +15,7 @@ const entryAt = (path: string): Entry => orThrow(entryOf(accepted(compilePath(pa
 
 export function run(path: string, flags: RunFlags, hooks?: Pick<Hooks, "trace">): Promise<number> {
   const { format } = flags;
-  const work: Parameters<typeof inSession>[2] = async (session) => {
+  const work: Work = async (session) => {
     const entry = entryAt(path);
     // A result that cannot be written must be found before it is paid for.
     if (format) orThrow(tableColumns(entry.result, format));
@@ -25,14 +25,15 @@ export function run(path: string, flags: RunFlags, hooks?: Pick<Hooks, "trace">)
       text: async () => (format ? orThrow(await writeTable(value, entry.result, format)) : showResult(toJson(value))),
     };
   };
-  return inSession("run", flags, work, hooks);
+  return inSession("run", flags, work, { title: path, ...hooks });
 }
 
 export function plan(path: string, flags: RunFlags): Promise<number> {
-  return inSession("plan", flags, async (session) => {
+  const work: Work = async (session) => {
     const planned = await session.plan(await session.prepare(entryAt(path)));
     return { json: () => planned, text: () => showPlan(planned, flags.batch) };
-  });
+  };
+  return inSession("plan", flags, work, { title: path });
 }
 
 export async function trace(path: string, flags: RunFlags): Promise<number> {
