@@ -6,7 +6,7 @@ import { startRedis } from "../test/queue/redis.js";
 import { benchmark, startLamrun, startModel, startWorker, writeProgram } from "./fleet.js";
 
 const SLOTS = 8;
-const [calls = 1_920, latencyMs = 500] = process.argv.slice(2).map(Number);
+const [calls = 960, latencyMs = 2_000] = process.argv.slice(2).map(Number);
 
 async function measure(folder: string, workers: number) {
   const redis = await startRedis();
@@ -32,7 +32,8 @@ async function measure(folder: string, workers: number) {
 
 await benchmark(async (folder) => {
   writeProgram(folder, calls);
-  const [one, four] = [await measure(folder, 1), await measure(folder, 4)];
+  // The two fleets share nothing, and spend their time waiting for their models, so they can run side by side.
+  const [one, four] = await Promise.all([measure(folder, 1), measure(folder, 4)]);
   deepStrictEqual(four.value, one.value);
   console.log(`four workers against one: ${(one.whole / four.whole).toFixed(2)}× for the whole command,`);
   console.log(`${(one.serving / four.serving).toFixed(2)}× from first request to last reply (load ${loadavg()[0]})`);

@@ -6,6 +6,8 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 
 export interface Line {
   readonly custom_id: string;
+  readonly method: string;
+  readonly url: string;
   readonly body: { readonly model: string; readonly messages: { content: string }[]; readonly [more: string]: unknown };
   readonly prompt: string;
 }
@@ -13,8 +15,10 @@ export interface Line {
 /** A reply's text, an error response, or `undefined` for a request that the batch never reached. */
 export type Result = string | { readonly status: number; readonly error: object } | undefined;
 
+type BatchObject = Record<string, unknown> & { status: string };
+
 export interface SimulatedBatch {
-  readonly object: Record<string, any>;
+  readonly object: BatchObject;
   readonly lines: readonly Line[];
   /** Until it is called, the batch stays in progress. */
   end(status?: "completed" | "expired" | "cancelled", reply?: (line: Line) => Result): void;
@@ -48,7 +52,7 @@ export async function startSimulatedBatches(options: Options = {}) {
     return `file-${fileCount}`;
   }
 
-  function invalidity(lines: readonly any[], bytes: number) {
+  function invalidity(lines: readonly Line[], bytes: number) {
     const queued = batches.filter(({ object }) => /^(validating|in_progress)$/.test(object.status));
     if (lines.length > 50_000 || bytes > 200_000_000)
       return { code: "too_many_tasks", message: "The file is too large." };
@@ -76,7 +80,7 @@ export async function startSimulatedBatches(options: Options = {}) {
       .map((text) => JSON.parse(text));
     for (const line of lines) line.prompt = line.body.messages[0].content;
     const [index, invalid] = [batches.length, invalidity(lines, Buffer.byteLength(content))];
-    const object: Record<string, any> = {
+    const object: BatchObject = {
       id: `batch_${index}`,
       object: "batch",
       input_file_id,
@@ -124,7 +128,7 @@ export async function startSimulatedBatches(options: Options = {}) {
     return [200, batch.object];
   }
 
-  async function route(request: IncomingMessage, name: string, url: URL): Promise<any[]> {
+  async function route(request: IncomingMessage, name: string, url: URL) {
     const body = new Response(await buffer(request), { headers: request.headers as Record<string, string> });
     if (apiKey && request.headers.authorization !== `Bearer ${apiKey}`)
       return problem(401, `Incorrect API key provided: ${request.headers.authorization}`);

@@ -36,7 +36,7 @@ test.each(["bullmq", "ioredis"])("says in one line what to install when %s is mi
 });
 
 test("ends a worker that has no queue, or no Redis", async () => {
-  const [none, away] = await Promise.all([lamrun(["worker"]), lamrun(["worker", "--queue", await unusedQueue()])]);
+  const [none, away] = [await lamrun(["worker"]), await lamrun(["worker", "--queue", await unusedQueue()])];
   expect([none.code, away.code]).toEqual([2, 4]);
   expect(away.stderr).toContain("cannot use the Redis at");
 });
