@@ -4,12 +4,13 @@ import { storeFolder } from "../runtime/store.js";
 import type { ModelOptions, RunOptions } from "./options.js";
 
 /** How calls reach a model, when it is not directly. */
-export type Route = Pick<ModelSettings, "queue" | "queueWaitSeconds" | "batch">;
+export type Route = Pick<ModelSettings, "queue" | "queueWaitSeconds" | "budgetsOnPrice" | "batch">;
 
 /** A role with a server of its own is asked directly. */
-export function routeOf(options: RunOptions, role: ModelOptions = {}, isElsewhere = false): Route {
+export function routeOf(options: RunOptions, role?: ModelOptions, isElsewhere = false): Route {
   const { queue, queueWaitSeconds, batch, cache } = options;
-  if (queue !== undefined) return role.baseUrl === undefined ? { queue, queueWaitSeconds } : {};
+  const budgetsOnPrice = options.maxCost !== undefined && (role ?? options).price === undefined;
+  if (queue !== undefined) return role?.baseUrl === undefined ? { queue, queueWaitSeconds, budgetsOnPrice } : {};
   if (!batch || isElsewhere) return {};
   return { batch: { folder: storeFolder(typeof cache === "string" ? cache : undefined) } };
 }

@@ -24,6 +24,8 @@ export interface ModelSettings {
   readonly queue?: string | undefined;
   /** How long to wait for a worker, or for Redis to come back. */
   readonly queueWaitSeconds?: number | undefined;
+  /** True when a limit on money rests on the price that the workers give. */
+  readonly budgetsOnPrice?: boolean | undefined;
   readonly batch?: BatchSettings | undefined;
   /** Told what a queue or a batch is waiting for. */
   readonly onNotice?: ((notice: string) => void) | undefined;

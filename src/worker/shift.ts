@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Job, Queue, RateLimiterOptions, Worker } from "bullmq";
+import { NOTHING_USED } from "../backends/opened-model.js";
 import { Board } from "../backends/queue/board.js";
 import type { Link } from "../backends/queue/link.js";
 import { HEARTBEAT_MS, QUEUE_OPTIONS, queueNameOf, type Announcement, type Order } from "../backends/queue/protocol.js";
@@ -9,6 +10,7 @@ import { messageOf } from "../backends/wording.js";
 import { present } from "../diagnostics/fault.js";
 import { counted } from "../diagnostics/wording.js";
 import type { Model } from "../model/model.js";
+import type { Price } from "../replies/models.js";
 import { request, type NoReply, type Response } from "../runtime/request.js";
 
 export interface ShiftSettings {
@@ -29,6 +31,13 @@ const FIRST_REST_MS = 2_000;
 const LONGEST_REST_MS = 30_000;
 const MOST_ERRORS_IN_A_ROW = 10;
 const LEAVING_MS = 1_000;
+
+const TOO_DEAR: NoReply = {
+  kind: "fatal",
+  message: "--max-cost cannot be kept, because a worker has joined whose price is higher or not known",
+  hint: "run the same command again, so that it is budgeted at that worker's price",
+  usage: NOTHING_USED,
+};
 
 /** One worker at work: it takes jobs, asks its model, and posts what came of each. */
 export class Shift {
@@ -79,7 +88,7 @@ export class Shift {
 
   async begin(): Promise<void> {
     try {
-      await Promise.all([this.worker.waitUntilReady(), this.announce()]);
+      await this.link.promptly(Promise.all([this.worker.waitUntilReady(), this.announce()]));
     } catch (cause) {
       await this.worker.close(true);
       throw cause;
@@ -109,11 +118,12 @@ export class Shift {
     await this.worker.close(true);
   }
 
-  private async serve({ id: job, data: { id, ...asked } }: Job<Order>, token: string): Promise<void> {
+  private async serve({ id: job, data: { id, budgetedPrice, ...asked } }: Job<Order>, token: string): Promise<void> {
     const controller = new AbortController();
     this.inHand.add(controller);
     try {
       if (!(await this.board.claim(id, present(job), token, () => this.link.boot))) return;
+      if (isDearer(this.announcement.price, budgetedPrice)) return await this.board.settle(id, token, TOO_DEAR);
       this.served++;
       const response = await request(this.model, { ...asked, signal: controller.signal });
       // The run finds the job gone, and counts the request as lost.
@@ -173,6 +183,10 @@ export class Shift {
   private tell(notice: string): void {
     this.settings.onNotice?.(notice);
   }
+}
+
+function isDearer(own: Price | null, budgeted: Price | null): boolean {
+  return budgeted !== null && (own === null || own.input > budgeted.input || own.output > budgeted.output);
 }
 
 /** BullMQ heeds a shared pause only when there is a limiter, so a worker with no limit has one that never binds. */

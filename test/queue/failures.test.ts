@@ -127,6 +127,11 @@ describeWithRedis("a queue when Redis fails", () => {
     expect(error.message).not.toContain("wrong-password");
   });
 
+  test("refuses a database that Redis does not have", async () => {
+    const error = await runOn({ url: `${(await redisServer()).url}/99` }, asking(1), { queueWaitSeconds: 0 });
+    expect(error.message).toContain("DB index is out of range");
+  });
+
   test("says that Redis is full", async () => {
     const redis = await redisServer();
     await workerOn(redis);

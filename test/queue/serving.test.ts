@@ -111,6 +111,19 @@ describeWithRedis("a queue with workers", () => {
     expect(await runOn(redis, asking(1), { maxCost: 1 })).toMatchObject({ code: "input/price-unknown" });
   });
 
+  test("lets no dearer worker that joins later spend a limit on money", async () => {
+    const redis = await redisServer();
+    const { open, reply } = gate();
+    const cheap = await workerOn(redis, { reply, concurrency: 1, price: { input: 1, output: 1 } });
+    const { outcome } = startRun(redis, asking(2), { maxCost: 1 });
+    await until(() => cheap.server.requests.length === 1);
+    const dear = await workerOn(redis, { price: { input: 1, output: 9 } });
+    await until(async () => (await redis.client.keys("*:request:*")).length === 1);
+    open();
+    expect((await outcome).message).toContain("a worker has joined whose price is higher");
+    expect(dear.server.requests).toEqual([]);
+  });
+
   test("sends each role to the workers of its model", async () => {
     const redis = await redisServer();
     await workerOn(redis, { reply: () => "small", server: { models: ["qwen:1b"] } });

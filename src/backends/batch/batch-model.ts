@@ -1,6 +1,6 @@
 import type { OpenedModel } from "../opened-model.js";
 import { inBatch, priceOf } from "../prices.js";
-import { OPENAI_HOST, parseAddress } from "../server/address.js";
+import { parseAddress } from "../server/address.js";
 import { openServerModel } from "../server/server-model.js";
 import type { BatchSettings, ModelSettings } from "../settings.js";
 import { Rounds } from "./rounds.js";
@@ -10,8 +10,6 @@ const MOST_IN_FLIGHT = 250_000;
 
 /** Replies reach the run over a few turns of the event loop, and each may bring a new request. */
 const SETTLING_MS = 25;
-
-const BEFORE_O200K = /^(ft:)?gpt-(3|4(?![o.]))/;
 
 /** A server's model, asked through its Batch API. It has the same identity, so the two share their cached replies. */
 export async function openBatchModel(batch: BatchSettings, settings: ModelSettings): Promise<OpenedModel> {
@@ -32,8 +30,6 @@ export async function openBatchModel(batch: BatchSettings, settings: ModelSettin
   return {
     ...server,
     concurrency: MOST_IN_FLIGHT,
-    // A margin in the budget would split a round into many, and each may take a day.
-    readsO200k: address.host === OPENAI_HOST && !BEFORE_O200K.test(server.name),
     price: price ? inBatch(price) : null,
     complete(request) {
       isRunIdle = false;

@@ -40,6 +40,7 @@ export class Exchange {
   constructor(
     private readonly link: Link,
     private readonly queue: Queue<Order>,
+    private readonly budgetedPrice: Order["budgetedPrice"],
   ) {
     this.board = new Board(link.redis);
     this.listener = link.another().on("message", (_channel: string, message: string) => {
@@ -126,7 +127,7 @@ export class Exchange {
       .filter(({ ticket }) => this.pending.has(ticket))
       .map(({ id, ticket, request: { prompt, schema, cap, temperature } }) => ({
         name: "call",
-        data: { id, prompt, schema, cap, temperature },
+        data: { id, prompt, schema, cap, temperature, budgetedPrice: this.budgetedPrice },
         opts: { ...JOB_OPTIONS, jobId: ticket },
       }));
     if (jobs.length > 0) await this.queue.addBulk(jobs);

@@ -41,16 +41,11 @@ export class Link {
     });
     const link = new Link(bullmq, redis, addressOf(url));
     try {
-      await once(redis, "ready", { signal });
+      await link.promptly(once(redis, "ready", { signal }));
       return link;
     } catch (cause) {
       link.close();
-      const reason = messageOf(rootCause(cause));
-      throw new CannotOpen("model/no-queue", `cannot use the Redis at ${link.address}: ${reason}`, {
-        hint: /AUTH|WRONGPASS/.test(reason)
-          ? "put its password in the address, as in redis://:PASSWORD@host:6379"
-          : "check that Redis is running, and that --queue is its address",
-      });
+      throw cause;
     }
   }
 
@@ -61,6 +56,15 @@ export class Link {
   /** Differs each time that Redis starts, and between a primary and its replica. It waits while Redis is away. */
   get boot(): Promise<string> {
     return this.currentBoot;
+  }
+
+  /** For a step of starting up, which must not wait for ever as later commands do. */
+  async promptly<T>(step: Promise<T>): Promise<T> {
+    try {
+      return await inTime(step);
+    } catch (cause) {
+      throw unusable(this.address, cause);
+    }
   }
 
   another(): Redis {
@@ -82,6 +86,22 @@ export class Link {
       () => "",
     );
   }
+}
+
+function inTime<T>(step: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error(`no answer in ${CONNECT_MS / 1_000} s`)), CONNECT_MS);
+    void step.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+function unusable(address: string, cause: unknown): CannotOpen {
+  const reason = messageOf(rootCause(cause));
+  return new CannotOpen("model/no-queue", `cannot use the Redis at ${address}: ${reason}`, {
+    hint: /AUTH|WRONGPASS/.test(reason)
+      ? "put its password in the address, as in redis://:PASSWORD@host:6379"
+      : "check that Redis is running, and that --queue is its address",
+  });
 }
 
 export function parseQueueUrl(queue: string): URL {

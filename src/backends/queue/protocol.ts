@@ -15,6 +15,8 @@ export const QUEUE_OPTIONS = { prefix: PREFIX, streams: { events: { maxLen: 100 
 export interface Order extends Omit<ModelRequest, "signal" | "key"> {
   /** The request's entry on the board. */
   readonly id: string;
+  /** The most that a worker may charge for it, when a limit on money rests on that. */
+  readonly budgetedPrice: Price | null;
 }
 
 /** What a worker tells the runs of itself. It holds neither its server's address nor its key. */

@@ -15,7 +15,6 @@ const DEFAULT_PATIENCE_SECONDS = 60;
 const JOBS_PER_SLOT = 2;
 
 const UNKNOWN_OVERHEAD = 40;
-const ANSWER_MS = 10_000;
 const TIDYING_MS = 2_000;
 
 /** The model that a queue's workers serve. Its sizes and price are the least favourable of theirs. */
@@ -50,8 +49,9 @@ async function modelOn(link: Link, settings: ModelSettings): Promise<OpenedModel
   const queue = new link.bullmq.Queue<Order>(queueNameOf(model), { ...QUEUE_OPTIONS, connection: link.redis });
   // The link hears the same errors.
   queue.on("error", () => {});
-  const exchange = new Exchange(link, queue);
-  await exchange.listen();
+  const price = highest(workers.map((worker) => worker.price));
+  const exchange = new Exchange(link, queue, settings.budgetsOnPrice ? price : null);
+  await link.promptly(exchange.listen());
   const watched = { link, roster, queue, exchange, model, patienceSeconds: queueWaitSeconds, tell: onNotice };
   const watch = new Watch(watched, workers);
   return {
@@ -59,7 +59,7 @@ async function modelOn(link: Link, settings: ModelSettings): Promise<OpenedModel
     window,
     chatOverhead: Math.max(...workers.map(({ chatOverhead }) => chatOverhead)),
     thinks: workers.some(({ thinks }) => thinks),
-    price: highest(workers.map(({ price }) => price)),
+    price,
     get concurrency(): number {
       return JOBS_PER_SLOT * watch.slots;
     },
@@ -85,7 +85,7 @@ async function findWorkers(
   { model: asked, signal, onNotice }: ModelSettings,
 ): Promise<{ readonly model: string; readonly workers: Announcement[] }> {
   for (let beats = 0; ; beats++) {
-    const all = link.isUp ? await Promise.race([roster.read(), sleep(ANSWER_MS, [], { signal, ref: false })]) : [];
+    const all = await link.promptly(roster.read());
     const names = modelsOf(all);
     if (asked === undefined && names.length > 1)
       throw new CannotOpen("input/no-model", `say which model of the workers at ${link.address} to use`, {
