@@ -10,7 +10,7 @@ import { tokensOf } from "../text/tokens.js";
 import { toJson } from "../values/json.js";
 import type { AskSettings } from "./ask-options.js";
 import { Template, type Args } from "./ask-template.js";
-import { LamrunError } from "./errors.js";
+import { LamrunError, orThrow } from "./errors.js";
 import type { Session } from "./session.js";
 
 /** A task, with the `param`s that come from the question. */
@@ -51,7 +51,7 @@ export async function understand(
     return { task: first.task, question, args, labels: [] };
   }
 
-  const surveyed = survey(doc, question, settings.items);
+  const surveyed = orThrow(survey(doc, question, settings.items));
   const isWhole = first.eachItem === false && settings.items === undefined && surveyed.unit !== "records";
   const unit = isWhole ? "whole" : surveyed.unit;
   const check = (picked: Picked): ReturnType<typeof checkReading> =>
@@ -71,12 +71,22 @@ export async function understand(
   return { task: first.task, question, args, labels };
 }
 
+/** In tokens. It is enough for two sides of three rules each, indented. */
+const LONGEST_READING = 800;
+
 function picker(session: Session, doc: Text, question: string): (task?: Task, complaint?: string) => Promise<Picked> {
   let template: Template | undefined;
   return async (task, complaint = "") => {
-    const { counter } = await session.models();
+    const { counter, usual } = await session.models();
+    const replyCap = Math.ceil(Math.min(LONGEST_READING, usual.window / 6)) + (usual.thinks ? usual.cap : 0);
     const pick = (template ??= new Template("pick.lam"));
-    const args = { question, about: describeInput(doc, tokensOf(doc, counter)), task: task ?? null, complaint };
+    const args = {
+      question,
+      about: describeInput(doc, tokensOf(doc, counter)),
+      task: task ?? null,
+      complaint,
+      replyCap,
+    };
     const inOneCall = pick.work("main", args);
     const fits = E.isRight(await session.bound(inOneCall));
     return pickedFrom(await valueOf(session, fits ? inOneCall : pick.work("main", { ...args, inSteps: true })));

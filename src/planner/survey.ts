@@ -1,8 +1,10 @@
+import * as E from "fp-ts/lib/Either.js";
 import { warning, type Diagnostic } from "../diagnostics/diagnostic.js";
+import { caught } from "../diagnostics/fault.js";
 import { counted, shortened } from "../diagnostics/wording.js";
 import { describeOrigin, originOf } from "../text/place.js";
 import type { Entry } from "../text/record-lines.js";
-import { filesIn, firstRecords, recordsIn } from "../text/records.js";
+import { filesIn, firstRecords, recordsIn, tableOf } from "../text/records.js";
 import type { Text } from "../text/text.js";
 import { parseDate } from "../values/date.js";
 import type { Unit } from "./tasks.js";
@@ -26,7 +28,9 @@ const hasFields = ({ fields }: Entry): boolean => fields.length > 0;
 
 /** What the call that picks the task is told of the input. */
 export function describeInput(doc: Text, tokens: number): string {
-  const fields = [...fieldsOf(firstRecords(doc))].slice(0, MOST_FIELDS_SHOWN).map(([name, values]) => {
+  // A broken table can still be searched or summarised. A task that counts its rows reports what is wrong with it.
+  const sample = E.getOrElse((): readonly Entry[] => [])(caught(() => firstRecords(doc)));
+  const fields = [...fieldsOf(sample)].slice(0, MOST_FIELDS_SHOWN).map(([name, values]) => {
     const shown = [...values].slice(0, values.size <= FEW_VALUES ? FEW_VALUES : 1);
     const examples = shown.map((value) => JSON.stringify(shortened(value, 40))).join(", ");
     return `${JSON.stringify(shortened(name, 60))}: ${examples}${shown.length < values.size ? ", …" : ""}`;
@@ -39,7 +43,11 @@ export function describeInput(doc: Text, tokens: number): string {
   ].join("\n");
 }
 
-export function survey(doc: Text, question: string, given: Unit | undefined): Survey {
+export function survey(doc: Text, question: string, given: Unit | undefined): E.Either<Diagnostic, Survey> {
+  return caught(() => surveyed(doc, question, given));
+}
+
+function surveyed(doc: Text, question: string, given: Unit | undefined): Survey {
   const entries = given === undefined || given === "records" ? recordsIn(doc) : [];
   const others = entries.filter((entry) => !hasFields(entry));
   const unit = given ?? (others.length < (entries.length * 2) / 3 ? "records" : plainUnit(doc, question));
@@ -53,7 +61,8 @@ export function survey(doc: Text, question: string, given: Unit | undefined): Su
       hint: "to count every line, give `--items lines`",
     },
   );
-  return { unit, fields: fieldsOf(entries), warnings: others.length > 0 ? [skipped] : [] };
+  const unread = filesIn(doc).flatMap((file) => tableOf(file)?.warnings ?? []);
+  return { unit, fields: fieldsOf(entries), warnings: others.length > 0 ? [...unread, skipped] : unread };
 }
 
 /** A block of more lines than this is a list, not a paragraph. */

@@ -1,0 +1,27 @@
+import { askWith } from "../../src/api/ask.js";
+import type { Plan } from "../../src/index.js";
+import { perfectReader, perfectReply } from "../support/perfect-reader.js";
+import { labelOf } from "./inputs.js";
+
+/** Asks the simulated perfect reader, and holds the run to its plan. */
+export async function asked(question, input, { ablations = {}, summaryTokens = 0, window = 8192, ...options } = {}) {
+  const model = perfectReader({ labelOf, summaryTokens, window });
+  let plan!: Plan;
+  let before = 0;
+  const onEvent = (event) => {
+    if (event.type === "plan") [plan, before] = [event.plan, model.prompts.length];
+  };
+  const source = typeof input === "string" ? { input } : { files: input };
+  const result = await askWith(question, { ...source, model, onEvent, ...options }, ablations);
+  if (plan.calls.max === null || result.usage.calls - before > plan.calls.max) throw new Error("the run left its plan");
+  return { ...result, plan, prompts: model.prompts };
+}
+
+/** The perfect reader, except where `reply` gives something. */
+export function readerBut(reply: (prompt: string) => unknown) {
+  const complete = async ({ prompt }) => {
+    const given = reply(prompt) ?? perfectReply(prompt, { labelOf });
+    return typeof given === "string" || "text" in (given as object) ? given : JSON.stringify(given);
+  };
+  return { window: 8192, complete };
+}
