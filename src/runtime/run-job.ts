@@ -137,6 +137,8 @@ class Run {
   private explained(diagnostic: Diagnostic): Diagnostic {
     const { kept, failures } = this.questions;
     const explained = failures.explain(diagnostic);
+    if (diagnostic === INTERRUPTED && kept === 0)
+      return withNote(explained, "no reply was stored, so running the command again starts from the beginning");
     if (kept === 0 || diagnostic.code.startsWith("run/")) return explained;
     const replies = `${counted(kept, "reply", "replies")} ${kept === 1 ? "is" : "are"}`;
     return withNote(explained, `${replies} in the cache, so running the command again resumes from there`);

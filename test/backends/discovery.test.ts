@@ -55,6 +55,11 @@ describe("the window", () => {
     expect((await refusal({ baseUrl: url, window: 4000 })).code).toBe("input/window-too-large");
   });
 
+  test("leaves a margin, when it is large, for a tokenizer that counts a little higher", async () => {
+    const windowOn = async (window: number) => (await opened({ baseUrl: (await serve({ window })).url })).window;
+    expect(await Promise.all([16_384, 32_768, 131_072].map(windowOn))).toEqual([16_384, 32_296, 127_651]);
+  });
+
   test.each([
     ["a loaded model", [{ name: "qwen:latest", context_length: 4096 }], "", 4096],
     ["a Modelfile", [], "stop x\nnum_ctx      8192", 8192],

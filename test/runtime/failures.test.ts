@@ -139,7 +139,7 @@ describe("a fault that no call can get past", () => {
     const controller = new AbortController();
     const model = modelOf(({ prompt }) => (prompt === "q2" ? new Promise(() => controller.abort()) : prompt));
     const { error } = await run(asking(100), model, { signal: controller.signal, concurrency: 1 });
-    expect(error.code).toBe("model/interrupted");
+    expect(error).toMatchObject({ code: "model/interrupted", notes: [expect.stringContaining("no reply was stored")] });
   });
 });
 

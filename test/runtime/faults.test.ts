@@ -2,6 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { Text } from "../../src/text/text.js";
 import { opened } from "../backends/opening.js";
+import { TEMPLATE_TOKENS } from "../support/simulated-server.js";
 import { asking, json, numberIn, planAndRun, rows, served, storeIn, upTo } from "./running.js";
 
 const FILLER = "The ferry left the harbour late in the evening. ";
@@ -43,6 +44,18 @@ describe("sizes", () => {
     const merged = server.requests.flatMap(({ prompt }) => marksIn(prompt) ?? []);
     expect(merged.map(numberIn).toSorted((a, b) => a - b)).toEqual(upTo(200));
     expect(overflows(server)).toEqual([]);
+  });
+
+  test("a table of numbers does not overflow a model that takes a token for each digit", async () => {
+    const reply = ({ prompt, cap }) => {
+      const tokens = prompt.length + TEMPLATE_TOKENS;
+      return tokens + cap > 2000 ? { status: 413 } : String(tokens);
+    };
+    const { model } = await served(reply, { window: 2000, listsWindow: false });
+    const input = upTo(1000).map((n) => `${n * 7919},${(n / 7).toFixed(6)},${n * 104_729}\n`);
+    const source = `let main doc = chunks K doc |> map (λpart. (M part : Text))`;
+    const { value } = await planAndRun(source, model, { input: input.join("") });
+    expect(Math.max(...value)).toBeGreaterThan(1300);
   });
 
   test.each(["chunks 0", "chunks (0 - 1)", "split 1"])("`%s` is a located error, and makes no call", async (cut) => {

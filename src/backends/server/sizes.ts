@@ -13,6 +13,11 @@ const OPENAI_OVERHEAD = 8;
 /** Enough for the common templates that add a system message of their own. */
 const UNKNOWN_OVERHEAD = 40;
 
+/** Qwen's tokenizer agrees with o200k on the sample below, yet needs over 2% more for a log or a table. */
+const DRIFT = 0.03;
+/** So much of an excess only shortens the room for a reply. */
+const HARMLESS_EXCESS = 512;
+
 /** Wrapped prose with names and typography, then code: the sort of text on which small vocabularies do worst. */
 const SAMPLE = `“Isn’t it odd,” said Ottoline Quarrington, “that the harbourmaster’s ledger
 should stop on a Thursday?” Nobody answered; the ferry—late, as usual—was
@@ -47,10 +52,11 @@ export async function sizesOf({ name, profile }: Discovery, settings: ModelSetti
     countPrompt?.("", settings.signal),
     countPrompt?.(SAMPLE, settings.signal),
   ]);
+  const safe = Math.min(window, Math.floor(limit * (1 - DRIFT)) + HARMLESS_EXCESS);
   if (empty === undefined || sample === undefined) {
-    return { window, chatOverhead: kind === "openai" ? OPENAI_OVERHEAD : UNKNOWN_OVERHEAD };
+    return { window: safe, chatOverhead: kind === "openai" ? OPENAI_OVERHEAD : UNKNOWN_OVERHEAD };
   }
   // lamrun fills a window by its own count, so it is given a smaller one when the server's count runs higher.
   const ratio = Math.max(1, (sample - empty) / (await countO200k(SAMPLE)));
-  return { window: Math.min(window, Math.floor(limit / ratio)), chatOverhead: empty };
+  return { window: Math.min(safe, Math.floor(limit / ratio)), chatOverhead: empty };
 }
