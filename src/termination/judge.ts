@@ -126,8 +126,10 @@ export class Judge {
     if (open.uncut.length === 0 || assumed.length === MOST_ASSUMPTIONS) return open.uncut;
     const way = open.inequalities.filter((row) => guards.has(row));
     const isExcused = this.eliminator.project(open.inequalities, isSteady)?.some((row) => {
-      const ample = [...assumed, all([opposite(row), ...atomsOf(row.form).map((atom) => atMost(AMPLE, formOf(atom)))])];
-      return this.isPossible(all([...ample, ...way])) && this.unexcused(stays, guards, isSteady, ample) === undefined;
+      const settings = atomsOf(row.form).filter(({ isWording }) => !isWording);
+      const ample = [...assumed, all([opposite(row), ...settings.map((atom) => atMost(AMPLE, formOf(atom)))])];
+      const isUsual = this.caseOf(all([...ample, ...way]), (why) => why.includes("long-wording")) !== undefined;
+      return isUsual && this.unexcused(stays, guards, isSteady, ample) === undefined;
     });
     return isExcused ? undefined : open.uncut;
   }

@@ -8,6 +8,8 @@ export interface Atom {
   readonly wholeIf: readonly Linear[] | undefined;
   /** A constant that it cannot pass, where one is plain to see. */
   most?: number | undefined;
+  /** The tokens of a text that the program writes, which is no setting. */
+  isWording?: boolean;
   /** What holds in every run that computes it. */
   facts: Formula;
 }

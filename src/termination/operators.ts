@@ -68,6 +68,7 @@ export function joined(parts: readonly Shape[], wording: string, context: Contex
   );
   for (const atom of atomsOf(text.tokens)) {
     const formula = (): Formula => any([atMost(text.tokens, usualTokens()), uncut("long-wording")]);
+    atom.isWording = true;
     atom.facts = all([atom.facts, { kind: "later", formula }]);
   }
   return parts.length > 0 ? text : { ...text, characters: linear(Array.from(wording).length) };

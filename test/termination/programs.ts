@@ -2,6 +2,7 @@ import fc from "fast-check";
 
 // Random recursions over a text `t`, a list `xs` and numbers `n` and `m`. Most can loop, and many only just.
 // Each call tells the model its depth, which is how a test sees a chain of calls go on.
+// Each gives 3, so that a result which is fed back in is no smaller than most arguments.
 // `K` is their one setting, and is larger than every constant, so none may fail at run time for a setting's sake.
 
 export const ROOM = 8;
@@ -247,7 +248,7 @@ param m : Num
 let ask _ : Num = M "number"
 let main = Y (λself depth (t : Text) (xs : [Num]) (n : Num) (m : Num).
   let rec = self (depth + 1) in let told : Bool = M "depth {{depth}}" in
-  ${expanded(kind, choices)}) 0 t xs ${start}`,
+  3 + 0 * (${expanded(kind, choices)})) 0 t xs ${start}`,
   );
 
 const TEXTS = ["", "a", " ", "a b", "\n", "a\n", "aaaaaaaa", "a b c d e f g h i j", "# A\nb\n\n# C\nd e"];

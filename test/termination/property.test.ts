@@ -34,7 +34,10 @@ test("an accepted program ends, without the machine's own check having to stop i
   const seen = { accepted: 0, runs: 0, tooWide: 0 };
   const ends = fc.property(programs, fc.array(inputs, { minLength: 16, maxLength: 16 }), (source, runs) => {
     const compiled = compileSource(source);
-    if (E.isLeft(compiled)) return void expect(rendered(compiled.left)).toMatch(/^error\[termination\//);
+    if (E.isLeft(compiled)) {
+      expect(rendered(compiled.left)).toMatch(/^error\[termination\//);
+      return;
+    }
     seen.accepted++;
     const entry = right(entryOf(compiled.right));
     for (const run of runs) {
