@@ -4,13 +4,16 @@ import type { Assumptions } from "./assumptions.js";
 const FREE_DEPTH = 8;
 
 /** Steps for one stretch of speculation, and what a branch costs in steps. */
-const FUEL = 30_000_000;
+const FUEL = 10_000_000;
 const FUEL_A_GUESS = 50;
 
 /** Recursive calls that depend on a reply and are unfolded one by one, and how many more each item of real data earns. */
 const UNFOLDINGS = 30_000;
 const UNFOLDINGS_AN_ITEM = 4;
 const FUEL_AN_UNFOLDING = 500;
+
+/** Each takes some kilobytes until it ends. */
+const MOST_OPEN_GUESSES = 50_000;
 
 /**
  * Keeps a plan's work in proportion. What a run would do too is free. Speculation, which is following a recursion on
@@ -33,6 +36,11 @@ export class Effort {
   guess(): void {
     this.hasGuessed = true;
     this.fuel -= FUEL_A_GUESS;
+  }
+
+  /** Whether there is room to follow a recursion down a list of so many items. */
+  canUnfold(items: number): boolean {
+    return items < this.unfoldingsLeft && this.openGuesses + items < MOST_OPEN_GUESSES;
   }
 
   earn(items: number): void {

@@ -5,8 +5,8 @@ import { sizesOf, unfold } from "../machine/recursion.js";
 import { proceedWith } from "../machine/step.js";
 import type { Thread } from "../machine/thread.js";
 import { fresh } from "../values/fresh.js";
-import { countOf, rangeOf, type AnyNumber } from "../values/unknown.js";
-import { tuple, type Recursive, type Value } from "../values/value.js";
+import { anyNumber, countOf, rangeOf, sumOf, type AnyNumber } from "../values/unknown.js";
+import { isCompound, tuple, type Recursive, type Value } from "../values/value.js";
 import type { Supposition } from "./assumptions.js";
 import { NOTHING, type Bill } from "./bill.js";
 import { endOf, resume, type End, type Exploration, type Work } from "./exploration.js";
@@ -38,6 +38,8 @@ interface Activation {
   readonly sizes: readonly number[];
   /** How many calls on the way here depended on a reply and may not have shrunk. */
   readonly stalls: number;
+  /** How much memory its arguments take. */
+  readonly bulk: number;
   readonly loop?: Loop | undefined;
 }
 
@@ -46,6 +48,9 @@ const MOST_STALLS = 8;
 /** With no measure to go by, a counter that rises to its guard looks like a stall. */
 const MOST_UNMEASURED_STALLS = 100;
 const MOST_UNMEASURED_DEPTH = 100_000;
+const MOST_UNMEASURED_FRAMES = 500_000;
+/** Large arguments that grow this fast would soon fill the memory, in a branch that no run may take. */
+const [LARGE, EXPLOSIVE_GROWTH] = [5_000, 1.4];
 /** Every recursion may have this many, however much the plan has done. */
 const FREE_UNFOLDINGS = 32;
 
@@ -72,7 +77,9 @@ export class Recursions {
     const parent = caller && assumptions.isWithin(caller.root.base) ? caller : undefined;
     const root = parent?.root ?? { base: assumptions.innermost, shape: this.shapeAt(thread.blame), guessed: undefined };
     const measure = world.measures.get(recursive.site);
-    const measured = measure ? sizesOf(measure, recursive.collected, world.counter) : recursive.collected.map(apparentSize);
+    const measured = measure
+      ? sizesOf(measure, recursive.collected, world.counter)
+      : recursive.collected.map(apparentSize);
     const sizes = measured.map((size) => rangeOf(size).max);
     const isGuess =
       parent !== undefined &&
@@ -82,19 +89,22 @@ export class Recursions {
     const activation: Activation = {
       root,
       sizes,
+      bulk: isGuess ? sumOf(recursive.collected, bulkOf) : Infinity,
       depth: parent === undefined ? 0 : parent.depth + 1,
       stalls: (caller?.stalls ?? 0) + Number(isGuess && !hasShrunk),
     };
     note(activation, this.exploration.isSure && !isGuess);
 
-    // The machine holds each call to the measure, so a list bounds the depth.
     const isOverList = measure?.quantities.length === 1 && measure.quantities[0]?.kind === "list";
-    const items = isOverList ? present(sizes[0]) : Infinity;
+    const items = isOverList ? present(sizes[0]) : 0;
     if (parent === undefined && isOverList && typeof measured[0] === "number") effort.earn(items);
-    const isTooLong =
-      activation.stalls > (measure ? MOST_STALLS : MOST_UNMEASURED_STALLS) ||
-      (isGuess && (root.guessed?.size ?? 0) > FREE_UNFOLDINGS && effort.unfoldingsLeft <= (isOverList ? items : 0)) ||
-      (measure === undefined && activation.depth > MOST_UNMEASURED_DEPTH && this.hasAsked());
+    const isExploding = activation.bulk > Math.max(LARGE, EXPLOSIVE_GROWTH * (parent?.bulk ?? Infinity));
+    const isTooMuch = (root.guessed?.size ?? 0) > FREE_UNFOLDINGS && !effort.canUnfold(items);
+    const mayBeEndless =
+      measure === undefined &&
+      (thread.depth > MOST_UNMEASURED_FRAMES || (activation.depth > MOST_UNMEASURED_DEPTH && this.hasAsked()));
+    const hasStalled = activation.stalls > (measure ? MOST_STALLS : MOST_UNMEASURED_STALLS);
+    const isTooLong = hasStalled || mayBeEndless || (isGuess && (isExploding || isTooMuch));
     if (!isGuess && !isTooLong) {
       proceedWith(thread, () => unfold(recursive, world, activation));
       return NOTHING;
@@ -104,7 +114,7 @@ export class Recursions {
     const trial = thread.branch(false);
     proceedWith(trial, () => unfold(recursive, world));
     if (trial.effect !== undefined) return resume(thread, { bill: NOTHING, outcome: trial.effect as Failure });
-    return this.guessed(thread, { ...recursive, sizes: undefined }, activation, isTooLong, items + 1);
+    return this.guessed(thread, { ...recursive, sizes: undefined }, activation, isTooLong);
   }
 
   private shapeAt(span: Span): Shape {
@@ -114,16 +124,10 @@ export class Recursions {
   }
 
   /** The call is planned with its branch's guards lifted, so that its end holds for a like call in any other branch. */
-  private *guessed(
-    thread: Thread,
-    recursive: Recursive,
-    activation: Activation,
-    isTooLong: boolean,
-    mostDepth: number,
-  ): Work<Bill> {
+  private *guessed(thread: Thread, recursive: Recursive, activation: Activation, isTooLong: boolean): Work<Bill> {
     const { exploration } = this;
     const { assumptions, effort, world } = exploration;
-    const ends = (activation.root.guessed ??= new Map());
+    const ends = (activation.root.guessed ??= new Map<string, End | undefined>());
     const first = tuple(...recursive.collected.map((item) => fresh(item)));
     const key = boundsKey(first);
     const body = (collected: readonly Value[], loop?: Loop): Work<End> => {
@@ -131,7 +135,13 @@ export class Recursions {
       proceedWith(branch, () => unfold({ ...recursive, collected }, world, { ...activation, loop }));
       return endOf(exploration, branch);
     };
-    let end: End | undefined = ends.get(key);
+    const sizeOf = (items: readonly Value[]): AnyNumber => {
+      const measure = world.measures.get(recursive.site);
+      // Text shrinks in characters, and of an unknown one only the tokens are known.
+      const isCounted = measure?.quantities.length === 1 && measure.quantities[0]?.kind !== "text";
+      return isCounted ? present(sizesOf(measure, items, world.counter)[0]) : anyNumber();
+    };
+    let end = ends.get(key);
     effort.guess();
     if (end === undefined) {
       const isCircular = ends.has(key);
@@ -140,7 +150,7 @@ export class Recursions {
       effort.unfoldingsLeft--;
       effort.openGuesses++;
       const { bill, outcome } = yield* isTooLong || isCircular
-        ? fixedPoint(exploration, first, body, mostDepth, thread.blame)
+        ? fixedPoint(exploration, { first, body, sizeOf, span: thread.blame })
         : body(first.items);
       effort.openGuesses--;
       end = { bill: bill.shared ? { ...bill, shared: undefined } : bill, outcome };
@@ -157,6 +167,15 @@ function apparentSize(value: Value): AnyNumber {
   if (value.kind === "list" || value.kind === "list?") return countOf(value).max;
   return value.kind === "text" ? value.size : value.kind === "text?" ? value.tokens.max : 0;
 }
+
+function bulkOf(value: Value): number {
+  if (typeof value !== "object") return 0;
+  if (value.kind === "text") return value.size / CHARACTERS_AN_ITEM;
+  if (value.kind === "list") return value.length;
+  return value.kind === "list?" ? value.groups.length : isCompound(value) ? sumOf(value.items, bulkOf) : 0;
+}
+
+const CHARACTERS_AN_ITEM = 20;
 
 function note({ root: { shape }, depth }: Activation, isExact: boolean): void {
   shape.isExact &&= isExact;

@@ -73,7 +73,7 @@ export class Scheduler {
       const next = this.ready.pop();
       if (next === undefined) return;
       this.world.steps++;
-      if ("fork" in next) this.startBranch(next);
+      if ("fork" in next) this.startBranches(next, last);
       else this.drive(next, last);
     }
   }
@@ -93,17 +93,20 @@ export class Scheduler {
     return true;
   }
 
-  private startBranch(join: Join): void {
-    const branch = join.branches.length;
-    if (branch >= join.wanted) return;
-    if (branch + 1 < join.wanted) this.ready.push(join);
-    const task: Task = {
-      thread: join.owner.thread.branch(join.fork.start(branch)),
-      parent: join,
-      branch,
-      waitingFor: undefined,
-    };
-    join.branches.push(task);
+  /** Most branches are a few steps of plain code. Those share one thread, and never become tasks. */
+  private startBranches(join: Join, lastStep: number): void {
+    const { branches, fork, owner } = join;
+    if (branches.length >= join.wanted) return;
+    const thread = owner.thread.branch(fork.start(branches.length));
+    while (this.onRule === undefined && branches.length + 1 < join.wanted && this.world.steps < lastStep) {
+      advance(thread, this.world, lastStep - this.world.steps++);
+      if (!thread.isStopped || thread.effect !== undefined) break;
+      branches.push(thread.value);
+      join.unfinished--;
+      thread.restartUnder(owner.thread, fork.start(branches.length));
+    }
+    const task: Task = { thread, parent: join, branch: branches.length, waitingFor: undefined };
+    if (branches.push(task) < join.wanted) this.ready.push(join);
     this.ready.push(task);
   }
 

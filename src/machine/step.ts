@@ -5,7 +5,7 @@ import { Text } from "../text/text.js";
 import { siteOf, type Term, type TermOf } from "../types/term.js";
 import { List } from "../values/list.js";
 import { joinTexts, shown } from "../values/unknown-text.js";
-import { isUnknown, type AnyBool, type AnyText } from "../values/unknown.js";
+import { isKnown, type AnyText, type UnknownBool } from "../values/unknown.js";
 import { fieldOf, type Environment, type RecordValue, type Value } from "../values/value.js";
 import { bind, closed, lookUp, withReplyTypes } from "./environment.js";
 import { chooseArm, matched } from "./matching.js";
@@ -182,10 +182,15 @@ function reduce(
     }
     case "binary": {
       if (term.operator === "&&" || term.operator === "||") {
-        const right: Outcome = { kind: "evaluate", term: term.right, environment };
-        thread.proceed(
-          term.operator === "&&" ? branch(first as AnyBool, right, false) : branch(first as AnyBool, true, right),
-        );
+        const goesOn = term.operator === "&&";
+        if (first === goesOn) thread.evaluate(term.right, environment);
+        else if (first === !goesOn) thread.give(first);
+        else {
+          const right: Outcome = { kind: "evaluate", term: term.right, environment };
+          thread.proceed(
+            goesOn ? branch(first as UnknownBool, right, false) : branch(first as UnknownBool, true, right),
+          );
+        }
         return term.operator;
       }
       const right = immediate(term.right, environment, world);
@@ -202,7 +207,7 @@ function reduce(
       else
         thread.proceed(
           branch(
-            first as AnyBool,
+            first as UnknownBool,
             { kind: "evaluate", term: term.yes, environment },
             { kind: "evaluate", term: term.no, environment },
           ),
@@ -217,8 +222,7 @@ function reduce(
   }
 }
 
-function branch(verdict: AnyBool, yes: Outcome, no: Outcome): Outcome {
-  if (typeof verdict === "boolean") return verdict ? yes : no;
+function branch(verdict: UnknownBool, yes: Outcome, no: Outcome): Outcome {
   return choice([
     { assume: verdict.whenTrue, outcome: yes },
     { assume: verdict.whenFalse, outcome: no },
@@ -271,7 +275,7 @@ function build(term: ItemsTerm, items: readonly Value[], environment: Environmen
       if (items.length === 0) return present(literals[0]);
       const { counter, planning } = world;
       const show = (item: Value): AnyText =>
-        shown(planning && isUnknown(item) ? planning.joiner.affordable(item) : item, counter);
+        shown(planning && !isKnown(item) ? planning.joiner.affordable(item) : item, counter);
       return joinTexts(
         literals.flatMap((literal, at) => (at === 0 ? [literal] : [show(present(items[at - 1])), literal])),
         counter,

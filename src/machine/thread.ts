@@ -48,6 +48,13 @@ export class Thread {
     return new Thread(this.site, this.caller, this.depth + FORK_DEPTH).proceed(outcome);
   }
 
+  /** Makes a branch that has ended into the next one. */
+  restartUnder(owner: Thread, outcome: Outcome): void {
+    this.site = owner.site;
+    this.caller = owner.caller;
+    this.proceed(outcome);
+  }
+
   get isStopped(): boolean {
     return this.effect !== undefined || (this.term === undefined && this.stack === undefined);
   }

@@ -4,7 +4,7 @@ import type { Joiner } from "../values/join.js";
 import { allowLength, List } from "../values/list.js";
 import { jsonSize } from "../values/size.js";
 import { lengthNumber } from "../values/unknown-equal.js";
-import { groupsOf, listOfSome, listWithin, sublist, totalOf } from "../values/unknown-list.js";
+import { groupsOf, listOfSome, listWithin, sublist, totalOf, widthOf } from "../values/unknown-list.js";
 import {
   countOf,
   isUnknown,
@@ -32,11 +32,11 @@ function amountRange(amount: AnyNumber): Interval {
 
 const product = (a: Interval, b: Interval): Interval => ({ min: times(a.min, b.min), max: times(a.max, b.max) });
 
-/** Past this many pairs of groups, one side of an unknown `cross` is summarised, to keep the plan linear. */
+/** Past this many pairs of groups, one side of an unknown `cross` or `flatten` is summarised, to keep the plan linear. */
 const MOST_PAIRS = 10_000;
 
 function crossGroups(left: AnyList, right: AnyList, joiner: Joiner): Group[] {
-  const isLarge = groupsOf(left).length * groupsOf(right).length > MOST_PAIRS;
+  const isLarge = widthOf(left) * widthOf(right) > MOST_PAIRS;
   const rights = groupsOf(isLarge ? joiner.collapsed(right) : right);
   return groupsOf(left).flatMap((a) => rights.map((b) => ({ item: tuple(a.item, b.item), ...product(a, b) })));
 }
@@ -116,9 +116,14 @@ export const LISTS: readonly Primitive[] = [
       allowLength(sumOf(items, ({ length }) => length));
       return List.of(items.flatMap((list) => list.items));
     },
-    bound: ([lists], { counter }) => {
-      const [outer, count] = [groupsOf(lists), countOf(lists)];
+    bound: ([lists], { counter, joiner }) => {
+      const count = countOf(lists);
       const inner = (group: Group): AnyList => group.item as AnyList;
+      const isLarge = lists.kind === "list?" && sumOf(lists.groups, (group) => widthOf(inner(group))) > MOST_PAIRS;
+      const outer = groupsOf(lists).map((group) => ({
+        ...group,
+        item: isLarge ? joiner.collapsed(inner(group)) : joiner.affordable(group.item),
+      }));
       const groups = outer.flatMap((group) =>
         groupsOf(inner(group)).map((part) => ({ item: part.item, ...product(group, part) })),
       );
@@ -132,7 +137,7 @@ export const LISTS: readonly Primitive[] = [
             inner(group).kind === "list" ? jsonSize(group.item, counter).most : totalOf(inner(group)),
           )
         : Infinity;
-      return listWithin(groups, length, Math.min(total, totalOf(lists)));
+      return joiner.copiedFrom(outer.map(inner), listWithin(groups, length, Math.min(total, totalOf(lists))));
     },
   }),
   primitive<[List, List]>({

@@ -8,7 +8,9 @@ import {
   casesOf,
   countOf,
   EITHER,
+  isKnown,
   isWhole,
+  mostOf,
   numberWithin,
   rangeOf,
   sumOf,
@@ -101,12 +103,26 @@ export class Joiner {
 
   /** A long list that is used over and over is summed up, so that a plan does not take the square of its length. */
   affordable(value: Value): Value {
-    if (typeof value !== "object" || (value.kind !== "list" && value.kind !== "list?")) return value;
+    if (typeof value !== "object") return value;
+    if (isCompound(value)) {
+      const items = value.items.map((item) => (isKnown(item) ? item : this.affordable(item)));
+      return items.every((item, at) => item === value.items[at]) ? value : { ...value, items };
+    }
+    if (value.kind !== "list" && value.kind !== "list?") return value;
     const store = storeOf(value);
     if (store.length <= MOST_GROUPS) return value;
     const visits = this.visits.get(store) ?? 0;
     this.visits.set(store, visits + store.length);
     return visits < MOST_VISITS ? value : this.collapsed(value);
+  }
+
+  /** A list that is copied at each step of a loop is being used over and over too. */
+  copiedFrom(sources: readonly AnyList[], copy: AnyList): AnyList {
+    this.visits.set(
+      storeOf(copy),
+      mostOf(sources, (source) => this.visits.get(storeOf(source)) ?? 0),
+    );
+    return copy;
   }
 
   /** The same list as one group. */

@@ -32,6 +32,11 @@ export function groupsOf(list: AnyList): readonly Group[] {
   return list.kind === "list?" ? list.groups : list.items.map((item) => ({ item, min: 1, max: 1 }));
 }
 
+/** How many groups a list has. */
+export function widthOf(list: AnyList): number {
+  return list.kind === "list?" ? list.groups.length : list.length;
+}
+
 export function totalOf(list: AnyList): number {
   return list.kind === "list?" ? list.total : list.length === 0 ? 0 : Infinity;
 }
