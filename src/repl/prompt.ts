@@ -35,9 +35,7 @@ export class Prompt {
   ) {
     const { input, output, isInteractive } = terminal;
     const completer = (line: string): Completed =>
-      line.trim() === "" && this.entries.pending !== ""
-        ? [["  "], ""]
-        : listeners.complete(this.entries.pending + line);
+      line.trim() === "" && !this.entries.isEmpty ? [["  "], ""] : listeners.complete(this.entries.pending + line);
     const editing = { output, completer, history: isInteractive ? readHistory() : [], historySize: MOST_LINES };
     this.reader = createInterface({
       input,
@@ -96,7 +94,7 @@ export class Prompt {
   }
 
   private cancel(): void {
-    const isIdle = this.reader.line === "" && this.entries.pending === "";
+    const isIdle = this.reader.line === "" && this.entries.isEmpty;
     this.discard();
     if (this.wake === undefined) return this.listeners.interrupt();
     this.reader.write("", { ctrl: true, name: "e" });
@@ -112,7 +110,7 @@ export class Prompt {
 
   private show(): void {
     if (!this.terminal.isInteractive) return;
-    this.reader.setPrompt(this.entries.pending === "" ? "λ> " : " | ");
+    this.reader.setPrompt(this.entries.isEmpty ? "λ> " : " | ");
     this.reader.prompt(true);
   }
 }
