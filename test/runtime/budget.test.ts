@@ -18,12 +18,13 @@ const PROGRAMS = [
 
 const BEHAVIOURS = ["short", "longest", "longest", "misfit", "cut off", "no usage", "lost", "limited", "adapted"];
 
-/** A simulated model that keeps the true bill. Replies come back in the order of their delays. */
+/** A simulated model that reads the schema too, and keeps the true bill. Replies come back in the order of their delays. */
 function meteredModel(script, meter, inflation = 1) {
   const complete = async ({ prompt, schema, cap }) => {
     const [behaviour, delay] = script[meter.requests++ % script.length];
     const isTurnedAway = behaviour === "limited" || behaviour === "adapted";
-    const inputTokens = isTurnedAway ? 0 : Math.floor(countO200k(prompt) * inflation) + OVERHEAD;
+    const read = countO200k(prompt) + countO200k(JSON.stringify(schema) ?? "");
+    const inputTokens = isTurnedAway ? 0 : Math.floor(read * inflation) + OVERHEAD;
     const outputTokens = isTurnedAway ? 0 : behaviour === "short" ? 1 : cap;
     const usage = { inputTokens, outputTokens };
     meter.tokens += inputTokens + outputTokens;
