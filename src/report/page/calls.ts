@@ -47,7 +47,7 @@ export class CallPanel {
       show,
       el("span", `dot ${colourOf(row)}`),
       `call ${row.call} `,
-      el("span", "faint", `${place} ${remark}`),
+      el("span", "faint", remark === "" ? place : `${place} · ${remark}`),
     );
   }
 }

@@ -34,7 +34,7 @@ export function callTree({ forks, calls }: ReportData, panel: CallPanel): HTMLEl
   const folded = (fork: ForkRow): HTMLElement => {
     const under = `${whole(weight(fork))} ${weight(fork) === 1 ? "call" : "calls"}`;
     const title = fork.width === 1 ? fork.label : `${fork.label} × ${whole(fork.width)}`;
-    const details = el("details", "", el("summary", "", `${title} `, el("span", "faint", under)));
+    const details = el("details", "", el("summary", "", `${title} `, el("span", "faint", `· ${under}`)));
     const fill = (): void => {
       if (details.childElementCount === 1) details.append(level(fork.fork));
     };
