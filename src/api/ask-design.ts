@@ -5,7 +5,7 @@ import { grouped } from "../diagnostics/wording.js";
 import { chooseShape, estimateFor, meetsTarget, tooDeep, type Estimate } from "../planner/shape.js";
 import { sizingForItems, sizingForText, type Capacity, type Sizing } from "../planner/sizing.js";
 import { literal } from "../planner/source.js";
-import { labelsItems, type Task } from "../planner/tasks.js";
+import { isSmallModel, labelsItems, type Task } from "../planner/tasks.js";
 import { SLACK } from "../replies/contract.js";
 import type { Text } from "../text/text.js";
 import { tokensOf } from "../text/tokens.js";
@@ -35,8 +35,18 @@ export interface Designing extends AskSettings {
   readonly path?: string | undefined;
 }
 
-const TEXT_PROBES = `let framing = read ""\nlet leafCount doc = count (leaves doc)`;
-const NOTE_PROBES = `let framing = (read "" "", conclude "")\nlet leafCount doc = count (leaves doc)`;
+/** `framing` makes each of a task's calls with nothing in it. */
+function probesFor(task: Task): string {
+  if (labelsItems(task)) return ITEM_PROBES;
+  const calls =
+    task === "multi_hop" || task === "code"
+      ? '(read "" "", conclude "")'
+      : task === "summarise"
+        ? '(read "", combine "")'
+        : 'read ""';
+  return `let framing = ${calls}\nlet leafCount doc = count (leaves doc)`;
+}
+
 const ITEM_PROBES = `
 let framing = read ["", ""]
 let leafCount doc = count (leaves (toLabel doc))
@@ -49,7 +59,7 @@ const LEAST_ROOM = 24;
 export async function design(
   session: Session,
   question: string | undefined,
-  settings: Designing,
+  given: Designing,
 ): Promise<Design & { readonly work: Work }> {
   if (question?.trim() === "") throw new LamrunError([error("input/no-question", "the question is empty")]);
   if (!hasInput(session.options)) {
@@ -57,13 +67,14 @@ export async function design(
     throw new LamrunError([error("input/missing", "there is no input to ask about", { hint })]);
   }
   const doc = (await session.read(TEXT)) as Text;
+  const settings = { ...given, smallModel: given.smallModel ?? isSmallModel((await session.models()).usual.name) };
   const understood = await understand(session, doc, question, settings);
   const { task } = understood;
   const { neuralMerge, unranked } = settings.ablations ?? {};
-  const takesNotes = task === "multi_hop" || task === "code";
   const template = new Template(
     neuralMerge && task === "aggregate" ? "parts/neural_merge.lam" : `${task}.lam`,
-    labelsItems(task) ? ITEM_PROBES : takesNotes ? NOTE_PROBES : TEXT_PROBES,
+    probesFor(task),
+    settings.smallModel,
   );
 
   const aims = aimsOf(settings, settings.ablations);
@@ -73,8 +84,8 @@ export async function design(
   const args: Args = {
     ...understood.args,
     ...params(shape),
-    ...(!labelsItems(task) && { ways: aims.ways ?? null }),
-    ...(unranked && (takesNotes || task === "search") && { ranked: false }),
+    ways: aims.ways ?? null,
+    ranked: !unranked,
   };
   // Cuts fall at boundaries, so the figures are those of the real tree.
   const estimate = estimateFor((await template.measure(session, "leafCount", args, doc)) as number, workload, aims);
@@ -104,12 +115,19 @@ async function sizingOf(
   const { task, args, labels } = understood;
   const { counter, usual } = await session.models();
   const { window, cap, thinks } = usual;
-  const hasOwnCap = labelsItems(task) || task === "extract" || task === "translate";
-  const probe = { ...args, ...(hasOwnCap && { replyCap: 1 }) };
   const asksNothing = labelsItems(task) && labels.length === 0;
-  const framing = asksNothing ? 0 : await framingOf(session, template.work("framing", probe));
-  const { maxPiece, maxItems } = settings;
-  const capacity: Capacity = { window, framing, cap, thinks, maxReply: session.options.maxReply, maxPiece, maxItems };
+  const framing = asksNothing ? 0 : await framingOf(session, template.work("framing", { ...args, replyCap: 1 }));
+  const { maxPiece, maxItems, smallModel: isSmall = false } = settings;
+  const capacity: Capacity = {
+    window,
+    framing,
+    cap,
+    thinks,
+    maxReply: session.options.maxReply,
+    maxPiece,
+    maxItems,
+    isSmall,
+  };
   let sizing: Sizing;
   if (labelsItems(task)) {
     const [count, tokens] = (await template.measure(session, "load", args, doc)) as [number, number];

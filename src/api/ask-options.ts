@@ -23,6 +23,8 @@ export interface AskSettings {
   readonly items?: Unit | undefined;
   /** The labels, in place of those that the model takes from the question. */
   readonly labels?: readonly string[] | undefined;
+  /** Whether the model is too small to pick a task or write JSON. Without it, the model's name decides. */
+  readonly smallModel?: boolean | undefined;
 }
 
 export interface AskOptions extends Omit<RunOptions, "args" | "roles">, AskSettings {}
@@ -56,6 +58,7 @@ export const ASK_RULES: Readonly<Record<keyof AskSettings, Rule>> = {
   maxPiece: wholeFrom(32),
   maxItems: wholeFrom(1),
   items: oneOf(UNITS),
+  smallModel: { wanted: "true or false", holds: (value) => typeof value === "boolean" },
   labels: {
     wanted: "a list of texts",
     holds: (value) => Array.isArray(value) && value.length > 0 && value.every((one) => typeof one === "string"),

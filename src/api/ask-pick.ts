@@ -1,9 +1,10 @@
 import * as E from "fp-ts/lib/Either.js";
 import { error } from "../diagnostics/diagnostic.js";
 import type { Json } from "../model/model.js";
-import { checkReading, pickedFrom, type Picked } from "../planner/reading.js";
-import { describeInput, meaningfulFields, survey } from "../planner/survey.js";
+import { checkReading, pickedFrom, type Picked, type Reading } from "../planner/reading.js";
+import { describeInput, glance, meaningfulFields, survey } from "../planner/survey.js";
 import { labelsItems, type Task } from "../planner/tasks.js";
+import { detailsByWording, requestByWording, taskByWording } from "../planner/wording.js";
 import { firstChunk } from "../text/cut.js";
 import type { Text } from "../text/text.js";
 import { tokensOf } from "../text/tokens.js";
@@ -36,7 +37,7 @@ export async function understand(
   given: string | undefined,
   settings: AskSettings,
 ): Promise<Understood> {
-  const found = given ?? (settings.task === "summarise" ? undefined : await requestIn(session, doc));
+  const found = given ?? (settings.task === "summarise" ? undefined : await requestIn(session, doc, settings));
   if (found === undefined && (settings.task ?? "summarise") !== "summarise")
     throw new LamrunError([
       error("input/no-question", `the task ${settings.task} needs a question, and the input asks none`),
@@ -44,26 +45,30 @@ export async function understand(
   const question = found ?? SUMMARISE;
   const task = found === undefined ? "summarise" : settings.task;
   const pick = picker(session, doc, question);
-  const first: Picked =
-    task !== undefined && needsNoPick({ ...settings, task }, question) ? { task } : await pick(task);
+  const seen = settings.smallModel ? glance(doc) : undefined;
+  const isKnown = task !== undefined && needsNoPick({ ...settings, task }, question);
+  const first: Picked = isKnown ? { task } : seen ? { task: task ?? taskByWording(question, seen) } : await pick(task);
   if (!labelsItems(first.task)) {
     const args = { question, ...(first.patterns && { patterns: first.patterns }) };
     return { task: first.task, question, args, labels: [] };
   }
 
   const surveyed = orThrow(survey(doc, question, settings.items));
-  const isWhole = first.eachItem === false && settings.items === undefined && surveyed.unit !== "records";
-  const unit = isWhole ? "whole" : surveyed.unit;
-  const check = (picked: Picked): ReturnType<typeof checkReading> =>
-    checkReading({ ...picked, ...(settings.labels && { labels: settings.labels }) }, surveyed.fields);
-  let reading = check(first);
-  if (E.isLeft(reading))
+  const byWording = seen && detailsByWording(first.task, question, surveyed.fields, seen, settings.labels);
+  const picked = seen && !isKnown ? byWording : first;
+  const check = (one: Picked): E.Either<string, Reading> =>
+    checkReading({ ...one, ...(settings.labels && { labels: settings.labels }) }, surveyed.fields);
+  let reading =
+    picked === undefined ? E.left("a small model is given only plainly worded counts and pairs") : check(picked);
+  if (E.isLeft(reading) && !seen)
     reading = check(await pick(first.task, `\n\nAn earlier reply was of no use: ${reading.left}.`));
   if (E.isLeft(reading)) {
-    const message = `the model could not say what to ${first.task === "classify" ? "label" : "count"}: ${reading.left}`;
+    const message = `could not tell from the question what to ${first.task === "classify" ? "label" : "count"}: ${reading.left}`;
     const hint = "name the field or the labels in the question, give --label or --task, or use a stronger model";
     throw new LamrunError([error("model/unclear-question", message, { hint })]);
   }
+  const isWhole = picked?.eachItem === false && settings.items === undefined && surveyed.unit !== "records";
+  const unit = isWhole ? "whole" : surveyed.unit;
   const { labels, params, warnings } = reading.right;
   session.report([...surveyed.warnings, ...warnings]);
   const shown = meaningfulFields(surveyed.fields);
@@ -97,7 +102,7 @@ function picker(session: Session, doc: Text, question: string): (task?: Task, co
 const END_SHARE = 1 / 5;
 const LONGEST_END = 500;
 
-async function requestIn(session: Session, doc: Text): Promise<string | undefined> {
+async function requestIn(session: Session, doc: Text, { smallModel }: AskSettings): Promise<string | undefined> {
   const { counter, usual } = await session.models();
   const size = Math.floor(Math.min(LONGEST_END, usual.window * END_SHARE));
   const start = firstChunk(doc, size, counter);
@@ -105,6 +110,7 @@ async function requestIn(session: Session, doc: Text): Promise<string | undefine
   while (tokensOf(end, counter) > size) end = end.slice(Math.ceil(end.size / 10));
   const gap = start.size + end.size < doc.size ? "\n…\n" : "";
   const ends = `${start.toString()}${gap}${end.toString()}`;
+  if (smallModel) return requestByWording(ends);
   return (
     ((await valueOf(session, new Template("parts/request.lam").work("main", { ends }))) as string | null) ?? undefined
   );

@@ -25,14 +25,17 @@ export class Template {
   private readonly source: string;
   private readonly compiled: Compiled;
 
-  constructor(path: string, probes = "") {
-    this.source = standalone(path);
+  constructor(path: string, probes = "", isSmall = false) {
+    this.source = standalone(path, isSmall);
     this.compiled = compiledAs(path, `${this.source}\n${probes}`);
   }
 
   work(name: string, args: Args, input?: Text): Work {
     const entry = orThrow(entryOf(this.compiled, name));
-    return { entry, params: orThrow(bindParams(entry, args)), input };
+    // The prompts for a small model have parameters that the usual ones lack, and the reverse.
+    const declared = this.compiled.own.filter(({ kind }) => kind === "param").map((param) => param.name);
+    const wanted = Object.entries(args).filter(([argument]) => declared.includes(argument));
+    return { entry, params: orThrow(bindParams(entry, Object.fromEntries(wanted))), input };
   }
 
   /** Evaluates a definition that asks the model nothing, with the model's own tokenizer. */

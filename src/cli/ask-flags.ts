@@ -21,6 +21,8 @@ export function withAskFlags(command: Command): Command {
     .addOption(new Option("--task <name>", "else one call picks it").choices(TASKS))
     .option("--label <name>", "a label for the items, in place of the question's (repeatable)", repeated)
     .addOption(new Option("--items <unit>", "what one item is (else the input's form decides)").choices(UNITS))
+    .option("--small-model", "short pieces and plain prompts (else the model's name decides)")
+    .option("--no-small-model", "the usual prompts, whatever the name")
     .option("--emit <file>", "write the program to this .lam file")
     .option("--dry-run", "stop after the plan")
     .optionsGroup("Planner:")

@@ -19,7 +19,18 @@ import { say } from "./terminal.js";
 export function ask(question: string, flags: AskFlags): Promise<number> {
   const { task, strategy, accuracy, maxDepth, maxPiece, maxItems, items, label: labels, emit: path, dryRun } = flags;
   const assume = { short: flags.assumeShort, full: flags.assumeFull, merge: flags.assumeMerge };
-  const settings: AskSettings = { task, strategy, accuracy, assume, maxDepth, maxPiece, maxItems, items, labels };
+  const settings: AskSettings = {
+    task,
+    strategy,
+    accuracy,
+    assume,
+    maxDepth,
+    maxPiece,
+    maxItems,
+    items,
+    labels,
+    smallModel: flags.smallModel,
+  };
   const asking: Work = async (session) => {
     session.report(faultsInAsk(settings));
     // A slip such as `--emit notes.txt` must not write over the input.

@@ -7,9 +7,12 @@ import type { Fields } from "./survey.js";
 import type { Task } from "./tasks.js";
 
 // The JSON forms of the types in programs/tasks/pick.lam and parts/query.lam.
-type Condition = { readonly field: string; readonly test: string; readonly values: readonly string[] };
-type Rule = { readonly where: readonly Condition[]; readonly need: { readonly All?: Condition } };
-type Query = {
+export type Condition = { readonly field: string; readonly test: string; readonly values: readonly string[] };
+export type Rule = {
+  readonly where: readonly Condition[];
+  readonly need: { readonly All?: Condition; readonly [limit: string]: Json | undefined };
+};
+export type Query = {
   readonly where: readonly Condition[];
   readonly groupBy: string | null;
   readonly addUp: string | null;
@@ -118,7 +121,7 @@ class Checker {
   private rule({ where, need }: Rule): Json {
     return {
       where: where.map((one) => this.condition(one)),
-      need: need.All ? { All: this.condition(need.All) } : need,
+      need: need.All ? { All: this.condition(need.All) } : (need as Json),
     };
   }
 

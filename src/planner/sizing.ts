@@ -15,9 +15,10 @@ export interface Capacity {
   readonly maxItems: number | undefined;
   /** True when hidden reasoning counts against the cap. */
   readonly thinks: boolean;
+  readonly isSmall: boolean;
 }
 
-/** How a task shares a call between its piece and its reply, and the `param`s that tell its program so. */
+/** How a task shares a call between its piece and its reply, and the `param`s that tell its program so, if it has them. */
 export interface Sizing {
   readonly workload: Workload;
   readonly params: (shape: Shape) => Record<string, Json>;
@@ -42,38 +43,53 @@ const REPLY_RATIO = { translate: 3, extract: 0.5 } as const;
 /** A blank line between two replies in a merge, and its seams. */
 const MERGE_GAP = 6;
 
-/** A model that is asked for so many words must have tokens to spare, in any language, and for its quotation. */
+/** A model that is asked for so many words must have tokens to spare, in any language. */
 const TOKENS_A_WORD = 3;
 
-export function sizingForText(task: Task, tokens: number, capacity: Capacity): Sizing {
-  const { window, framing, cap, maxPiece = Infinity } = capacity;
-  const free = window - framing;
-  const ratio = task === "translate" || task === "extract" ? REPLY_RATIO[task] : undefined;
-  const reasoning = capacity.thinks ? cap : 0;
-  const reply =
-    ratio === undefined
-      ? cap
-      : Math.floor(Math.min(capacity.maxReply ?? LONGEST_REPLY + reasoning, (free * ratio + reasoning) / (1 + ratio)));
-  const whole = Math.floor(
-    Math.min(free - reply, maxPiece, ratio === undefined ? Infinity : Math.max(reply / 2, reply - reasoning) / ratio),
-  );
+/** A very small model loses its way in a longer piece, and rambles in a longer reply. */
+const SMALL = { piece: 400, summaryPiece: 800, reply: 128, summary: 256, words: 50 } as const;
 
-  const takesNotes = task === "multi_hop" || task === "code";
-  const isCut = tokens > whole;
-  const noteSize = takesNotes && isCut ? Math.ceil(Math.min(LONGEST_NOTES, (free - reply) * NOTES_SHARE)) : 1;
-  const room = takesNotes && isCut ? Math.min(whole, free - reply - noteSize - FILE_NAME) : whole;
-  const overlaps = task !== "summarise" && task !== "translate";
+/** The cap of a reply, and the largest piece that goes with it. */
+function shares(task: Task, capacity: Capacity): { readonly reply: number; readonly piece: number } {
+  const { window, framing, cap, maxReply, isSmall } = capacity;
+  const free = window - framing;
+  const usualPiece = !isSmall ? Infinity : task === "summarise" ? SMALL.summaryPiece : SMALL.piece;
+  const most = capacity.maxPiece ?? usualPiece;
+  const reasoning = capacity.thinks ? cap : 0;
+  if (task !== "translate" && task !== "extract") {
+    const short = Math.min(cap, task === "summarise" ? SMALL.summary : SMALL.reply);
+    const reply = isSmall && !capacity.thinks ? (maxReply ?? short) : cap;
+    return { reply, piece: Math.min(most, free - reply) };
+  }
+  const ratio = REPLY_RATIO[task];
+  const needed = Math.min(LONGEST_REPLY, Math.max(SMALL.reply, most * ratio));
+  const reply = Math.floor(Math.min(maxReply ?? needed + reasoning, (free * ratio + reasoning) / (1 + ratio)));
+  return { reply, piece: Math.floor(Math.min(most, free - reply, Math.max(reply / 2, reply - reasoning) / ratio)) };
+}
+
+export function sizingForText(task: Task, tokens: number, capacity: Capacity): Sizing {
+  const { window, framing, isSmall } = capacity;
+  const { reply, piece } = shares(task, capacity);
+  const free = window - framing - reply;
+  const isCut = tokens > piece;
+  const takesNotes = isCut && (task === "multi_hop" || task === "code");
+  const noteSize = Math.ceil(Math.min(LONGEST_NOTES, Math.max(1, piece * NOTES_SHARE)));
+  const room = takesNotes ? Math.min(piece, free - noteSize - FILE_NAME) : piece;
   // `extract` may cut even a lone piece again, and its quarters overlap too.
-  const shared = overlaps ? Math.floor(Math.min(LONGEST_OVERLAP, room * OVERLAP_SHARE)) : 0;
-  const mergeWidth = task === "summarise" ? Math.max(2, Math.floor((free - cap) / (cap + MERGE_GAP))) : undefined;
+  const shared =
+    task === "summarise" || task === "translate" ? 0 : Math.floor(Math.min(LONGEST_OVERLAP, room * OVERLAP_SHARE));
+  const mergeWidth = task === "summarise" ? Math.max(2, Math.floor(piece / (reply + MERGE_GAP))) : undefined;
+  const words = Math.max(5, Math.floor(reply / TOKENS_A_WORD / 5) * 5);
   return {
     workload: { tokens, window, largest: isCut ? room - shared : room, framing: framing + shared, reply, mergeWidth },
     params: ({ size }) => ({
       size,
-      ...(overlaps && { shared }),
-      ...(takesNotes && { noteSize, noteRoom: free - reply }),
-      ...(ratio !== undefined && { replyCap: reply }),
-      ...(task === "summarise" && { wordLimit: Math.max(5, Math.floor(cap / TOKENS_A_WORD / 5) * 5) }),
+      shared,
+      replyCap: reply,
+      noteSize,
+      noteRoom: isSmall ? piece : free,
+      mergeRoom: piece,
+      wordLimit: isSmall ? Math.min(words, SMALL.words) : words,
     }),
   };
 }
@@ -93,7 +109,8 @@ const AROUND_A_LABEL = 15;
 const AROUND_THE_LIST = 24;
 
 export function sizingForItems({ count, tokens, longestLabel }: Items, capacity: Capacity): Sizing {
-  const { window, framing, maxPiece = Infinity, maxItems = MOST_ITEMS } = capacity;
+  const { window, framing, isSmall, maxPiece = isSmall ? SMALL.piece : Infinity } = capacity;
+  const maxItems = isSmall ? 1 : (capacity.maxItems ?? MOST_ITEMS);
   const [free, each] = [window - framing, longestLabel + AROUND_A_LABEL];
   const fixed = AROUND_THE_LIST + (capacity.thinks ? capacity.cap : 0);
   const longestReply = capacity.maxReply ?? LONGEST_REPLY + fixed;

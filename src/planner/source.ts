@@ -10,13 +10,20 @@ const PARAM = /^((?:--\|.*\n)*)param (\w+) : ([^=\n]+?)(?: = (.*))?\n/gm;
 
 const WIDTH = 100;
 
-/** A program of `programs/tasks` as one file, with the text of each import in its place. */
-export function standalone(path: string, seen = new Set<string>()): string {
+/**
+ * A program of `programs/tasks` as one file, with the text of each import in its place. For a small model, each module
+ * of prompts/ gives way to its namesake in plain/.
+ */
+export function standalone(written: string, isSmall: boolean, seen = new Set<string>()): string {
+  const path = isSmall ? written.replace(/^prompts\//, "plain/") : written;
   if (seen.has(path)) return "";
   seen.add(path);
   return packageFile(`programs/tasks/${path}`)
     .replaceAll("\r\n", "\n")
-    .replace(IMPORT, (_, imported: string) => `\n${standalone(posix.join(posix.dirname(path), imported), seen)}\n`);
+    .replace(
+      IMPORT,
+      (_, imported: string) => `\n${standalone(posix.join(posix.dirname(path), imported), isSmall, seen)}\n`,
+    );
 }
 
 /** Moves every `param` to the top, and gives these ones their values as defaults. */

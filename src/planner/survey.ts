@@ -26,11 +26,33 @@ const FEW_VALUES = 8;
 
 const hasFields = ({ fields }: Entry): boolean => fields.length > 0;
 
+/** A broken table can still be searched or summarised. A task that counts its rows reports what is wrong with it. */
+function sampleOf(doc: Text): readonly Entry[] {
+  return E.getOrElse((): readonly Entry[] => [])(caught(() => firstRecords(doc)));
+}
+
+/** What code can tell of an input at a glance. */
+export interface Glance {
+  readonly hasFields: boolean;
+  readonly paths: readonly string[];
+  /** The prose before its first record. */
+  readonly preamble: string;
+}
+
+export function glance(doc: Text): Glance {
+  const sample = sampleOf(doc);
+  const before = sample.slice(0, Math.max(0, sample.findIndex(hasFields)));
+  const paths = filesIn(doc).map((file) => originOf(file)?.path ?? "");
+  return {
+    hasFields: sample.some(hasFields),
+    paths,
+    preamble: before.map(({ text }) => text.toString()).join("\n"),
+  };
+}
+
 /** What the call that picks the task is told of the input. */
 export function describeInput(doc: Text, tokens: number): string {
-  // A broken table can still be searched or summarised. A task that counts its rows reports what is wrong with it.
-  const sample = E.getOrElse((): readonly Entry[] => [])(caught(() => firstRecords(doc)));
-  const fields = [...fieldsOf(sample)].slice(0, MOST_FIELDS_SHOWN).map(([name, values]) => {
+  const fields = [...fieldsOf(sampleOf(doc))].slice(0, MOST_FIELDS_SHOWN).map(([name, values]) => {
     const shown = [...values].slice(0, values.size <= FEW_VALUES ? FEW_VALUES : 1);
     const examples = shown.map((value) => JSON.stringify(shortened(value, 40))).join(", ");
     return `${JSON.stringify(shortened(name, 60))}: ${examples}${shown.length < values.size ? ", …" : ""}`;

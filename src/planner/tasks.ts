@@ -21,3 +21,8 @@ export const UNITS = ["records", "lines", "paragraphs", "files", "whole"] as con
 
 /** What one item of the input is, for a task that labels or counts. */
 export type Unit = (typeof UNITS)[number];
+
+/** Whether a model's name says that it has under a billion parameters, as "360M" and "0.5b" do. */
+export function isSmallModel(name: string): boolean {
+  return /(?<![\d.])(\d{2,3}m|0\.\d+b)(?![a-z\d])/i.test(name) && !/(?<![\d.])[1-9][\d.]*b(?![a-z])/i.test(name);
+}

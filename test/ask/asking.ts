@@ -7,13 +7,14 @@ import { labelOf } from "./inputs.js";
 export async function asked(question, input, { ablations = {}, summaryTokens = 0, window = 8192, ...options } = {}) {
   const model = perfectReader({ labelOf, summaryTokens, window });
   let plan!: Plan;
-  let before = 0;
+  let calls = 0;
   const onEvent = (event) => {
-    if (event.type === "plan") [plan, before] = [event.plan, model.prompts.length];
+    if (event.type === "plan") [plan, calls] = [event.plan, 0];
+    if (event.type === "call") calls++;
   };
   const source = typeof input === "string" ? { input } : { files: input };
   const result = await askWith(question, { ...source, model, onEvent, ...options }, ablations);
-  if (plan.calls.max === null || result.usage.calls - before > plan.calls.max) throw new Error("the run left its plan");
+  if (plan.calls.max === null || calls > plan.calls.max) throw new Error("the run left its plan");
   return { ...result, plan, prompts: model.prompts };
 }
 

@@ -195,7 +195,7 @@ describe("classify", () => {
     });
     expect((await asked("Label each.", "one\ntwo\nthree", replying(3, 1, 2))).value).toMatchObject({ labels: LABELS });
     await expect(asked("Label each.", "one\ntwo\nthree", replying(1, 1, 3))).rejects.toThrow(
-      /no label for item 2 of 3/,
+      /one label for each of 3 items/,
     );
   });
 

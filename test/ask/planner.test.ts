@@ -82,7 +82,9 @@ describe("a text written into a program", () => {
     const text = fc
       .array(fc.oneof(awkward, fc.string({ unit: "grapheme", maxLength: 3 })))
       .map((parts) => parts.join(""));
-    const holds = (written) => void expect(valueOf(`let main = ${literal(Text.of(written))}`)).toBe(written);
+    const holds = (written) => {
+      expect(valueOf(`let main = ${literal(Text.of(written))}`)).toBe(written);
+    };
     fc.assert(fc.property(text, holds), { seed: 4, numRuns: 200 });
   });
 });

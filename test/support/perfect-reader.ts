@@ -79,10 +79,7 @@ export function perfectReply(prompt: string, { labelOf, summaryTokens = 0 }: Rea
   }
   if (opens("List everything"))
     return json((text.match(/[\w.]+@\w+\.\w+/g) ?? []).map((item) => ({ item, quote: item })));
-  if (opens("Summarise a text")) {
-    const quote = /\S[^\n]{0,60}(?=\s|$)/.exec(text)?.[0] ?? "";
-    return JSON.stringify({ summary: summaryOf(text, summaryTokens), quote });
-  }
+  if (opens("Summarise a text")) return summaryOf(text, summaryTokens);
   if (opens("Below are summaries")) return summaryOf(within("summaries"), summaryTokens);
   if (opens("Each table below")) return [...totalsIn(within("tables"))].map((row) => row.join(": ")).join("\n");
   if (opens("Answer a question from these counts")) return fromTotals(totalsIn(within("table")), question);

@@ -1,0 +1,109 @@
+import { describe, expect, it } from "vitest";
+import { ask, check, LambdaRLM, planAsk } from "../../src/index.js";
+import { isSmallModel, TASKS } from "../../src/planner/tasks.js";
+import { taskByWording } from "../../src/planner/wording.js";
+import { filler, labelOf, planted, tickets } from "./inputs.js";
+
+/** A simulated model that writes only prose. */
+const small = (reply: (prompt: string) => string) => ({
+  name: "tiny-135M",
+  window: 2048,
+  complete: async ({ prompt }) => reply(prompt),
+});
+
+const labeller = small((prompt) => `It is about ${labelOf(prompt).toUpperCase()}, I think.`);
+const { rows, input } = tickets(24);
+const STORY = planted(filler(1_500), [[0.6, "The boiler was repaired in 1987 by the landlord."]]).join(" ");
+
+describe("a small model", () => {
+  it("is known by its name", () => {
+    const names = [
+      "SmolLM2-360M-Instruct",
+      "qwen2.5:0.5b",
+      "gemma-3-270m",
+      "Qwen2.5-7B-Instruct-1M",
+      "gpt-4o-mini",
+      "x-10.5b",
+      "x-8b-128m",
+    ];
+    expect(names.map(isSmallModel)).toEqual([true, true, true, false, false, false, false]);
+  });
+
+  it.each([
+    ["Who signed the lease?", "search"],
+    ["How many years did the voyage take?", "search"],
+    ["How many reviews are negative?", "aggregate"],
+    ["Give me the gist of this.", "summarise"],
+    ["List every address.", "extract"],
+    ["Translate it into French.", "translate"],
+    ["Label each line as spam or ham.", "classify"],
+    ["List all pairs of users who both complain.", "pairwise"],
+  ])("has its task picked by rule: %s", (question, task) => {
+    expect(taskByWording(question, { hasFields: false, paths: [] })).toBe(task);
+  });
+
+  it.each(TASKS)("gets a program that is proved to end and has a bounded plan (%s)", async (task) => {
+    const question = task === "pairwise" ? "List all pairs of users who both have a bug." : "How many are about bug?";
+    const { program, plan, usage } = await planAsk(question, { task, input: tickets(40).input, model: labeller });
+    expect(check(program)).toMatchObject({ ok: true, partial: [], diagnostics: [] });
+    expect([usage.calls, plan.calls.max! > 0, plan.maxPromptTokens! < 1_000]).toEqual([0, true, true]);
+  });
+
+  it("has its answer checked against the sentence that code finds for it", async () => {
+    const answered = (reply) => ask("When was the boiler repaired?", { input: STORY, model: small(() => reply) });
+    const [right, wrong] = [await answered("It was repaired in 1987."), await answered("It was repaired in 1978.")];
+    expect([right.evidence[0], right.usage.calls]).toMatchObject([
+      { quote: expect.stringContaining("1987"), verified: true },
+      1,
+    ]);
+    expect(wrong.evidence[0]).toMatchObject({ verified: false });
+  });
+
+  it("has only what stands in the text kept from its lists", async () => {
+    const model = small(() => "Here they are:\n- Leeds\n- Paris\n2. york");
+    expect((await ask("List the cities.", { input: "From Leeds to York.", model })).answer).toBe("Leeds\nYork");
+  });
+
+  it("answers the question on a document's last line", async () => {
+    const rlm = new LambdaRLM({ baseModel: small(() => "In 1987.") });
+    expect(await rlm.process(`${STORY}\nWhen was the boiler repaired?`)).toMatchObject({
+      task: "search",
+      answer: "In 1987.",
+    });
+  });
+
+  it.each([
+    ["How many tickets are about billing?", (row) => row.label === "billing"],
+    ["How many tickets are there?", () => true],
+    ["How many tickets from user 10000 are about bug?", (row) => row.user === "10000" && row.label === "bug"],
+    ["How many tickets were before 2024-03-15? Reply with 1 number.", (row) => row.date < "2024-03-15"],
+    ["How many tickets in March are about praise?", (row) => row.date.startsWith("2024-03") && row.label === "praise"],
+  ])("labels while code reads the question and counts: %s", async (question, test) => {
+    expect((await ask(question, { input, model: labeller })).answer).toBe(String(rows.filter(test).length));
+  });
+
+  it.each([
+    ["Which user is the most common?", /groupBy = Some "User"[^]*want = Most/],
+    ["Which of the labels is the least common?", /groupBy = Some "label"[^]*want = Least/],
+    ["Is praise more common than bug?", /Compare \{one = "praise", other = "bug"\}/],
+    ["How many tickets per user?", /want = Breakdown/],
+    [
+      "List all pairs of users where one user has exactly two bugs and the other has at least one praise.",
+      /Exactly 2[^]*"praise"[^]*AtLeast 1/,
+    ],
+  ])("shows how it read: %s", async (question, reading) => {
+    expect(Object.values((await planAsk(question, { input, model: labeller })).understood).join()).toMatch(reading);
+  });
+
+  it.each([
+    "How many tickets are not about billing?",
+    "How many tickets did user 77777 write?",
+    "For how many months is bug the most common?",
+    "How many users are about billing?",
+    "Which user has the most refunds?",
+    "How many tickets in the year 2023 are about bug?",
+    "How many tickets about billing mention a refund?",
+  ])("refuses a count that the rules cannot read: %s", async (question) => {
+    await expect(ask(question, { input, model: labeller })).rejects.toMatchObject({ code: "model/unclear-question" });
+  });
+});
