@@ -50,7 +50,7 @@ export class Explorer implements Exploration {
     const longestPath = (): number => (longest ??= longestPathIn([job.input, ...job.params.values()], counter));
     this.world = { ...worldFor(job, { joiner: this.joiner, warn, longestPath }), room };
     this.ledger = new Ledger(job.models, this.joiner, retries, recall);
-    this.recursions = new Recursions(this, () => this.ledger.sites.size > 0);
+    this.recursions = new Recursions(this, () => this.ledger.asked);
     this.current = firstThread(job, this.world);
   }
 

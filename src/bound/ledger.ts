@@ -5,7 +5,7 @@ import { overflow } from "../replies/contract.js";
 import { counterOf, dollars, type ModelSet, type SizedModel } from "../replies/models.js";
 import { TermsBook, type Terms } from "../replies/terms.js";
 import { countO200k, digitSaving } from "../text/counter.js";
-import type { Text } from "../text/text.js";
+import { Text } from "../text/text.js";
 import { tokensOf } from "../text/tokens.js";
 import type { Joiner } from "../values/join.js";
 import { SEAM, tokenRange } from "../values/size.js";
@@ -41,6 +41,7 @@ const DIGITS_A_TOKEN = 3;
 export class Ledger {
   readonly sites = new Map<Span, Site>();
   readonly unavoidable: Unavoidable = { calls: 0, tokens: 0, cost: 0 };
+  asked = 0;
   /** Calls that the cache answered. */
   recalled = 0;
   private readonly book: TermsBook | undefined;
@@ -59,6 +60,7 @@ export class Ledger {
   /** `isSure` says that every run that succeeds asks this. A bad option is a `Fault`. */
   answer(question: Question, isSure: boolean): { readonly reply: Value; readonly bill: Bill } {
     const { asker, prompt } = question;
+    this.asked++;
     const candidates = this.book?.termsOf(asker) ?? impossible("a question with no model");
     const answers = candidates.map((terms) => {
       const site = this.siteFor(question, terms);
@@ -127,7 +129,8 @@ export class Ledger {
     return site;
   }
 
-  private billFor(site: Site, { contract, model }: Terms, prompt: AnyText): Bill {
+  private billFor(site: Site, terms: Terms, prompt: AnyText): Bill {
+    const { contract, model } = terms;
     const { overhead, repair, firstCap, cap } = contract;
     const price = model.price ?? { input: 0, output: 0 };
     const requests = this.retries + 2;
@@ -142,7 +145,8 @@ export class Ledger {
       worstCost: upTo(requests * dollars(price, input.max + calls * repair, calls * cap)),
     });
     const tokens = tokenRange(prompt, model.counter);
-    const bill = billAt(site, amounts({ min: leastRead(prompt, tokens.min, model), max: tokens.max + overhead }, 1));
+    const least = leastRead(prompt, tokens.min, model) + leastInstruction(terms);
+    const bill = billAt(site, amounts({ min: least, max: tokens.max + overhead }, 1));
     const share = prompt.kind === "text?" ? prompt.share : undefined;
     if (share === undefined) return bill;
     const slope = { ...billAt(site, amounts(upTo(share.slope), 0)), rounds: ZERO };
@@ -160,6 +164,18 @@ function leastRead(prompt: AnyText, tokens: number, { counter, model }: SizedMod
   if (prompt.kind === "text") return tokens - digitSaving(prompt.toString());
   const held = sumOf(prompt.holds ?? [], (part) => tokensOf(part, counter) - digitSaving(part.toString()) - 2 * SEAM);
   return Math.max(held, Math.floor(tokens / DIGITS_A_TOKEN));
+}
+
+const instructions = new WeakMap<Terms, number>();
+
+/** The words about the reply's shape are sure to be read too, unless a reply can change them. */
+function leastInstruction(terms: Terms): number {
+  const { contract, model, options } = terms;
+  if (options.unknownChoices !== undefined || options.count?.min !== options.count?.max) return 0;
+  const least =
+    instructions.get(terms) ?? leastRead(Text.of(contract.instruction), model.counter(contract.instruction), model);
+  instructions.set(terms, least);
+  return Math.max(0, least - 2 * SEAM);
 }
 
 const CUT_SMALLER = "cut the text first, and leave room for the words around it: `chunks (K - 100) doc`";

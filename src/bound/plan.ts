@@ -89,7 +89,7 @@ function* boundsFrom(explorer: Explorer, job: Job): Planning {
     job,
     bill: bill ?? anyBill(sites),
     sites,
-    shapes: [...recursions.shapes.values()],
+    shapes: [...recursions.shapes.values()].filter(({ isOfInterest }) => isOfInterest),
     unavoidable: ledger.unavoidable,
     recalled: ledger.recalled,
     isComplete: bill !== undefined,

@@ -21,12 +21,15 @@ export interface Shape {
   depth: number;
   /** False when it depends on a reply. Then `levels` and `depth` say only how far the plan followed it. */
   isExact: boolean;
+  /** False for a loop of the library's, such as `fold`, in which nothing is asked. */
+  isOfInterest: boolean;
 }
 
 /** An outermost call, and all that follows from it. */
 interface Root {
   readonly base: Supposition | undefined;
   readonly shape: Shape;
+  readonly askedBefore: number;
   /** The calls that depended on a reply, by their arguments' bounds. One that is still being planned has no end yet. */
   guessed: Map<string, End | undefined> | undefined;
 }
@@ -60,7 +63,7 @@ export class Recursions {
 
   constructor(
     private readonly exploration: Exploration,
-    private readonly hasAsked: () => boolean,
+    private readonly asked: () => number,
   ) {}
 
   /** A call may wait for the other branches' calls when its recursion began outside the branch that it is in. */
@@ -75,7 +78,12 @@ export class Recursions {
     if (caller?.loop !== undefined) return caller.loop.record(thread, recursive);
 
     const parent = caller && assumptions.isWithin(caller.root.base) ? caller : undefined;
-    const root = parent?.root ?? { base: assumptions.innermost, shape: this.shapeAt(thread.blame), guessed: undefined };
+    const root = parent?.root ?? {
+      base: assumptions.innermost,
+      shape: this.shapeAt(thread.blame),
+      askedBefore: this.asked(),
+      guessed: undefined,
+    };
     const measure = world.measures.get(recursive.site);
     const measured = measure
       ? sizesOf(measure, recursive.collected, world.counter)
@@ -93,6 +101,7 @@ export class Recursions {
       depth: parent === undefined ? 0 : parent.depth + 1,
       stalls: (caller?.stalls ?? 0) + Number(isGuess && !hasShrunk),
     };
+    root.shape.isOfInterest ||= !recursive.site.file.isLibrary || this.asked() > root.askedBefore;
     note(activation, this.exploration.isSure && !isGuess);
 
     const isOverList = measure?.quantities.length === 1 && measure.quantities[0]?.kind === "list";
@@ -102,7 +111,7 @@ export class Recursions {
     const isTooMuch = (root.guessed?.size ?? 0) > FREE_UNFOLDINGS && !effort.canUnfold(items);
     const mayBeEndless =
       measure === undefined &&
-      (thread.depth > MOST_UNMEASURED_FRAMES || (activation.depth > MOST_UNMEASURED_DEPTH && this.hasAsked()));
+      (thread.depth > MOST_UNMEASURED_FRAMES || (activation.depth > MOST_UNMEASURED_DEPTH && this.asked() > 0));
     const hasStalled = activation.stalls > (measure ? MOST_STALLS : MOST_UNMEASURED_STALLS);
     const isTooLong = hasStalled || mayBeEndless || (isGuess && (isExploding || isTooMuch));
     if (!isGuess && !isTooLong) {
@@ -118,7 +127,7 @@ export class Recursions {
   }
 
   private shapeAt(span: Span): Shape {
-    const shape = this.shapes.get(span) ?? { span, levels: [], depth: 0, isExact: true };
+    const shape = this.shapes.get(span) ?? { span, levels: [], depth: 0, isExact: true, isOfInterest: false };
     this.shapes.set(span, shape);
     return shape;
   }

@@ -1,17 +1,15 @@
-import { error, type Span } from "../diagnostics/diagnostic.js";
-import { Fault, impossible, present } from "../diagnostics/fault.js";
+import { error } from "../diagnostics/diagnostic.js";
+import { Fault, present } from "../diagnostics/fault.js";
 import { grouped } from "../diagnostics/wording.js";
-import { Text } from "../text/text.js";
 import { siteOf, type Term, type TermOf } from "../types/term.js";
-import { List } from "../values/list.js";
-import { joinTexts, shown } from "../values/unknown-text.js";
-import { isKnown, type AnyText, type UnknownBool } from "../values/unknown.js";
+import type { UnknownBool } from "../values/unknown.js";
 import { fieldOf, type Environment, type RecordValue, type Value } from "../values/value.js";
-import { bind, closed, lookUp, withReplyTypes } from "./environment.js";
+import { apply } from "./apply.js";
+import { build } from "./build.js";
+import { lookUp, withReplyTypes } from "./environment.js";
 import { chooseArm, matched } from "./matching.js";
 import { operate, type Strict } from "./operators.js";
-import { call, choice, type Outcome } from "./outcome.js";
-import { unfold } from "./recursion.js";
+import { choice, type Outcome } from "./outcome.js";
 import type { Frame, ItemsTerm, Thread } from "./thread.js";
 import type { World } from "./world.js";
 
@@ -255,112 +253,4 @@ function gather(
   thread.site = term.span;
   thread.give(build(term, values, environment, world));
   return term.kind === "text" && values.length > 0 ? "text" : undefined;
-}
-
-const literalTexts = new WeakMap<TermOf<"text">, Text[]>();
-
-function build(term: ItemsTerm, items: readonly Value[], environment: Environment, world: World): Value {
-  switch (term.kind) {
-    case "list":
-      return List.of(items);
-    case "tuple":
-      return { kind: "tuple", items };
-    case "record":
-      return { kind: "record", names: term.names, items };
-    case "ask":
-      return { kind: "asker", site: term, reply: closed(term.reply, environment.replyTypes), options: items };
-    case "text": {
-      const literals = literalTexts.get(term) ?? term.strings.map((characters) => Text.of(characters));
-      literalTexts.set(term, literals);
-      if (items.length === 0) return present(literals[0]);
-      const { counter, planning } = world;
-      const show = (item: Value): AnyText =>
-        shown(planning && !isKnown(item) ? planning.joiner.affordable(item) : item, counter);
-      return joinTexts(
-        literals.flatMap((literal, at) => (at === 0 ? [literal] : [show(present(items[at - 1])), literal])),
-        counter,
-      );
-    }
-  }
-}
-
-/** The parameters after `rec`. Nothing happens until the last is given, so a plan waits to see them all. */
-function writtenArity(step: Value): number {
-  let arity = 0;
-  if (typeof step === "object" && step.kind === "closure")
-    for (let { body } = step.lambda; body.kind === "lambda"; body = body.body) arity++;
-  return arity;
-}
-
-function apply(thread: Thread, callee: Value, argument: Value, span: Span, world: World): Rule | undefined {
-  if (typeof callee !== "object") return impossible("a literal was applied");
-  thread.site = span;
-  switch (callee.kind) {
-    case "closure": {
-      const { parameter, body } = callee.lambda;
-      if (body.span.file.isLibrary && !span.file.isLibrary && body.kind !== "lambda") {
-        thread.push({ kind: "library", caller: thread.caller, next: thread.stack });
-        thread.caller = span;
-      }
-      const { environment } = callee;
-      thread.evaluate(
-        body,
-        parameter.kind === "bind"
-          ? bind(environment, parameter.binder, argument)
-          : present(matched(parameter, argument, environment, world)),
-      );
-      return "β";
-    }
-    case "builtin": {
-      const { name, tag, arity } = callee;
-      const collected = [...callee.collected, argument];
-      if (collected.length < arity) thread.give({ kind: "builtin", name, tag, arity, collected });
-      else
-        thread.proceed(
-          tag
-            ? { kind: "variant", tag, items: collected }
-            : present(world.operations.get(name)).perform(collected, world),
-        );
-      return collected.length < arity || tag ? undefined : name;
-    }
-    case "Y":
-      thread.give({
-        kind: "recursive",
-        step: argument,
-        site: span,
-        collected: [],
-        sizes: undefined,
-        activation: undefined,
-      });
-      return undefined;
-    case "recursive": {
-      const recursive = { ...callee, collected: [...callee.collected, argument] };
-      const arity = world.measures.get(callee.site)?.arity ?? 1;
-      const isReady =
-        recursive.collected.length >= (world.planning ? Math.max(arity, writtenArity(callee.step)) : arity);
-      thread.proceed(
-        !isReady ? recursive : world.planning ? { kind: "recursion", recursive } : unfold(recursive, world),
-      );
-      return isReady ? "Y" : undefined;
-    }
-    case "asker": {
-      const written = callee.site.span;
-      thread.proceed({
-        kind: "question",
-        asker: callee,
-        prompt: argument as AnyText,
-        span: written.file.isLibrary ? thread.blame : written,
-      });
-      return undefined;
-    }
-    case "function?":
-      thread.proceed({
-        kind: "choice",
-        isOpaque: true,
-        alternatives: callee.options.map((option) => ({ assume: [], outcome: call(option, argument) })),
-      });
-      return undefined;
-    default:
-      return impossible(`a ${callee.kind} was applied`);
-  }
 }

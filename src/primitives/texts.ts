@@ -64,7 +64,7 @@ function anyLines(text: UnknownText, counter: Counter): Value {
 }
 
 /** A word in capitals has more tokens than in small letters. `plan` assumes that it has at most this many times as many. */
-const CASE_GROWTH = 4;
+export const CASE_GROWTH = 4;
 
 function recased(name: string, doc: string, example: string, change: (text: string) => string): Primitive {
   return primitive<[Text]>({

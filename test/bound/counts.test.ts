@@ -57,6 +57,11 @@ test("each M has its own row, and the rows add up to the total", () => {
   expect(read.inputTokens.max + last.inputTokens.max).toBe(bill.total.inputTokens.max);
 });
 
+test("the shape of a recursion is given, unless it is a loop of the library's that asks nothing", () => {
+  const source = 'let main = (fold (+) 0 [1, 2], fold (λnotes n. M "{{notes}} {{n}}") "" [1, 2, 3])';
+  expect(planOf(source).shapes).toMatchObject([{ depth: 3, levels: [1, 1, 1, 1], isExact: true }]);
+});
+
 test("money follows the price, and the worst case allows a repair and every retry", () => {
   const { total } = planOf('let main = M {cap = 100} "hi"', { price: { input: 2, output: 10 }, retries: 3 }).bill;
   expect(total.cost.max).toBeCloseTo((2 * total.inputTokens.max + 10 * 100) / 1e6, 12);

@@ -1,0 +1,35 @@
+// How often the plan's rules for unknown text fail on real text, with the o200k count.
+// Usage: tsx bench/assumptions.ts TEXT_FILE…
+import { readFileSync } from "node:fs";
+import { CASE_GROWTH } from "../src/primitives/texts.js";
+import { countO200k as count } from "../src/text/counter.js";
+import { ITEM_PUNCTUATION, SEAM, SLICE_SLACK } from "../src/values/size.js";
+import { seeded } from "../test/bound/planning.js";
+
+const TRIALS = 10_000;
+const LONGEST_SAMPLE = 200;
+
+const random = seeded(1);
+const below = (limit) => Math.floor(random() * limit);
+
+/** By how many tokens each rule is broken. The samples start and end anywhere, so most cut a word. */
+const RULES = {
+  join: (a, b) => count(a + b) - (count(a) + count(b) + SEAM),
+  slice: (a) => count(a.slice(below(3), a.length - below(3))) - (count(a) + SLICE_SLACK),
+  escape: (a) => count(JSON.stringify(a)) - (2 * count(a) + ITEM_PUNCTUATION),
+  capitals: (a) => count(a.toUpperCase()) - CASE_GROWTH * count(a),
+};
+
+const texts = process.argv.slice(2).map((path) => readFileSync(path, "utf8"));
+if (texts.length === 0) throw new Error("name at least one text file");
+
+function sample(text) {
+  const start = below(Math.max(1, text.length - LONGEST_SAMPLE));
+  return text.slice(start, start + 1 + below(LONGEST_SAMPLE));
+}
+
+for (const [name, excess] of Object.entries(RULES)) {
+  const all = texts.flatMap((text) => Array.from({ length: TRIALS }, () => excess(sample(text), sample(text))));
+  const broken = all.filter((tokens) => tokens > 0);
+  console.log(`${name}: broken ${broken.length} times in ${all.length}, by at most ${Math.max(0, ...broken)} tokens`);
+}
