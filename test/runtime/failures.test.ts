@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { modelSet } from "../../src/replies/models.js";
 import { Pace } from "../../src/runtime/pace.js";
 import { jobOf } from "../support/language.js";
@@ -179,6 +179,15 @@ describe("pace", () => {
     const pace = new Pace({ tokensPerMinute: 1000 });
     for (const time of [0, 10_000, 20_000]) pace.record(300, time);
     expect([100, 101, 401, 1000].map((tokens) => pace.earliest(tokens))).toEqual([20_000, 60_000, 70_000, 80_000]);
+  });
+
+  test("no minute of a run has more tokens than its limit", async () => {
+    vi.useFakeTimers();
+    onTestFinished(() => vi.useRealTimers());
+    const running = run(asking(7), modelOf(echo), { tokensPerMinute: 1000, maxReply: 280 });
+    await vi.runAllTimersAsync();
+    const minutes = ofType((await running).events, "request").map(({ time }) => Math.floor(time / 60_000));
+    expect(minutes).toEqual([0, 0, 0, 1, 1, 1, 2]);
   });
 
   test("a request larger than a minute's tokens is refused, since no wait can help", async () => {
