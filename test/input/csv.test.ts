@@ -47,7 +47,9 @@ describe("a table as people save it gives the rows of a clean one", () => {
   });
 
   test("any cells come back as they were written, whatever the separator", async () => {
-    const cell = fc.string({ unit: fc.constantFrom(...'ab1,;|"\t\n é'), minLength: 1 }).map((text) => `<${text}>`);
+    const cell = fc
+      .string({ unit: fc.constantFrom(...'ab1,;|"\t\n é'.split("")), minLength: 1 })
+      .map((text) => `<${text}>`);
     const table = fc.array(fc.tuple(cell, cell), { minLength: 1, maxLength: 5 });
     const property = fc.asyncProperty(table, fc.constantFrom(",", ";", "\t"), async (rows, mark) => {
       const lines = rows.map((row) => row.map((text) => `"${text.replaceAll('"', '""')}"`).join(mark));
@@ -65,6 +67,12 @@ describe("quotes and separators", () => {
       { a: '5" disk', b: 'x, "y"\nz' },
       { a: '"Hello" she said', b: "w" },
     ]);
+  });
+
+  test("two quotes in TSV do not join the rows between them, though a cell may have several lines", async () => {
+    const cells = async (tsv) => (await valueFrom(ROWS, { "t.tsv": tsv })).map(({ b }) => b);
+    expect(await cells('a\tb\n1\t"open\n2\tx\n3\t5"\n')).toEqual(['"open', "x", '5"']);
+    expect(await cells('a\tb\n1\t"two\nlines"\n')).toEqual(["two\nlines"]);
   });
 
   test("TSV needs no quoting, and keeps its empty cells", async () => {

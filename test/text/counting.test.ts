@@ -17,7 +17,7 @@ function metered() {
 test("counting word by word agrees with one pass of the tokeniser, where no digits stand together", () => {
   const text = anyText.map((any) => any.replace(/\p{N}{2,}/gu, "1"));
   fc.assert(
-    fc.property(text, (one) => void expect(countO200k(one)).toBe(wholePass(one))),
+    fc.property(text, (one) => countO200k(one) === wholePass(one)),
     SEEDED,
   );
 });

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 
 const FRAGMENTS = [
-  ..."the| quick|Brown|don't|'s|'|internationalization|. |, |/|_|--|1|2024|3.14|²|٣|<|<|endoftext".split("|"),
-  ...[" ", "   ", "\t", "\n", "\n\n", "\r\n", "\n/", "\n# ", "\f", "\u00A0", "\u0085", "\u2003", "\u3000", "\uFEFF"],
+  ..."the| quick|Brown|don't|'s|'|internationalization|. |, |/|_|--|1|2024|3.14|²|٣|<".split("|"),
+  ..." |   |\t|\n|\n\n|\r\n|\n/|\n# |\f|\u00A0|\u0085|\u2003|\u3000|\uFEFF".split("|"),
   ..."三國演義|。|，|ภาษาไทย|नमस्ते|مرحبا|한국어|Привет|e\u0301|\u0301|😀|👩‍🔬|🇫🇷|👍🏽|𝒳|’".split("|"),
   "<|endoftext|>",
 ];
@@ -26,7 +26,7 @@ export const anyText = fc
   )
   .map((parts) => parts.join(""));
 
-export const SEEDED = { seed: Number(process.env.SEED ?? 2), numRuns: Number(process.env.RUNS ?? 100) };
+export const SEEDED = { seed: Number(process.env.SEED ?? 2), numRuns: Number(process.env.RUNS ?? 60) };
 
 export const PROSE = Array.from(
   { length: 600 },

@@ -150,6 +150,6 @@ export function wellFormed(html: string, path: string): string {
   const onItemPush = (): void => {
     if (++depth > LIMITS.htmlDepth) throw tooLarge(path, LIMITS.htmlDepth, "levels of nesting");
   };
-  const treeAdapter = { ...defaultTreeAdapter, onItemPush, onItemPop: () => void depth-- };
+  const treeAdapter = { ...defaultTreeAdapter, onItemPush, onItemPop: () => depth-- };
   return serialize(parse(html, { treeAdapter, scriptingEnabled: false }), { scriptingEnabled: false });
 }

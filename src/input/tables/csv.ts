@@ -93,12 +93,21 @@ function parsed(text: string, path: string, delimiter: string): Line[] {
     }
   };
   const strict = attempt({});
-  if (typeof strict !== "number") return strict;
+  if (typeof strict !== "number" && !(delimiter === "\t" && joinsWholeRows(strict))) return strict;
   // Plain TSV has no quoting at all, and a CSV typed by hand has quotes that are only text, as in 5" disk.
   const relaxed = attempt(delimiter === "\t" ? { quote: false } : { relax_quotes: true, trim: false, ltrim: true });
   const bad = typeof relaxed === "number" ? relaxed : swallowing(relaxed, text);
   if (bad === undefined) return (relaxed as Line[]).map((one) => ({ ...one, cells: one.cells.map((c) => c.trim()) }));
   return refuse("input/row", `${path}, row ${bad} opens a quote that it does not close`, QUOTING);
+}
+
+/** In TSV, two quotes that are only text can happen to enclose some rows. Each line of the result is then a full row. */
+function joinsWholeRows(lines: readonly Line[]): boolean {
+  return lines.some(({ cells }) => {
+    if (!cells.some((cell) => cell.includes("\n"))) return false;
+    const written = cells.join("\t").split("\n");
+    return written.every((line) => line.split("\t").length === cells.length);
+  });
 }
 
 /** The first row in which a stray quote has taken in the lines after it. A sound cell of many lines stands in quotes. */
