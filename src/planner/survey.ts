@@ -72,7 +72,7 @@ export function survey(doc: Text, question: string, given: Unit | undefined): E.
 function surveyed(doc: Text, question: string, given: Unit | undefined): Survey {
   const entries = given === undefined || given === "records" ? recordsIn(doc) : [];
   const others = entries.filter((entry) => !hasFields(entry));
-  const unit = given ?? (others.length < (entries.length * 2) / 3 ? "records" : plainUnit(doc, question));
+  const unit = given ?? (others.length <= (entries.length * 2) / 3 ? "records" : plainUnit(doc, question));
   if (unit !== "records") return { unit, fields: new Map(), warnings: [] };
   const place = others[0] && originOf(others[0].text);
   const skipped = warning(

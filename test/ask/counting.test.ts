@@ -112,6 +112,7 @@ describe("aggregate over a table", () => {
       "titled.csv",
       'Sales by region\n\nRegion;Net Sales;Note\nnorth;1.200,50;"two\nlines"\nsouth;900,00;\nsouth;400,00;\n',
     ],
+    ["typed.csv", "Region,Net Sales\nnorth,1200.5\nsouth,９００\nSouth ,400\nsouth,N/A\n"],
     ["money.tsv", "Region\tNet Sales\nnorth\t$1,200.50\nsouth\t$900\nsouth\t$400"],
     [
       "rows.json",
@@ -155,6 +156,10 @@ describe("aggregate over a table", () => {
   ])("works out %j", async (query, expected) => {
     const files = [{ path: "t.csv", text: "kind,n\na,1\na,2\nb,3\nc,4\n" }];
     expect((await asked("?", files, reading(query))).answer).toBe(expected);
+  });
+
+  it("counts no items in a table that has only its header", async () => {
+    expect((await asked("?", [{ path: "t.csv", text: "kind,n\n" }], reading({ want: "Count" }))).answer).toBe("0");
   });
 
   it("stops at a value that it cannot add, and names its line", async () => {

@@ -25,7 +25,7 @@ const TRUTHS = new Map([
 ]);
 
 /** How spreadsheets, R, pandas and databases write an absent value. */
-const ABSENT = /^(#?n\/?a|nan|null|none|\\n|[-–—])$/i;
+export const ABSENT = /^(#?n\/?a|nan|null|none|\\n|[-–—])$/i;
 
 const OPTIONAL = "if a value may be absent, give the field an Option type";
 

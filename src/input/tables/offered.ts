@@ -6,6 +6,7 @@ import { isoDate } from "../../values/date.js";
 import type { Format } from "../formats.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { Reading } from "../reading.js";
+import { ABSENT } from "./cells.js";
 import { jsonText, type Datum, type Row, type Sheet } from "./datum.js";
 import { jsonLinesSheet, jsonSheet } from "./json.js";
 import { dateReader, Misfit, numberReader } from "./spelling.js";
@@ -71,28 +72,29 @@ function plain(cell: Datum | undefined): string {
   return typeof cell === "string" ? cell.trim() : cell === undefined || cell === null ? "" : jsonText(cell);
 }
 
+const PLAIN_NUMBER = /^-?\d+(\.\d+)?$/;
+
 /** Only a whole column can say what 1,200 or 01/02/2024 means, so it is settled here, for `parseNum` and `parseDate`. */
 function respelled(column: readonly string[], { mayGroupWithPoints }: Sheet): readonly string[] {
-  const filled = column.filter((cell) => cell !== "");
-  const through = (read: (cell: string) => string | Misfit): string[] | undefined =>
-    filled.every((cell) => !(read(cell) instanceof Misfit))
-      ? column.map((cell) => cell && (read(cell) as string))
-      : undefined;
+  const isFilled = (cell: string): boolean => cell !== "" && !ABSENT.test(cell);
+  const filled = column.filter(isFilled);
+  const through = (read: (cell: string) => string | Misfit): readonly string[] =>
+    filled.length > 0 && filled.every((cell) => !(read(cell) instanceof Misfit))
+      ? column.map((cell) => (isFilled(cell) ? (read(cell) as string) : ""))
+      : column;
   if (filled.some((cell) => /^\d{1,2}[-/.]\d{1,2}[-/.]\d{4}/.test(cell))) {
-    const read = dateReader(filled);
-    return (
-      through((cell) => {
-        const date = read(cell);
-        return date instanceof Misfit ? date : isoDate(date.items[0] as number);
-      }) ?? column
-    );
+    const readDate = dateReader(filled);
+    return through((cell) => {
+      const date = readDate(cell);
+      return date instanceof Misfit ? date : isoDate(date.items[0] as number);
+    });
   }
-  if (!filled.some((cell) => /[,\p{Sc}]/u.test(cell))) return column;
-  const read = numberReader(filled, mayGroupWithPoints);
-  return (
-    through((cell) => {
-      const number = read(cell);
-      return number instanceof Misfit ? number : String(number);
-    }) ?? column
-  );
+  // An id such as 007 stays as it is written.
+  if (filled.every((cell) => PLAIN_NUMBER.test(cell) && !(mayGroupWithPoints && cell.includes("."))))
+    return through(String);
+  const readNumber = numberReader(filled, mayGroupWithPoints);
+  return through((cell) => {
+    const number = readNumber(cell);
+    return number instanceof Misfit ? number : /^\d+$/.test(cell) ? cell : String(number);
+  });
 }
