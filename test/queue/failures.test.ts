@@ -165,6 +165,18 @@ describeWithRedis("a queue when Redis fails", () => {
     expect(server.requests).toHaveLength(4);
   });
 
+  test("uses a reply that comes after its request was given up for lost", async () => {
+    const redis = await redisServer();
+    const { open, reply } = gate();
+    const { server } = await workerOn(redis, { reply, concurrency: 1 });
+    const onEvent = (event) => event.type === "failure" && open();
+    const { outcome } = startRun(redis, asking(1), { cache: folderWith(), onEvent });
+    await until(() => server.requests.length === 1);
+    await redis.client.del(await redis.client.keys("*:request:*"));
+    expect(await outcome).toMatchObject({ value: echoes(1), usage: { retries: 1 } });
+    expect(server.requests).toHaveLength(1);
+  });
+
   test("counts every request when Redis comes back with nothing", async () => {
     const redis = await redisServer();
     const { server } = await workerOn(redis, { reply: slowly, concurrency: 4 });

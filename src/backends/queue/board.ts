@@ -16,6 +16,8 @@ import { script, type Script } from "./script.js";
 /** An entry that no worker has claimed lasts this long after its run was last heard from. */
 const UNCLAIMED_SECONDS = 10 * 60;
 const CLAIMED_SECONDS = 7 * 24 * 3_600;
+/** For a reply whose entry has gone. It is long enough for the retry to be posted. */
+const LATE_REPLY_SECONDS = 60;
 
 /** It has no usage, so the run is charged the request's worst case. */
 const LOST: Response = { kind: "transient", message: "the request was lost when a worker or Redis stopped" };
@@ -64,11 +66,11 @@ const CLAIM = `${PRELUDE}
 const SETTLE = `${PRELUDE}
   local entry = entryOf(ARGV[1])
   local boot, token, reply = unpack(redis.call("HMGET", entry, "boot", "token", "reply"))
-  if not boot or reply then return end
+  if reply then return end
   if ARGV[3] == "reply" then
     -- A late reply, from a worker that was given up for dead, answers the second try just as well.
     redis.call("HSET", entry, "reply", ARGV[4])
-    redis.call("EXPIRE", entry, ${CLAIMED_SECONDS})
+    redis.call("EXPIRE", entry, boot and ${CLAIMED_SECONDS} or ${LATE_REPLY_SECONDS})
     tellAll(entry, ARGV[4])
   elseif token == ARGV[2] then fail(entry, ARGV[4]) end`;
 

@@ -35,6 +35,7 @@ export class Link {
     const redis = new Redis(url.href, {
       maxRetriesPerRequest: null,
       retryStrategy: () => RECONNECT_MS,
+      maxLoadingRetryTime: RECONNECT_MS,
       connectTimeout: CONNECT_MS,
       socketTimeout: SILENCE_MS,
       disconnectTimeout: 100,
