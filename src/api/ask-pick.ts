@@ -1,5 +1,6 @@
 import * as E from "fp-ts/lib/Either.js";
 import { error } from "../diagnostics/diagnostic.js";
+import { grouped } from "../diagnostics/wording.js";
 import type { Json } from "../model/model.js";
 import { checkReading, pickedFrom, type Picked, type Reading } from "../planner/reading.js";
 import { describeInput, glance, meaningfulFields, survey } from "../planner/survey.js";
@@ -12,7 +13,7 @@ import { toJson } from "../values/json.js";
 import type { AskSettings } from "./ask-options.js";
 import { Template, type Args } from "./ask-template.js";
 import { LamrunError, orThrow } from "./errors.js";
-import type { Session } from "./session.js";
+import type { Session, Work } from "./session.js";
 
 /** A task, with the `param`s that come from the question. */
 export interface Understood {
@@ -79,23 +80,44 @@ export async function understand(
 /** In tokens. It is enough for two sides of three rules each, indented. */
 const LONGEST_READING = 800;
 
+const LONGEST_DESCRIPTION = 2_000;
+
+/** A model or server that cannot manage the whole menu may manage it in two steps. */
+const TOO_MUCH = new Set(["model/bad-reply", "model/cut-off", "model/refused"]);
+
 function picker(session: Session, doc: Text, question: string): (task?: Task, complaint?: string) => Promise<Picked> {
   let template: Template | undefined;
   return async (task, complaint = "") => {
     const { counter, usual } = await session.models();
-    const replyCap = Math.ceil(Math.min(LONGEST_READING, usual.window / 6)) + (usual.thinks ? usual.cap : 0);
-    const pick = (template ??= new Template("pick.lam"));
     const args = {
       question,
-      about: describeInput(doc, tokensOf(doc, counter)),
-      task: task ?? null,
       complaint,
-      replyCap,
+      about: describeInput(doc, tokensOf(doc, counter)),
+      aboutSize: Math.ceil(Math.min(LONGEST_DESCRIPTION, usual.window / 5)),
+      replyCap: Math.ceil(Math.min(LONGEST_READING, usual.window / 8)) + (usual.thinks ? usual.cap : 0),
     };
-    const inOneCall = pick.work("main", args);
-    const fits = E.isRight(await session.bound(inOneCall));
-    return pickedFrom(await valueOf(session, fits ? inOneCall : pick.work("main", { ...args, inSteps: true })));
+    const fitting = async (name: string, known?: Task): Promise<Work | undefined> => {
+      const work = (template ??= new Template("pick.lam")).work(name, { ...args, task: known ?? null });
+      return E.isRight(await session.bound(work)) ? work : undefined;
+    };
+    const step = async (name: string, known?: Task): Promise<Json> =>
+      valueOf(session, (await fitting(name, known)) ?? tooSmall(usual.window));
+
+    const inOneCall = task === undefined ? await fitting("main") : undefined;
+    try {
+      if (inOneCall !== undefined) return pickedFrom(await valueOf(session, inOneCall));
+    } catch (thrown) {
+      if (!(thrown instanceof LamrunError && TOO_MUCH.has(thrown.code))) throw thrown;
+    }
+    const chosen = task ?? ((await step("taskAlone")) as Task);
+    return labelsItems(chosen) ? pickedFrom(await step("main", chosen)) : { task: chosen };
   };
+}
+
+function tooSmall(window: number): never {
+  const message = `the window of ${grouped(window)} tokens cannot hold the question and the instructions for reading it`;
+  const hint = "shorten the question, use a larger window, or give --small-model to have it read by rule";
+  throw new LamrunError([error("limit/window", message, { hint })]);
 }
 
 /** Of the window, for each end of a document. */
@@ -116,6 +138,6 @@ async function requestIn(session: Session, doc: Text, { smallModel }: AskSetting
   );
 }
 
-async function valueOf(session: Session, work: Parameters<Session["run"]>[0]): Promise<Json> {
+async function valueOf(session: Session, work: Work): Promise<Json> {
   return toJson(await session.run(work));
 }

@@ -45,8 +45,9 @@ export class Template {
   }
 
   valuesOf(args: Args): Map<string, Value> {
-    const { params } = this.work("main", args);
-    return new Map([...params].map(([{ name }, value]) => [name, value]));
+    const order = Object.keys(args);
+    const values = Array.from(this.work("main", args).params, ([{ name }, value]): [string, Value] => [name, value]);
+    return new Map(values.sort(([a], [b]) => order.indexOf(a) - order.indexOf(b)));
   }
 
   sourceWith(args: Args): string {

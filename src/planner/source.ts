@@ -26,9 +26,13 @@ export function standalone(written: string, isSmall: boolean, seen = new Set<str
     );
 }
 
-/** Moves every `param` to the top, and gives these ones their values as defaults. */
+/** Moves every `param` to the top, with these ones first, and their values as their defaults. */
 export function withDefaults(source: string, values: ReadonlyMap<string, Value>): string {
-  const params = Array.from(source.matchAll(PARAM), ([written, doc, name, type]) => {
+  const order = [...values.keys()].reverse();
+  const declared = [...source.matchAll(PARAM)].sort(
+    (a, b) => order.indexOf(present(b[2])) - order.indexOf(present(a[2])),
+  );
+  const params = declared.map(([written, doc, name, type]) => {
     const value = values.get(present(name));
     if (value === undefined) return written;
     const [head, text] = [`param ${name} : ${type} =`, literal(value, "  ")];
@@ -46,7 +50,7 @@ export function literal(value: Value, indent = ""): string {
   const within = (open: string, parts: readonly string[], close: string): string => {
     const flat = open + parts.join(", ") + close;
     const fits = indent.length + flat.length <= WIDTH && !flat.includes("\n");
-    return fits ? flat : `${open}\n${inner}${parts.join(`,\n${inner}`)}\n${indent}${close}`;
+    return fits ? flat : `${open}\n${inner}${parts.join(`,\n${inner}`)},\n${indent}${close}`;
   };
   switch (value.kind) {
     case "text":

@@ -59,9 +59,10 @@ export function describeInput(doc: Text, tokens: number): string {
   });
   return [
     `It has ${counted(tokens, "token")}, in ${counted(filesIn(doc).length, "file")}.`,
-    ...(fields.length > 0 ? ["Its items have these fields:", ...fields] : ["Its items have no fields."]),
     "It starts:",
     shortened(doc.slice(0, Math.min(doc.size, PREVIEW + 1)).toString(), PREVIEW),
+    "",
+    ...(fields.length > 0 ? ["Its items have these fields:", ...fields] : ["Its items have no fields."]),
   ].join("\n");
 }
 

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { ask, check, compile, LambdaRLM, planAsk } from "../../src/index.js";
 import { TASKS } from "../../src/planner/tasks.js";
 import { marksIn, perfectReader } from "../support/perfect-reader.js";
-import { asked } from "./asking.js";
+import { asked, readerBut } from "./asking.js";
 import { filler, labelOf, marked, planted, tickets } from "./inputs.js";
 
 const STORY = planted(filler(6_000), [[0.6, "The colour of Petrel is teal."]]).join(" ");
@@ -51,6 +51,11 @@ describe("ask", () => {
   it("picks the task and its details in two calls when the window cannot hold both", async () => {
     const { answer, usage } = await asked("Which user is represented most often?", tickets(30).input, { window: 2048 });
     expect([answer, usage.calls]).toEqual(["10000", 2]);
+  });
+
+  it("picks in two steps when the model cannot manage the whole menu", async () => {
+    const model = readerBut((prompt) => (prompt.includes("For Aggregate:") ? "Let me think." : undefined));
+    expect(await ask(COLOUR, { input: STORY, model })).toMatchObject({ task: "search", answer: "teal" });
   });
 
   it("says so when no shape meets the target", async () => {
