@@ -7,6 +7,7 @@ import { Text } from "../../src/text/text.js";
 import { resolved, uncurried } from "../../src/types/type.js";
 import { Joiner } from "../../src/values/join.js";
 import { List } from "../../src/values/list.js";
+import { assuming } from "../../src/values/narrowing.js";
 import { listWithin } from "../../src/values/unknown-list.js";
 import { numberWithin, textWithin } from "../../src/values/unknown.js";
 import { tuple } from "../../src/values/value.js";
@@ -45,6 +46,8 @@ const SAMPLES = [
   "話說天下大勢，分久必合，合久必分。",
 ];
 
+const NUMBERS = [0, 1, 2, 3, 5, 14, 20, 60, 2024, -1, -8, 0.5, 2.75];
+
 const PATTERNS = ["\\w+", " +", "(\\w)(e)?", "x*", "(?m)^.*$"];
 
 /** Tries a rule on real arguments and on unknowns that stand for them. It gives what is wrong, if anything is. */
@@ -52,13 +55,15 @@ export function faultOfRule({ name, parameters, perform }, seed) {
   const random = seeded(seed);
   const pick = (options) => options[Math.floor(random() * options.length)];
   const slack = () => pick([0, 0, 1, 3, 40]);
+  // Few, so that two arguments are often equal.
+  const numbers = [pick(NUMBERS), pick(NUMBERS), pick(NUMBERS)];
   const standIn = pick(["Num", "Text", "pair"]);
   const sharedLength = name.endsWith("ByKeys") ? pick([0, 1, 5]) : undefined;
 
   function real(unresolved) {
     const type = resolved(unresolved);
     const sort = type.kind === "variable" ? standIn : (type.definition?.name ?? type.kind);
-    const number = () => pick([0, 1, 2, 3, 5, 14, 20, 60, 2024, -1, -8, 0.5, 2.75]);
+    const number = () => pick(numbers);
     const text = () => Text.of(random() < 0.5 ? pick(SAMPLES) : prose(pick([3, 30, 200]), seed));
     return {
       Num: number,
@@ -103,6 +108,10 @@ export function faultOfRule({ name, parameters, perform }, seed) {
   if (E.isLeft(ran)) return undefined;
   const planning = { joiner, warn: () => {}, longestPath: () => 0 };
   const planned = caught(() => perform(unknowns, { counter: countO200k, planning }));
-  if (E.isRight(planned) && covers(planned.right, ran.right)) return undefined;
+  // A verdict's guard narrows the arguments, and must leave the real ones in.
+  const guard = planned.right?.kind === "bool?" ? planned.right[ran.right ? "whenTrue" : "whenFalse"] : [];
+  const keepsArguments =
+    guard.length === 0 || assuming(guard, () => items.every((item, at) => covers(unknowns[at], item)));
+  if (E.isRight(planned) && covers(planned.right, ran.right) && keepsArguments) return undefined;
   return `seed ${seed}: ${name} ${described(items)} gave ${described(ran.right)}\nbut for ${described(unknowns)} the plan has ${described(planned.right ?? planned.left)}`;
 }

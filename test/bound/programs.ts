@@ -23,7 +23,7 @@ class Writer {
   name = () => `v${this.names.used++}`;
   with = (...bindings) => new Writer(this.random, [...this.scope, ...bindings], this.depth, this.names);
   /** Mostly right, and now and then one of the mistakes. */
-  rightOr = (right, ...wrong) => (this.random() < 0.04 ? this.pick(wrong) : right);
+  rightOr = (right, ...wrong) => (this.random() < 0.1 ? this.pick(wrong) : right);
 
   anyType() {
     const plain = () => this.pick([NUM, BOOL, TEXT, TEXT, TOPIC]);
@@ -49,7 +49,8 @@ class Writer {
     return `(λ${names.join(" ")}. ${body(inner, ...names)})`;
   }
 
-  fn = (types, result) => this.lambda(types, (inner) => inner.of(result));
+  fn = (types, result) =>
+    this.lambda(types, (inner) => (this.random() < 0.3 ? `(${ask(inner, result)})` : inner.of(result)));
 
   of(type) {
     const named = this.scope.filter(([, held]) => written(held) === written(type)).map(([name]) => name);
@@ -58,7 +59,7 @@ class Writer {
     if (this.depth <= 0) return `(${this.random() < 0.35 ? ask(inner, type) : literal(inner, type)})`;
     const own = BY_TYPE[typeof type === "string" ? type : type[0]];
     const roll = this.random();
-    const rule = roll < 0.14 ? ask : this.pick(roll < 0.24 ? RECURSIONS : roll < 0.5 ? ANY_TYPE : own);
+    const rule = roll < 0.14 ? ask : this.pick(roll < 0.3 ? LOOPS : roll < 0.54 ? ANY_TYPE : own);
     return `(${rule(inner, type)})`;
   }
 
@@ -88,7 +89,9 @@ function ask(w, type) {
     w.random() < 0.08 && `role = ${w.depth > 0 ? w.of(TEXT) : '"yes"'}`,
   ].filter(Boolean);
   const prompt = w.depth > 0 && w.random() < 0.4 ? w.of(TEXT) : `"q${w.upTo(99)} {{${w.some()}}}"`;
-  const fitted = w.random() < 0.15 ? `(truncate (K - 5) ${prompt})` : prompt;
+  const nearlyFull = `(concat (repeat (K - ${w.upTo(40)}) " so") ++ ${prompt})`;
+  const roll = w.random();
+  const fitted = roll < 0.1 ? `(truncate (K - 5) ${prompt})` : roll < 0.13 ? nearlyFull : prompt;
   return `M ${options.length > 0 ? `{${options.join(", ")}} ` : ""}${fitted} : ${written(type)}`;
 }
 
@@ -132,7 +135,16 @@ const ANY_TYPE = [
     `match attempt ${w.fn([a], t)} ${w.of(a)} with | Ok it -> it | Err (Failed ${x}) -> ${w.with([x, TEXT]).of(t)} | Err _ -> ${w.of(t)} end`,
 ];
 
-const RECURSIONS = [
+const LOOPS = [
+  (w, t) => {
+    const again = (n, state) => `(rec (${n} ${w.rightOr("- 1", "+ 1")}) ${state})`;
+    const body = (v, n, state) =>
+      `if ${n} ${w.rightOr("<= 0", "== -7")} || (M "{{${n}}}") then ${state} else ${v.fn([t, t], t)} ${again(n, state)} ${again(n, state)}`;
+    return `Y (λrec. ${w.lambda([NUM, t], body)}) ${w.upTo(3, 1)} ${w.of(t)}`;
+  },
+  (w, t) =>
+    `reduce (λa b. (${ask(w.with(["a", t], ["b", t]), t)})) (${w.of(t)} :: (M {atMost = ${w.upTo(6)}} "?" : ${written(list(t))}))`,
+  (w, t, a = w.anyType()) => `attempt (λit. ${w.fn([a], t)} (${ask(w, a)})) 0 |> toOption |> withDefault ${w.of(t)}`,
   (w, t) => {
     const cut = w.pick(["split 2", "split 3", "chunks 20"]);
     const call = w.rightOr("rec", '(λp. rec (p ++ " and so on and on"))', "(λp. rec (M p))");
@@ -172,6 +184,7 @@ const RECURSIONS = [
 
 const BY_TYPE = {
   Num: [
+    (w) => `${w.pick(["min", "max"])} (${ask(w, NUM)}) ${w.of(NUM)}`,
     (w) => `${w.of(NUM)} ${w.pick(["+", "-", "*"])} ${w.of(NUM)}`,
     (w) => `${w.of(NUM)} ${w.pick(["%", "/"])} ${w.upTo(4, 1)}`,
     (w) => `${w.pick(["floor", "abs", "round", "min 3", "max 1"])} ${w.of(NUM)}`,
@@ -191,6 +204,7 @@ const BY_TYPE = {
     (w, _, a = w.itemType()) => `${w.pick(["any", "all"])} ${w.fn([a], BOOL)} ${w.of(list(a))}`,
   ],
   Text: [
+    (w) => `(λit. if length it ${w.pick(["<", ">"])} ${w.upTo(30)} then it else "") (${ask(w, TEXT)})`,
     (w) => `${w.of(TEXT)} ++ ${w.of(TEXT)}`,
     (w) => binding(w, w.anyType(), (v, x) => `"see {{${x}}} and {{${v.some()}}}"`),
     (w) => binding(w, list(w.anyType()), (_, x) => `"{{${x}}}"`),

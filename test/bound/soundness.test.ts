@@ -26,6 +26,6 @@ test(
 );
 
 test.each(RULES)("what `$name` does to an unknown covers what it does to a value", (rule) => {
-  const seeds = Array.from({ length: Math.ceil(CASES / 25) }, (_, at) => FIRST_SEED + at);
+  const seeds = Array.from({ length: Math.ceil(CASES / 10) }, (_, at) => FIRST_SEED + at);
   expect(seeds.flatMap((seed) => faultOfRule(rule, seed) ?? [])).toEqual([]);
 });

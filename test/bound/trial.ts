@@ -1,11 +1,13 @@
 import * as E from "fp-ts/lib/Either.js";
 import { Explorer } from "../../src/bound/explorer.js";
 import { planJob } from "../../src/bound/plan.js";
+import { entryOf } from "../../src/compiler/entry.js";
 import { positionOf } from "../../src/diagnostics/diagnostic.js";
 import { modelSet } from "../../src/replies/models.js";
 import { runJob } from "../../src/runtime/run-job.js";
+import { Text } from "../../src/text/text.js";
 import { mostOf, sumOf } from "../../src/values/unknown.js";
-import { compileSource, jobOf, rendered } from "../support/language.js";
+import { compileSource, rendered, right } from "../support/language.js";
 import { covers, described, within } from "./covering.js";
 import { CHAT_OVERHEAD, hostileModel, TEMPERS } from "./hostile-model.js";
 import { finished, prose, seeded } from "./planning.js";
@@ -38,10 +40,10 @@ export async function trial(seed) {
     window,
     price: PRICE,
   });
-  const window = [500, 900, 4000][seed % 3];
+  const window = [500, 900, 1500][seed % 3];
   const input = prose([0, 6, 50, 120][Math.floor(random() * 4)], seed);
   const models = modelSet(sized(window), new Map([["yes", sized(window + 100)]]), 40);
-  const job = { ...jobOf(source, { input }), models };
+  const job = { entry: right(entryOf(compiled.right)), input: Text.of(input), params: new Map(), models, room: 0 };
   const plan = finished(planJob(job, RETRIES));
   if (E.isLeft(plan) && plan.left.some(({ code }) => code.startsWith("limit/"))) return result("may not fit");
 
