@@ -93,7 +93,7 @@ function parsed(text: string, path: string, delimiter: string): Line[] {
     }
   };
   const strict = attempt({});
-  if (typeof strict !== "number" && !(delimiter === "\t" && joinsWholeRows(strict))) return strict;
+  if (typeof strict !== "number" && !(delimiter === "\t" && joinsWholeRows(strict, text))) return strict;
   // Plain TSV has no quoting at all, and a CSV typed by hand has quotes that are only text, as in 5" disk.
   const relaxed = attempt(delimiter === "\t" ? { quote: false } : { relax_quotes: true, trim: false, ltrim: true });
   const bad = typeof relaxed === "number" ? relaxed : swallowing(relaxed, text);
@@ -102,7 +102,9 @@ function parsed(text: string, path: string, delimiter: string): Line[] {
 }
 
 /** In TSV, two quotes that are only text can happen to enclose some rows. Each line of the result is then a full row. */
-function joinsWholeRows(lines: readonly Line[]): boolean {
+function joinsWholeRows(lines: readonly Line[], text: string): boolean {
+  // A file that has a cell in quotes elsewhere means its quotes.
+  if (/"\t"|(^|\t)"[^\t\n]*"(\t|$)/m.test(text)) return false;
   return lines.some(({ cells }) => {
     if (!cells.some((cell) => cell.includes("\n"))) return false;
     const written = cells.join("\t").split("\n");
