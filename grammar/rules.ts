@@ -1,8 +1,8 @@
 import { CstParser, type IParserConfig, type IToken, type TokenType } from "chevrotain";
 import * as T from "./tokens.js";
 
-/** Well above any real program, and well below what would overflow the JavaScript stack. */
-export const DEEPEST_NESTING = 150;
+/** Well above any real program. A level can take 8 kB of the JavaScript stack, which has under 1,000. */
+export const DEEPEST_NESTING = 100;
 
 export class TooDeep extends Error {
   constructor(readonly token: IToken) {

@@ -25,6 +25,15 @@ test("check gives types whenever inference succeeded, and a place for each error
   expect(both).toMatchObject({ ok: false, files: { "ok.lam": { ok: true, types: { main: "Text -> Text" } } } });
 });
 
+// Only a new process shows this: code that has not been optimised yet takes the most stack.
+test.each([
+  ['1 + "a{{', '}}"'],
+  ["1 + {a = 1, b = ", "}"],
+])("check refuses too deep a nest of %s…%s before the stack runs out", async (open, close) => {
+  const cwd = folderWith({ "deep.lam": `let main = ${open.repeat(400)}1${close.repeat(400)}` });
+  expect((await lamrun(["check", "deep.lam"], { cwd })).stderr).toContain("error[syntax/too-deep]");
+});
+
 test("every shipped program passes check, with no warning and nothing partial", async () => {
   const paths = readdirSync("programs", { recursive: true }).filter((path) => path.endsWith(".lam"));
   const { code, stdout, stderr } = await lamrun(["check", ...paths.map((path) => resolve("programs", path))]);

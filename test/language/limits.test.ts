@@ -46,19 +46,19 @@ describe("a partial program that never ends is stopped", () => {
   });
 });
 
-const NESTED = "error[syntax/too-deep]: this is nested more than 150 levels deep";
+const NESTED = "error[syntax/too-deep]: this is nested more than 100 levels deep";
 const CHAINED = "error[syntax/too-deep]: this expression chains more than 600 operations";
 const LARGE_PATTERN = "error[syntax/too-long]: a pattern may have at most 200 parts";
 const LARGE_TYPE = "error[type/too-large]: this type is too large to work with";
 
 describe.each([
-  ["parentheses", 148, NESTED, (n) => `let main = ${nested(n, "(", "1", ")")}`],
-  ["lists", 148, NESTED, (n) => `let main = count ${nested(n, "[", "1", "]")}`],
-  ["holes", 148, NESTED, (n) => `let main = ${nested(n, '"{{', "1", '}}"')} |> charCount`],
-  ["else if", 148, NESTED, (n) => `let main = ${"if false then 0 else ".repeat(n)}1`],
-  ["matches", 148, NESTED, (n) => `let main = ${nested(n, "match 0 with _ -> ", "1", " end")}`],
-  ["functions in calls", 70, NESTED, (n) => `let main = ${nested(n, "identity (λx. ", "1", ") 0")}`],
-  ["types", 147, NESTED, (n) => `let main = count ([] : ${nested(n, "[", "Num", "]")}) + 1`],
+  ["parentheses", 98, NESTED, (n) => `let main = ${nested(n, "(", "1", ")")}`],
+  ["lists", 98, NESTED, (n) => `let main = count ${nested(n, "[", "1", "]")}`],
+  ["holes", 98, NESTED, (n) => `let main = ${nested(n, '"{{', "1", '}}"')} |> charCount`],
+  ["else if", 98, NESTED, (n) => `let main = ${"if false then 0 else ".repeat(n)}1`],
+  ["matches", 98, NESTED, (n) => `let main = ${nested(n, "match 0 with _ -> ", "1", " end")}`],
+  ["functions in calls", 48, NESTED, (n) => `let main = ${nested(n, "identity (λx. ", "1", ") 0")}`],
+  ["types", 97, NESTED, (n) => `let main = count ([] : ${nested(n, "[", "Num", "]")}) + 1`],
   ["sums", 598, CHAINED, (n) => `let main = 1${" + 0".repeat(n)}`],
   ["conses", 590, CHAINED, (n) => `let main = sum (${"0 :: ".repeat(n)}[1])`],
   ["pipes", 598, CHAINED, (n) => `let main = 1${" |> abs".repeat(n)}`],
