@@ -27,9 +27,10 @@ export interface Parse {
 const MOST_ERRORS = 20;
 
 // Validating the grammar is slow and its answer never changes, so a test does it instead.
+// `safeMode` leaves out a table of first characters, which cannot be used beside the Unicode tokens.
 const lexer = new Lexer(
   { modes: T.MODES, defaultMode: "code" },
-  { positionTracking: "onlyOffset", skipValidations: true },
+  { positionTracking: "onlyOffset", skipValidations: true, safeMode: true },
 );
 const parser = new LamParser({ errorMessageProvider: MESSAGES, skipValidations: true });
 

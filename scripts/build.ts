@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
-import { build } from "esbuild";
+import { dirname, join, relative, resolve } from "node:path";
+import { build, type Plugin } from "esbuild";
 
 /** Every start needs these, and loading them file by file takes longer than `check` itself. */
 const BUNDLED = ["chevrotain", "commander", "fastest-levenshtein", "fp-ts"];
@@ -13,12 +13,30 @@ const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json
 /** Tests build a copy of their own, beside `dist` so that it finds the same files. */
 const [outdir = "dist"] = process.argv.slice(2);
 
+/**
+ * esbuild makes a file for each set of entry points that share some code, which gave `check` thirty files to load.
+ * With every entry point reaching the compiler, the compiler is one file.
+ */
+const compilerInOneFile: Plugin = {
+  name: "compiler-in-one-file",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+      kind === "dynamic-import" ? { path: relative(".", join(resolveDir, path)), namespace: "late" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "late" }, ({ path }) => ({
+      contents: `import "./src/api/check.js"; export * from ${JSON.stringify(`./${path}`)};`,
+      resolveDir: resolve("."),
+    }));
+  },
+};
+
 rmSync(outdir, { recursive: true, force: true });
 await build({
   entryPoints: { lamrun: "src/cli/main.ts", index: "src/index.ts" },
   outdir,
   bundle: true,
   splitting: true,
+  plugins: [compilerInOneFile],
   format: "esm",
   platform: "node",
   target: "node20",

@@ -16,19 +16,28 @@ export function sourceFile(path: string, text: string, isLibrary = false): Sourc
   return { path, text: text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"), isLibrary };
 }
 
-export function parseModule(file: SourceFile): E.Either<Diagnostic[], Module> {
-  const { module, errors } = parseLeniently(file);
+export interface Stretch {
+  readonly start: number;
+  readonly end: number;
+}
+
+export function parseModule(file: SourceFile, only?: Stretch): E.Either<Diagnostic[], Module> {
+  const { module, errors } = parseLeniently(file, only);
   return errors.length > 0 ? E.left(errors) : E.right(module);
 }
 
 /** The declarations that parsed, and the errors in the others. */
-export function parseLeniently(file: SourceFile): { readonly module: Module; readonly errors: Diagnostic[] } {
+export function parseLeniently(
+  file: SourceFile,
+  only?: Stretch,
+): { readonly module: Module; readonly errors: Diagnostic[] } {
   if (file.text.length > LONGEST_SOURCE) {
     const message = `${file.path} is longer than the ${grouped(LONGEST_SOURCE)} characters that a program may have`;
     const errors = [error("syntax/too-long", message, { hint: "give data to a program with `--input`" })];
     return { module: { file, declarations: [] }, errors };
   }
-  const parse = parseProgram(file.text);
+  // Spaces stand for what comes before a stretch, so that its offsets are those of the file.
+  const parse = parseProgram(only ? file.text.slice(only.start, only.end).padStart(only.end) : file.text);
   const docs = docsByOffset(parse);
   const built = parse.declarations.map((node) =>
     caught(() => buildDeclaration(new Cursor(node, file).one("chosen"), docs)),

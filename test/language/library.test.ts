@@ -1,8 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { standardLibrary } from "../../src/compiler/library.js";
-import { valueOf } from "../support/language.js";
+import { packageFile } from "../../src/package-files.js";
+import { parseModule, sourceFile } from "../../src/syntax/parse.js";
+import { right, valueOf } from "../support/language.js";
 
-const { sections, primitives } = standardLibrary();
+const { sections, primitives, definitions } = standardLibrary();
 const offered = [...sections.values()].flat();
 const examplesOf = (doc) => doc.split("\n").flatMap((line) => (line.startsWith(">") ? [line.slice(1).trim()] : []));
 
@@ -32,4 +34,14 @@ test("the examples of the library's hidden primitives are true too", () => {
 test("no entry hides another", () => {
   const names = offered.map(({ name }) => name);
   expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);
+});
+
+test.each([...sections.keys()])("%s, read an entry at a time, has just what the whole file has", (section) => {
+  const path = `stdlib/${section}.lam`;
+  const { declarations } = right(parseModule(sourceFile(path, packageFile(path))));
+  const written = declarations
+    .filter(({ kind }) => kind !== "type")
+    .map(({ binding: { target }, doc }) => [target.name, doc, target.span.start]);
+  const loaded = definitions.filter(({ span }) => span.file.path === path);
+  expect(loaded.map(({ name, doc, span }) => [name, doc, span.start])).toEqual(written);
 });
