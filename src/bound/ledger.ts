@@ -171,7 +171,7 @@ const instructions = new WeakMap<Terms, number>();
 /** The words about the reply's shape are sure to be read too, unless a reply can change them. */
 function leastInstruction(terms: Terms): number {
   const { contract, model, options } = terms;
-  if (options.unknownChoices !== undefined || options.count?.min !== options.count?.max) return 0;
+  if (options.unknownChoices !== undefined || options.isCountUnknown) return 0;
   const least =
     instructions.get(terms) ?? leastRead(Text.of(contract.instruction), model.counter(contract.instruction), model);
   instructions.set(terms, least);

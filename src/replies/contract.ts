@@ -44,6 +44,9 @@ export interface Contract {
 const DEFAULT_CAP = 1_024;
 const REPAIR_NOTE = 64;
 
+/** For a list's length in words and in the schema. A plan that has only a range for it may have seen neither. */
+const LENGTH_RULE = 48;
+
 /** `K` is this much under the least room, for the few words and seams that a program puts around a piece. */
 export const SLACK = 24;
 
@@ -80,8 +83,7 @@ export function contractFor(reply: Type, options: CallOptions, capacity: Capacit
   const unseen = unknownChoices
     ? texts * (jsonSize(unknownChoices, counter).most + times(countOf(unknownChoices).max, 2 * SEAM))
     : 0;
-  // Where the count is a range, the smaller counts are worded no longer but may add a bound to the schema.
-  const varying = count && count.min !== count.max && count.min > 0 ? 4 * SEAM + 16 : 0;
+  const varying = options.isCountUnknown ? LENGTH_RULE : 0;
   const shape = counter(instruction) + unseen + (capacity.readsSchema ? counter(JSON.stringify(schema)) + unseen : 0);
   const overhead = chatOverhead + shape + varying + SEAM;
   const isFixed = options.cap !== undefined || capacity.thinks;

@@ -19,6 +19,8 @@ export interface CallOptions {
   readonly cap: Interval | undefined;
   readonly role: string | UnknownText | undefined;
   readonly count: Interval | undefined;
+  /** Whether `count` or `atMost` depends on a reply. */
+  readonly isCountUnknown: boolean;
   readonly choices: readonly string[] | undefined;
   readonly unknownChoices: AnyList | undefined;
   readonly temperature: number;
@@ -59,6 +61,7 @@ export function optionsOf({ site, options }: Asker): CallOptions {
     cap: whole("cap", 1),
     role: role?.kind === "text" ? role.toString() : role,
     count: count ?? (atMost && { min: 0, max: atMost.max }),
+    isCountUnknown: [given("count"), given("atMost")].some((value) => typeof value === "object"),
     choices,
     unknownChoices: choices ? undefined : oneOf,
     temperature: typeof temperature === "number" ? temperature : 1,

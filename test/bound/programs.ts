@@ -79,7 +79,8 @@ function literal(w, type) {
 }
 
 function ask(w, type) {
-  const small = () => (w.random() < 0.7 || w.depth < 0 ? w.upTo(4) : `floor (max 0 (min 4 ${w.of(NUM)}))`);
+  const small = () =>
+    w.random() < 0.7 || w.depth < 0 ? w.upTo(4) : `floor (max 0 (min ${w.pick([4, 4, 300])} ${w.of(NUM)}))`;
   const options = [
     type[0] === "list" && w.random() < 0.8 && `${w.pick(["count", "atMost", "atMost"])} = ${small()}`,
     /Text/.test(written(type)) &&

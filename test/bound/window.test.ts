@@ -64,6 +64,11 @@ test("K leaves room for the call with the least", () => {
   expect(room('M {cap = 1000 * 3} "b"')).toBe(room('M {cap = 3000} "b"'));
 });
 
+test.each(["count", "atMost"])("a `%s` that a reply gives leaves room for any rule about the length", (option) => {
+  const largest = (count) => planOf(`let main = (M {${option} = ${count}} "list" : [Num])`).sites[0].largestPrompt;
+  for (const unknown of ['M "n?"', 'min 150 (M "n?")']) expect(largest(unknown)).toBeGreaterThanOrEqual(largest(150));
+});
+
 test("the origin of a piece that a model picked is no longer than the input's path", () => {
   const source = `let main doc =
     chunks 100 doc |> maximumBy (λpart. (M part : Num)) |> andThen origin |> mapOption (λplace. M "{{place}}")`;
