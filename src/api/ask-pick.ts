@@ -5,7 +5,7 @@ import type { Json } from "../model/model.js";
 import { checkReading, pickedFrom, type Picked, type Reading } from "../planner/reading.js";
 import { describeInput, glance, meaningfulFields, survey } from "../planner/survey.js";
 import { labelsItems, type Task } from "../planner/tasks.js";
-import { detailsByWording, requestByWording, taskByWording } from "../planner/wording.js";
+import { detailsByWording, patternsByWording, requestByWording, taskByWording } from "../planner/wording.js";
 import { firstChunk } from "../text/cut.js";
 import type { Text } from "../text/text.js";
 import { tokensOf } from "../text/tokens.js";
@@ -50,7 +50,8 @@ export async function understand(
   const isKnown = task !== undefined && needsNoPick({ ...settings, task }, question);
   const first: Picked = isKnown ? { task } : seen ? { task: task ?? taskByWording(question, seen) } : await pick(task);
   if (!labelsItems(first.task)) {
-    const args = { question, ...(first.patterns && { patterns: first.patterns }) };
+    const patterns = seen && first.task === "code" ? patternsByWording(question, doc.toString()) : first.patterns;
+    const args = { question, ...(patterns && { patterns }) };
     return { task: first.task, question, args, labels: [] };
   }
 

@@ -71,10 +71,10 @@ export function sizingForText(task: Task, tokens: number, capacity: Capacity): S
   const { window, framing, isSmall } = capacity;
   const { reply, piece } = shares(task, capacity);
   const free = window - framing - reply;
-  const isCut = tokens > piece;
-  const takesNotes = isCut && (task === "multi_hop" || task === "code");
+  const takesNotes = task === "code" || (task === "multi_hop" && tokens > piece);
   const noteSize = Math.ceil(Math.min(LONGEST_NOTES, Math.max(1, piece * NOTES_SHARE)));
   const room = takesNotes ? Math.min(piece, free - noteSize - FILE_NAME) : piece;
+  const isCut = tokens > room;
   // `extract` may cut even a lone piece again, and its quarters overlap too.
   const shared =
     task === "summarise" || task === "translate" ? 0 : Math.floor(Math.min(LONGEST_OVERLAP, room * OVERLAP_SHARE));

@@ -112,7 +112,7 @@ const NEUTRAL = new Set(
   is are was were be has have had do does should must there here it which what who how many count total sum average
   most least more less fewest highest lowest second same common frequent frequently frequency often both inclusive year
   about label labels labelled labeled classified represented associated occur occurs occurring occuring appear appears
-  consider subset question data point points item items row rows line lines record records entry entries instance
+  belong belongs take consider subset question data point points item items row rows line lines record records entry entries instance
   instances paragraph paragraphs file files id ids`.split(/\s+/),
 );
 

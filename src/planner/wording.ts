@@ -32,6 +32,13 @@ export function taskByWording(question: string, { hasFields, paths }: Omit<Glanc
   return cued?.[0] ?? (isCode ? "code" : "search");
 }
 
+/** Patterns for those of the code's names that a question puts in backticks, or else writes as no English word is. */
+export function patternsByWording(question: string, code: string): string[] {
+  const quoted = question.match(/(?<=`)\w+(?=(\(\))?`)/g);
+  const names = quoted ?? question.match(/\b(\w*([a-z][A-Z]|\w_)\w*\b|\w+(?=\(\)))/g) ?? [];
+  return [...new Set(names)].map((name) => `\\b${name}\\b`).filter((pattern) => new RegExp(pattern).test(code));
+}
+
 /** A document's last line, or else its first, if that is a question or names a task. */
 export function requestByWording(ends: string): string | undefined {
   const lines = ends.trim().split("\n");
@@ -67,7 +74,8 @@ function counting(asked: string, scene: Scene): Picked | undefined {
   const groupBy = fieldAfter(/\b(?:which|what|by|per|each|common|frequent) /gi, rest, fields);
   const named = where.find(({ field }) => field === (groupBy ?? "label"))?.values ?? [];
   const want = wantIn(asked, named, groupBy !== undefined);
-  const isOfValues = fieldAfter(/\bhow many /gi, asked, fields) !== undefined;
+  const isOfValues =
+    fieldAfter(/\bhow many /gi, asked, fields) !== undefined || /\bhow many (day|week|month|year)s\b/i.test(asked);
   if (want === undefined || isOfValues || (addUp === null && /\baverage\b/i.test(asked))) return undefined;
 
   const query = { where, groupBy: groupBy ?? null, addUp, want };
@@ -83,15 +91,16 @@ function counting(asked: string, scene: Scene): Picked | undefined {
 }
 
 function wantIn(asked: string, [one, other]: readonly string[], isGrouped: boolean): Query["want"] | undefined {
+  const wantsFigure = /\b(how many|average)\b/i.test(asked);
   if (/\b(more|less) (common|frequent|often)/i.test(asked))
-    return one === undefined || other === undefined ? undefined : { Compare: { one, other } };
-  if (/\bsecond most\b/i.test(asked)) return { Place: 2 };
+    return wantsFigure || one === undefined || other === undefined ? undefined : { Compare: { one, other } };
+  if (/\bsecond most\b/i.test(asked)) return wantsFigure ? undefined : { Place: 2 };
   const end = /\b(least|fewest|lowest)\b/i.test(asked)
     ? "Least"
     : /\b(most|more|highest)\b/i.test(asked)
       ? "Most"
       : undefined;
-  if (end !== undefined) return /\b(how many|average)\b/i.test(asked) ? undefined : end;
+  if (end !== undefined) return wantsFigure ? undefined : end;
   return /\baverage\b/i.test(asked) ? "Average" : isGrouped ? "Breakdown" : "Count";
 }
 

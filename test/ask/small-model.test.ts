@@ -59,6 +59,22 @@ describe("a small model", () => {
     expect(wrong.evidence[0]).toMatchObject({ verified: false });
   });
 
+  it("is shown the lines that a question about code names, each with its file and function", async () => {
+    const files = [
+      { path: "a.js", text: "function loadAll() {\n  return readOne(1);\n}\n" },
+      { path: "b.js", text: "function readOneMore() {}\n" },
+    ];
+    const { answer, usage } = await ask("What calls readOne?", { files, model: small((prompt) => prompt) });
+    expect(answer).toContain("In the file a.js, in loadAll:\nreturn readOne(1);");
+    expect([answer!.includes("b.js"), usage.calls]).toEqual([false, 1]);
+  });
+
+  it("reads the code all the same when a name in the question is not in it", async () => {
+    const files = ["a", "b"].map((name) => ({ path: `${name}.js`, text: "const port = 80;\n" }));
+    const model = small(() => "Port 80.");
+    expect((await ask("Which port does this JavaScript use?", { files, model })).answer).toBe("Port 80.");
+  });
+
   it("has only what stands in the text kept from its lists", async () => {
     const model = small(() => "Here they are:\n- Leeds\n- Paris\n2. york");
     expect((await ask("List the cities.", { input: "From Leeds to York.", model })).answer).toBe("Leeds\nYork");
@@ -99,6 +115,8 @@ describe("a small model", () => {
     "How many tickets are not about billing?",
     "How many tickets did user 77777 write?",
     "For how many months is bug the most common?",
+    "For how many months does bug occur more often than praise?",
+    "For how many months does bug occur?",
     "How many users are about billing?",
     "Which user has the most refunds?",
     "How many tickets in the year 2023 are about bug?",
