@@ -3,7 +3,6 @@ import { basename, join } from "node:path";
 import { withSession } from "../../src/api/session.js";
 import { priceFrom } from "../../src/cli/run-options.js";
 import type { Model, ProgressEvent } from "../../src/index.js";
-import { readText } from "./files.js";
 import type { Flags } from "./flags.js";
 import type { Subject } from "./methods.js";
 import { PERFECT, perfectFor } from "./perfect.js";
@@ -12,7 +11,7 @@ import { cellsOf, lengthName, tableOf } from "./report.js";
 import { Journal, type Result } from "./results.js";
 import { runAll } from "./run.js";
 import { suitesFor } from "./suites.js";
-import { parseTrec } from "./trec.js";
+import { readTrec } from "./trec.js";
 
 /** The default lengths are then a half of the window to eight times it. */
 const PERFECT_WINDOW = 16_384;
@@ -21,7 +20,7 @@ const PERFECT_WINDOW = 16_384;
 export async function benchmark(flags: Flags, tell: (line: string) => void): Promise<string> {
   const deadline = performance.now() + (flags.minutes ?? Infinity) * 60_000;
   const { out, seed, lengths, methods, fixedTask, maxReply, concurrency, baseUrl, window } = flags;
-  const trec = flags.trec === undefined ? undefined : parseTrec(readText(flags.trec), flags.trec);
+  const trec = flags.trec === undefined ? undefined : readTrec(flags.trec);
   const suites = await suitesFor(flags, trec);
   const standIn: Model = { name: PERFECT, window: PERFECT_WINDOW, complete: async () => "" };
   const model = flags.perfect ? standIn : flags.model;

@@ -1,5 +1,6 @@
 // Contexts in the record format of OOLONG's `trec_coarse` (Bertsch et al., 2025), from TREC's questions (Li and Roth, 2002).
 import { BadInput } from "./case.js";
+import { readText } from "./files.js";
 import type { Random } from "./random.js";
 
 export const LABEL_OF_CODE = {
@@ -22,6 +23,11 @@ export interface Row {
   readonly user: number;
   readonly text: string;
   readonly label: string;
+}
+
+/** The published `.label` files are in Latin-1. */
+export function readTrec(path: string): Trec {
+  return parseTrec(readText(path, path.endsWith(".label") ? "latin1" : "utf-8"), path);
 }
 
 /** Reads lines of `COARSE:fine question`, as published, or of those three parts with tabs between, under a header. */

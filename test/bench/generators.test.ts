@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { asOneText } from "../../bench/accuracy/case.js";
 import { parseFiles } from "../../bench/accuracy/code-facts.js";
@@ -6,8 +7,9 @@ import { needleCases } from "../../bench/accuracy/needle.js";
 import { KINDS, oolongCases } from "../../bench/accuracy/oolong.js";
 import { CONDITIONS, pairCases, pairsMeeting } from "../../bench/accuracy/pairs.js";
 import { Random } from "../../bench/accuracy/random.js";
-import { drawRows, parseTrec, rowsIn, rowsShown } from "../../bench/accuracy/trec.js";
+import { drawRows, parseTrec, readTrec, rowsIn, rowsShown } from "../../bench/accuracy/trec.js";
 import { countO200k } from "../../src/text/counter.js";
+import { folderWith } from "../support/command.js";
 import { BOOK, TREC, TREC_TSV, TREE } from "./tiny.js";
 
 const tree = await parseFiles(TREE);
@@ -49,7 +51,12 @@ describe("the needle", () => {
 describe("TREC", () => {
   it("is read alike as published and as a table", () => {
     const published = TREC_TSV.replace(/^.*\n/, "").replace(/\t(\w+)\t/g, ":$1 ");
-    expect(parseTrec(published, "train.label")).toEqual(TREC);
+    const folder = folderWith({
+      "a.label": Buffer.from(`${published}\nLOC:city Where is Århus ?\n`, "latin1"),
+      "a.tsv": `\uFEFF${TREC_TSV}\nLOC\tcity\tWhere is Århus ?\n`.replaceAll("\n", "\r\n"),
+    });
+    for (const name of ["a.label", "a.tsv"])
+      expect(readTrec(join(folder, name))).toEqual(new Map([...TREC, ["Where is Århus ?", "location"]]));
     expect(TREC.get("What is thing 40 ?")).toBe("location");
   });
 
