@@ -188,3 +188,9 @@ test("a header alone is no rows, and an empty file is an error", async () => {
   expect(await read(ROWS, { "t.csv": "a,b\n" })).toMatchObject({ value: [], warnings: ["t.csv has no rows"] });
   expect(await errorsFrom(ROWS, { "t.csv": "\n" })).toEqual(["no usable text in t.csv"]);
 });
+
+test("a row of too many cells is refused", async () => {
+  expect(await errorsFrom(ROWS, { "t.csv": `a,b\n${",".repeat(10_000_000)}` })).toEqual([
+    "t.csv is over the limit of 10,000,000 cells",
+  ]);
+});

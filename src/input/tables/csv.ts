@@ -73,6 +73,7 @@ function startsWithUnits(rows: readonly Line[]): boolean {
 
 /** The rows that are not blank. */
 function parsed(text: string, path: string, delimiter: string): Line[] {
+  if (hasTooManyCells(text, delimiter)) throw tooLarge(path, LIMITS.cells, "cells");
   const attempt = (options: Options): Line[] | number => {
     const lines: Line[] = [];
     let [row, line, size] = [1, 1, 0];
@@ -99,6 +100,17 @@ function parsed(text: string, path: string, delimiter: string): Line[] {
   const bad = typeof relaxed === "number" ? relaxed : swallowing(relaxed, text);
   if (bad === undefined) return (relaxed as Line[]).map((one) => ({ ...one, cells: one.cells.map((c) => c.trim()) }));
   return refuse("input/row", `${path}, row ${bad} opens a quote that it does not close`, QUOTING);
+}
+
+/** The parser builds a whole row before it can be counted, and one row could fill the memory. */
+function hasTooManyCells(text: string, delimiter: string): boolean {
+  let [cells, isQuoted] = [0, false];
+  for (let at = 0; text.length > LIMITS.cells && at < text.length && cells <= LIMITS.cells; at++) {
+    const character = text[at];
+    if (character === '"') isQuoted = !isQuoted;
+    else if (!isQuoted && (character === delimiter || character === "\n")) cells++;
+  }
+  return cells > LIMITS.cells;
 }
 
 /** In TSV, two quotes that are only text can happen to enclose some rows. Each line of the result is then a full row. */
