@@ -112,7 +112,7 @@ export function sizingForItems({ count, tokens, longestLabel }: Items, capacity:
   const { window, framing, isSmall, maxPiece = isSmall ? SMALL.piece : Infinity } = capacity;
   const maxItems = isSmall ? 1 : (capacity.maxItems ?? MOST_ITEMS);
   const [free, each] = [window - framing, longestLabel + AROUND_A_LABEL];
-  const fixed = AROUND_THE_LIST + (capacity.thinks ? capacity.cap : 0);
+  const fixed = (isSmall ? SMALL.reply : AROUND_THE_LIST) + (capacity.thinks ? capacity.cap : 0);
   const longestReply = capacity.maxReply ?? LONGEST_REPLY + fixed;
   const fitting = Math.min((free - fixed) / (each + tokens / Math.max(1, count)), (longestReply - fixed) / each);
   const leastLeaves = Math.ceil(count / Math.max(1, Math.floor(Math.min(maxItems, fitting))));

@@ -119,7 +119,7 @@ const NEUTRAL = new Set(
 /** A word that no rule has read may change the answer, so a question that has one is not guessed at. */
 export function isAllRead(rest: string, { fields, names }: Scene): boolean {
   const known: readonly string[] = names.toLowerCase().match(WORD) ?? [];
-  const namesItems = (word: string): boolean => word.endsWith("s") && known.includes(word);
+  const namesItems = (word: string): boolean => known.includes(word.replace(/s?$/, "s"));
   const fieldWords = [...fields.keys()].flatMap((name) => name.toLowerCase().match(WORD) ?? []);
   return (rest.toLowerCase().match(WORD) ?? []).every(
     (word) => NEUTRAL.has(word) || namesItems(word) || fieldWords.some((name) => word === name || word === `${name}s`),

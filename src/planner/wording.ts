@@ -81,7 +81,7 @@ function counting(asked: string, scene: Scene): Picked | undefined {
   const query = { where, groupBy: groupBy ?? null, addUp, want };
   // In "how many reviews are negative", the noun names the items, and the rest is for a reader to tell of each.
   const [, after = ""] = /\bhow many (?:of (?:the|these) )?\S+ (?:.*? )??(?:are|were|mention) (.*)/is.exec(rest) ?? [];
-  const trait = after.replace(/^\s*(about|on|an?)\b|[.\s]+$/gi, "").trim();
+  const trait = after.replace(/^\s*an?\b|[.\s]+$/gi, "").trim();
   const noun = /\bhow many (?:of (?:the|these) )?\S+/i;
   if (isAllRead(where.length > 0 ? rest.replace(noun, "") : rest, scene)) return { task: "aggregate", labels, query };
   const isTrait =

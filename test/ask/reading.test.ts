@@ -161,6 +161,11 @@ describe("extract", () => {
 });
 
 describe("translate", () => {
+  it("fails when a reply has left most of its piece out", async () => {
+    const options = { task: "translate", model: readerBut(() => "I cannot.") };
+    await expect(asked("Translate it.", SENTENCES.slice(0, 20).join(" "), options)).rejects.toThrow(/has only 3/);
+  });
+
   it("keeps the order and the paragraphs, and cuts no sentence", async () => {
     const { input } = marked(SENTENCES.slice(0, 200));
     const { answer, prompts } = await asked("Translate into capitals.", input, { task: "translate", window: 1024 });

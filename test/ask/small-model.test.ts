@@ -80,6 +80,17 @@ describe("a small model", () => {
     expect((await ask("List the cities.", { input: "From Leeds to York.", model })).answer).toBe("Leeds\nYork");
   });
 
+  it("is asked yes or no about a trait that has no list of labels", async () => {
+    const model = small((prompt) => (/rude[^]*Is this message negative\?/.test(prompt) ? "Yes." : "No, it is not."));
+    const reviews = "The staff were rude.\nA fine meal.\nSo rude!";
+    expect((await ask("How many reviews are negative?", { input: reviews, model })).answer).toBe("2");
+  });
+
+  it("translates a sentence at a time, so that none is dropped", async () => {
+    const model = small((prompt) => prompt.split("\n\n")[1]!.toUpperCase());
+    expect((await ask("Translate it.", { input: "One. Two.\n\nThree.", model })).answer).toBe("ONE. TWO.\n\nTHREE.");
+  });
+
   it("answers the question on a document's last line", async () => {
     const rlm = new LambdaRLM({ baseModel: small(() => "In 1987.") });
     expect(await rlm.process(`${STORY}\nWhen was the boiler repaired?`)).toMatchObject({
