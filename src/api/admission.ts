@@ -1,10 +1,10 @@
 import type { Bounds } from "../bound/plan.js";
 import { error, warning, type Diagnostic } from "../diagnostics/diagnostic.js";
-import { counted } from "../diagnostics/wording.js";
+import { counted, money } from "../diagnostics/wording.js";
 import { allModels } from "../replies/models.js";
+import { priceUnknown, ROUNDING } from "../runtime/budget.js";
 import type { Usage } from "../runtime/events.js";
 import type { Limits } from "../runtime/settings.js";
-import { money } from "./money.js";
 
 type Totals = Bounds["unavoidable"];
 
@@ -13,9 +13,6 @@ const KINDS = [
   { name: "tokens", limit: "maxTokens", inWords: (amount: number) => counted(amount, "token") },
   { name: "cost", limit: "maxCost", inWords: money },
 ] as const;
-
-/** A limit that equals the plan must pass, in whatever order the prices were added. */
-const ROUNDING = 1 + 1e-9;
 
 export function limitsLeft({ maxCalls, maxTokens, maxCost }: Limits, spent: Usage): Limits {
   const less = (limit: number | undefined, used: number): number | undefined => limit && Math.max(0, limit - used);
@@ -39,11 +36,7 @@ export function isInDoubt(bounds: Bounds, limits: Limits): boolean {
 /** Compares a plan with the limits, before anything is sent. `remainder` is the plan less what the cache holds. */
 export function admit(bounds: Bounds, remainder: Bounds | undefined, limits: Limits, spent: Usage): Diagnostic[] {
   const unpriced = bounds.job.models && allModels(bounds.job.models).find(({ price }) => price === undefined);
-  if (unpriced && limits.maxCost !== undefined) {
-    const hint = "give --price-in and --price-out, or limit the run with --max-tokens";
-    const message = `--max-cost cannot be kept, because the price of ${unpriced.name} is not known`;
-    return [error("input/price-unknown", message, { hint })];
-  }
+  if (unpriced && limits.maxCost !== undefined) return [priceUnknown(unpriced.name)];
   const left = limitsLeft(limits, spent);
   const least = remainder?.unavoidable ?? totals(bounds, "min");
   const most = totals(remainder ?? bounds, "max");

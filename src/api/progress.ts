@@ -1,4 +1,4 @@
-import type { Branch, RunEvent, Usage } from "../runtime/events.js";
+import type { Branch, RunEvent } from "../runtime/events.js";
 import type { Problem } from "./errors.js";
 import type { Plan } from "./plan.js";
 
@@ -11,17 +11,6 @@ export type ProgressEvent =
   | { readonly type: "plan"; readonly plan: Plan }
   | RunEvent;
 
-export function addUsage(a: Usage, b: Usage): Usage {
-  return {
-    calls: a.calls + b.calls,
-    cached: a.cached + b.cached,
-    retries: a.retries + b.retries,
-    inputTokens: a.inputTokens + b.inputTokens,
-    outputTokens: a.outputTokens + b.outputTokens,
-    cost: a.cost === null || b.cost === null ? null : a.cost + b.cost,
-  };
-}
-
 /** Each run counts from 1, but a listener sees the runs of one session as one. */
 export class Timeline {
   private began: number | undefined;
@@ -30,7 +19,7 @@ export class Timeline {
 
   constructor(private readonly tell: (event: RunEvent) => void) {}
 
-  nextRun(spent: Usage): (event: RunEvent) => void {
+  nextRun(): (event: RunEvent) => void {
     const [calls, forks, now] = [this.lastCall, this.lastFork, performance.now()];
     const delay = now - (this.began ??= now);
     const moved = (branch: Branch | null): Branch | null => branch && { ...branch, fork: branch.fork + forks };
@@ -43,7 +32,6 @@ export class Timeline {
       const call = event.call + calls;
       this.lastCall = Math.max(this.lastCall, call);
       if (event.type === "call") this.tell({ ...event, time, call, parent: moved(event.parent) });
-      else if (event.type === "done") this.tell({ ...event, time, call, usage: addUsage(spent, event.usage) });
       else this.tell({ ...event, time, call });
     };
   }

@@ -19,7 +19,7 @@ import { inputMismatch, sourcesOf } from "./given-input.js";
 import { openModels } from "./open-models.js";
 import { faultsInOptions, type RunOptions } from "./options.js";
 import { planOf, type Plan } from "./plan.js";
-import { addUsage, Timeline } from "./progress.js";
+import { Timeline } from "./progress.js";
 import { sampleOf } from "./sample.js";
 
 /** What lamrun's own tools need beyond the public options. */
@@ -181,9 +181,12 @@ export class Session {
   }
 
   private async execute(job: Job, plannedCalls?: number): Promise<Value> {
-    const { concurrency, requestsPerMinute, tokensPerMinute, signal } = this.options;
+    const { maxCalls, maxTokens, maxCost, concurrency, requestsPerMinute, tokensPerMinute, signal } = this.options;
     const { result, usage, warnings } = await runJob(job, {
-      ...limitsLeft(this.options, this.usage),
+      maxCalls,
+      maxTokens,
+      maxCost,
+      spentBefore: this.usage,
       concurrency,
       requestsPerMinute,
       tokensPerMinute,
@@ -191,10 +194,10 @@ export class Session {
       plannedCalls,
       retries: this.retries,
       store: await this.store(job),
-      onEvent: this.timeline?.nextRun(this.usage),
+      onEvent: this.timeline?.nextRun(),
       onRule: this.hooks.trace?.(job),
     });
-    this.usage = addUsage(this.usage, usage);
+    this.usage = usage;
     this.report(warnings);
     const value = orThrow(result);
     this.hooks.onResult?.(value);

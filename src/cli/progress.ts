@@ -1,9 +1,8 @@
-import { money } from "../api/money.js";
 import type { Plan } from "../api/plan.js";
 import type { ProgressEvent } from "../api/progress.js";
 import type { DownloadProgress } from "../backends/settings.js";
 import { inert } from "../diagnostics/render.js";
-import { counted, grouped } from "../diagnostics/wording.js";
+import { counted, grouped, money } from "../diagnostics/wording.js";
 import type { Usage } from "../runtime/events.js";
 import { clearStatus, IS_LIVE, PALETTE, say, showStatus } from "./terminal.js";
 

@@ -1,6 +1,5 @@
-import { money } from "../api/money.js";
 import type { Plan, PlannedRecursion, Range, Spending } from "../api/plan.js";
-import { counted, grouped } from "../diagnostics/wording.js";
+import { counted, grouped, money } from "../diagnostics/wording.js";
 
 export function showPlan(plan: Plan, isBatch = false): string {
   const { model, sites, worstCase, cache } = plan;

@@ -1,5 +1,5 @@
 import { error, type Diagnostic } from "../diagnostics/diagnostic.js";
-import { counted, grouped } from "../diagnostics/wording.js";
+import { counted, grouped, money } from "../diagnostics/wording.js";
 import { dollars, type Price } from "../replies/models.js";
 import type { Charge, Usage } from "./events.js";
 import type { Limits } from "./settings.js";
@@ -13,7 +13,7 @@ export function tokensIn({ inputTokens, outputTokens }: Charge): number {
 }
 
 /** Sums of prices round differently in different orders, and a run must fit a limit that equals its plan. */
-const ROUNDING = 1 + 1e-9;
+export const ROUNDING = 1 + 1e-9;
 
 /** What a run has spent, and what the requests in flight may still spend. */
 export class Budget {
@@ -23,7 +23,12 @@ export class Budget {
   constructor(
     private readonly limits: Limits,
     private readonly isPriced: boolean,
-  ) {}
+    before?: Usage,
+  ) {
+    if (before === undefined) return;
+    this.isPriced &&= before.cost !== null;
+    Object.assign(this.spent, before, { cost: before.cost ?? 0 });
+  }
 
   get usage(): Usage {
     return { ...this.spent, cost: this.isPriced ? this.spent.cost : null };
@@ -84,6 +89,8 @@ function reached(what: "calls" | "tokens" | "cost", limit: string, why: string):
   return error(`limit/${what}`, `the run stopped at --max-${what} ${limit}: ${why}`, { hint: `raise --max-${what}` });
 }
 
-function money(amount: number): string {
-  return `$${amount.toLocaleString("en-US", amount < 1 ? { maximumSignificantDigits: 3 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 })}`;
+export function priceUnknown(name: string): Diagnostic {
+  return error("input/price-unknown", `--max-cost cannot be kept, because the price of ${name} is not known`, {
+    hint: "give --price-in and --price-out, or limit the run with --max-tokens",
+  });
 }

@@ -6,7 +6,7 @@ import { counted } from "../diagnostics/wording.js";
 import { Scheduler, type Result } from "../machine/scheduler.js";
 import { allModels } from "../replies/models.js";
 import { sumOf } from "../values/unknown.js";
-import { Budget } from "./budget.js";
+import { Budget, priceUnknown } from "./budget.js";
 import { Dispatcher } from "./dispatcher.js";
 import type { Usage } from "./events.js";
 import { withNote } from "./failures.js";
@@ -60,7 +60,7 @@ class Run {
     const world = worldFor(job);
     if (unpriced !== undefined && maxCost !== undefined) this.stoppedBy = priceUnknown(unpriced.name);
     this.mostWaiting = () => SPARE_QUESTIONS + sumOf(models, ({ model }) => concurrencyOf(model, settings));
-    this.budget = new Budget(settings, unpriced === undefined);
+    this.budget = new Budget(settings, unpriced === undefined, settings.spentBefore);
     this.scheduler = new Scheduler(
       firstThread(job, world),
       world,
@@ -146,9 +146,3 @@ class Run {
 }
 
 const INTERRUPTED = error("model/interrupted", "the run was interrupted");
-
-function priceUnknown(name: string): Diagnostic {
-  return error("input/price-unknown", `--max-cost cannot be kept, because the price of ${name} is not known`, {
-    hint: "give --price-in and --price-out, or limit the run with --max-tokens",
-  });
-}

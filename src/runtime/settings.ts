@@ -1,6 +1,6 @@
 import type { Task } from "../machine/scheduler.js";
 import type { Rule } from "../machine/step.js";
-import type { RunEvent } from "./events.js";
+import type { RunEvent, Usage } from "./events.js";
 import type { ReplyStore } from "./store.js";
 
 export const DEFAULT_RETRIES = 8;
@@ -31,6 +31,8 @@ export interface Retrying {
 }
 
 export interface RunSettings extends Limits, Pacing, Retrying {
+  /** What earlier runs under the same limits have used. It is part of this run's usage. */
+  readonly spentBefore?: Usage | undefined;
   readonly store?: ReplyStore | undefined;
   readonly signal?: AbortSignal | undefined;
   /** The plan's maximum. One call more is an error. */

@@ -1,7 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { withSession } from "../../src/api/session.js";
+import { entryOf } from "../../src/compiler/entry.js";
 import { check, compile, compileFile, LamrunError, ModelError } from "../../src/index.js";
 import { folderWith } from "../support/command.js";
+import { compileSource, right } from "../support/language.js";
 
 const echo = { complete: async ({ prompt }) => prompt.toUpperCase() };
 const EACH_LINE = "let main doc = lines doc |> map (λline. M line)";
@@ -77,4 +80,15 @@ test.each([
   [{ roles: { big: { modle: "x" } } }, "did you mean `model`?"],
 ])("the options %j are refused", async (options, message) => {
   await expect(compile(EACH_LINE).run({ model: echo, window: 1000, input: "a", ...options })).rejects.toThrow(message);
+});
+
+test("runs in one session share one budget, and a refusal names the limit that was given", async () => {
+  const options = { model: { complete: async () => "true" }, window: 1000, maxCalls: 2 };
+  const run = (session, source) =>
+    session.prepare(right(entryOf(right(compileSource(source))))).then((work) => session.run(work));
+  const both = withSession("run", options, {}, async (session) => {
+    await run(session, 'let main = M "a"');
+    await run(session, 'let main = if M "b" then M "c" else ""');
+  });
+  await expect(both).rejects.toMatchObject({ usage: { calls: 2 }, message: expect.stringContaining("--max-calls 2:") });
 });
