@@ -75,6 +75,14 @@ describe("a small model", () => {
     expect((await ask("Which port does this JavaScript use?", { files, model })).answer).toBe("Port 80.");
   });
 
+  it("answers without seeing lettered choices, and has only a reply that names one of them turned into it", async () => {
+    const question = "When was the boiler repaired?\n(A) 198\n(B) 1987\n(C) 2001";
+    const answered = async (reply) =>
+      (await ask(question, { input: STORY, model: small((prompt) => (prompt.includes("(A)") ? "198" : reply)) }))
+        .answer;
+    expect([await answered("In 1987."), await answered("In 1987 or 2001.")]).toEqual(["(B) 1987", "In 1987 or 2001."]);
+  });
+
   it("has only what stands in the text kept from its lists", async () => {
     const model = small(() => "Here they are:\n- Leeds\n- Paris\n2. york");
     expect((await ask("List the cities.", { input: "From Leeds to York.", model })).answer).toBe("Leeds\nYork");
