@@ -1,9 +1,9 @@
 import * as E from "fp-ts/lib/Either.js";
-import { error } from "../diagnostics/diagnostic.js";
+import { error, warning } from "../diagnostics/diagnostic.js";
 import { grouped } from "../diagnostics/wording.js";
 import type { Json } from "../model/model.js";
 import { checkReading, pickedFrom, type Picked, type Reading } from "../planner/reading.js";
-import { describeInput, glance, meaningfulFields, survey } from "../planner/survey.js";
+import { describeInput, glance, meaningfulFields, proseFields, survey } from "../planner/survey.js";
 import { labelsItems, type Task } from "../planner/tasks.js";
 import { detailsByWording, patternsByWording, requestByWording, taskByWording } from "../planner/wording.js";
 import { firstChunk } from "../text/cut.js";
@@ -28,6 +28,10 @@ export function needsNoPick({ task, labels }: AskSettings, question: string | un
   if (task === undefined || (question === undefined && task !== "summarise")) return false;
   return !labelsItems(task) || (task === "classify" && labels !== undefined);
 }
+
+const WEAK_LABELS = warning("model/small", "a model this small labels many items wrongly, so the result is rough", {
+  hint: "give --model or --base-url for a stronger one",
+});
 
 const SUMMARISE = "Summarise the text.";
 
@@ -73,7 +77,9 @@ export async function understand(
   const unit = isWhole ? "whole" : surveyed.unit;
   const { labels, params, warnings } = reading.right;
   session.report([...surveyed.warnings, ...warnings]);
-  const shown = meaningfulFields(surveyed.fields);
+  if (seen && labels.length > 0) session.report([WEAK_LABELS]);
+  const prose = seen ? proseFields(surveyed.fields) : [];
+  const shown = prose.length > 0 ? prose : meaningfulFields(surveyed.fields);
   const args = { question, labels, ...params, unit: unit.replace(/^./, (letter) => letter.toUpperCase()), shown };
   return { task: first.task, question, args, labels };
 }

@@ -122,3 +122,10 @@ export function meaningfulFields(fields: Fields): string[] {
   const kept = [...fields].filter(([name, values]) => !isBookkeeping(name, [...values].filter(Boolean)));
   return kept.map(([name]) => name);
 }
+
+/** The fields that hold sentences. A very small model is put off by anything more. */
+export function proseFields(fields: Fields): string[] {
+  const isProse = (values: readonly string[]): boolean =>
+    values.filter((value) => value.split(" ").length > 3).length > values.length / 2;
+  return [...fields].filter(([, values]) => isProse([...values])).map(([name]) => name);
+}

@@ -91,7 +91,8 @@ describe("a small model", () => {
   it("is asked yes or no about a trait that has no list of labels", async () => {
     const model = small((prompt) => (/rude[^]*Is this message negative\?/.test(prompt) ? "Yes." : "No, it is not."));
     const reviews = "The staff were rude.\nA fine meal.\nSo rude!";
-    expect((await ask("How many reviews are negative?", { input: reviews, model })).answer).toBe("2");
+    const { answer, diagnostics } = await ask("How many reviews are negative?", { input: reviews, model });
+    expect([answer, diagnostics.map(({ code }) => code)]).toEqual(["2", ["model/small"]]);
   });
 
   it("translates a sentence at a time, so that none is dropped", async () => {
