@@ -3,7 +3,7 @@ import { faultOfRule, RULES } from "./primitive-rules.js";
 import { trial } from "./trial.js";
 
 /** A case is one run of one program on one input. For a long check: `PLAN_CASES=100000 PLAN_SEED=0`. */
-const CASES = Number(process.env.PLAN_CASES ?? 1500);
+const CASES = Number(process.env.PLAN_CASES ?? 2100);
 const FIRST_SEED = Number(process.env.PLAN_SEED ?? 0);
 
 test(
