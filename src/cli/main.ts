@@ -36,7 +36,9 @@ process.stdout.on("error", (cause: NodeJS.ErrnoException) => {
   if (cause.code === "EPIPE") process.exit(0);
   void fail(usageError(`the result could not be written: ${cause.message}`), false).then((code) => process.exit(code));
 });
-process.on("uncaughtException", (thrown) => void fail(thrown, isJson).then((code) => process.exit(code)));
+// With no one left to read stderr the work goes on. Reporting that on stderr would fail again, for ever.
+process.stderr.on("error", () => undefined);
+process.once("uncaughtException", (thrown) => void fail(thrown, isJson).then((code) => process.exit(code)));
 
 const exitCode = await main();
 // An open socket or standard input would keep the process alive, so it ends once its output has gone.

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
-import { folderWith, lamrun } from "../support/command.js";
+import { folderWith, lamrun, startLamrun } from "../support/command.js";
 import { EACH_LINE, numberedLines, serving } from "./serving.js";
 
 const inFolder = (files) => {
@@ -149,4 +149,12 @@ describe("a failure", () => {
     const { code, stdout } = await inFolder({ "p.lam": 'let main = M "hi"' })(["p.lam", "--retries", "0", ...flags]);
     expect([code, stdout]).toEqual([4, ""]);
   });
+});
+
+test("a run finishes when its stderr is closed early", async () => {
+  const { flags } = await serving(() => "ok");
+  const cwd = folderWith({ "p.lam": EACH_LINE, "a.txt": "a\nb\n" });
+  const { child, finished } = startLamrun(["p.lam", "-i", "a.txt", "--trial=2", ...flags], { cwd });
+  child.stderr.destroy();
+  expect(await finished).toMatchObject({ code: 0, stdout: '["ok", "ok"]\n' });
 });
