@@ -4,6 +4,7 @@ import { withSession, type Hooks, type Session } from "../api/session.js";
 import type { Value } from "../values/value.js";
 import { fail, INTERRUPTED } from "./exit.js";
 import type { RunFlags } from "./flags.js";
+import { keepHeapTight } from "./heap.js";
 import { Progress } from "./progress.js";
 import type { ReportFile } from "./report-file.js";
 import { optionsFrom } from "./run-options.js";
@@ -26,6 +27,7 @@ interface About extends Pick<Hooks, "trace"> {
 /** Gives a command its session, with Ctrl-C, progress, warnings, output and the bill. The number is the exit code. */
 export async function inSession(purpose: "plan" | "run", flags: RunFlags, work: Work, about: About): Promise<number> {
   const { title, trace, isPlan = purpose === "plan" } = about;
+  keepHeapTight(flags.input);
   const progress = flags.quiet ? undefined : new Progress();
   const live = IS_LIVE && trace === undefined ? progress : undefined;
   let report: ReportFile | undefined;
