@@ -25,5 +25,10 @@ export function digitSaving(text: string): number {
   return saving;
 }
 
+/** What a true o200k model reads. */
+export function countPlainO200k(text: string): number {
+  return countO200k(text) - digitSaving(text);
+}
+
 /** No vocabulary in use has a longer token. */
 export const LONGEST_TOKEN = 256;

@@ -1,6 +1,6 @@
 import type { ModelRequest } from "../../model/model.js";
+import { countPlainO200k } from "../../text/counter.js";
 import type { RequestBody } from "../server/dialect.js";
-import { countO200k } from "../server/o200k.js";
 import type { BatchSettings } from "../settings.js";
 import { ENDPOINT } from "./api.js";
 
@@ -17,7 +17,7 @@ export const OPENAI_LIMITS: FileLimits = { requests: 50_000, bytes: 200_000_000 
 const TEMPLATE_TOKENS = 8;
 
 /** The lines for as many of the first items as fit one file and the tokens allowed, but never for none. */
-export async function pack(items: readonly Item[], limits: FileLimits, mostTokens: number): Promise<Buffer[]> {
+export function pack(items: readonly Item[], limits: FileLimits, mostTokens: number): Buffer[] {
   const lines: Buffer[] = [];
   let [bytes, tokens] = [0, 0];
   for (const item of items.slice(0, limits.requests)) {
@@ -25,7 +25,7 @@ export async function pack(items: readonly Item[], limits: FileLimits, mostToken
       `${JSON.stringify({ custom_id: item.id, method: "POST", url: ENDPOINT, body: item.body })}\n`,
     );
     bytes += line.length;
-    if (mostTokens < Infinity) tokens += await tokensOf([item]);
+    if (mostTokens < Infinity) tokens += tokensOf([item]);
     if (lines.length > 0 && (bytes > limits.bytes || tokens > mostTokens)) break;
     lines.push(line);
   }
@@ -33,9 +33,9 @@ export async function pack(items: readonly Item[], limits: FileLimits, mostToken
 }
 
 /** About what these add to the account's queued tokens. */
-export async function tokensOf(items: readonly Item[]): Promise<number> {
+export function tokensOf(items: readonly Item[]): number {
   let tokens = 0;
   for (const { request } of items)
-    tokens += TEMPLATE_TOKENS + (await countO200k(request.prompt + JSON.stringify(request.schema ?? "")));
+    tokens += TEMPLATE_TOKENS + countPlainO200k(request.prompt + JSON.stringify(request.schema ?? ""));
   return tokens;
 }

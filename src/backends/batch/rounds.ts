@@ -117,7 +117,7 @@ export class Rounds {
   private async sendFile(): Promise<void> {
     if (this.quota.refusals > 0) await this.tracker.wait(this.quota.refusals);
     const isAlone = this.quota.isKnown;
-    const lines = await pack(this.unsent, this.settings.limits ?? OPENAI_LIMITS, this.quota.tokens);
+    const lines = pack(this.unsent, this.settings.limits ?? OPENAI_LIMITS, this.quota.tokens);
     const group = this.unsent.splice(0, lines.length);
     const ids = group.map(({ id }) => id);
     const receipt = await this.tracker.submit(ids, lines);
@@ -125,7 +125,11 @@ export class Rounds {
     this.inBackground(async () => {
       const ended = await this.tracker.follow(receipt);
       if (ended.batch.status === "failed") {
-        await this.learnFrom(ended.batch, group, isAlone).finally(() => this.putBack(group, receipt));
+        try {
+          this.learnFrom(ended.batch, group, isAlone);
+        } finally {
+          this.putBack(group, receipt);
+        }
       } else {
         this.quota.noteRun();
         this.deliver(group, receipt, ended);
@@ -135,18 +139,17 @@ export class Rounds {
   }
 
   /** Throws unless smaller batches, or later ones, may fare better than this one, none of which was run. */
-  private async learnFrom(batch: Batch, group: readonly Waiter[], wasAlone: boolean): Promise<void> {
+  private learnFrom(batch: Batch, group: readonly Waiter[], wasAlone: boolean): void {
     const { isQueueFull, message } = reasonOf(batch);
     if (!isQueueFull || this.quota.refusals >= MOST_TRIES)
       throw new ModelError("fatal", `the server turned batch ${batch.id} away: ${this.address.redact(message)}`);
-    this.quota.noteRefusal(message, await tokensOf(group), wasAlone);
+    this.quota.noteRefusal(message, tokensOf(group), wasAlone);
     this.tell(`the account's batch queue is full, so batches of ${grouped(this.quota.tokens)} tokens go one at a time`);
   }
 
   private putBack(group: readonly Waiter[], receipt: Receipt): void {
     markSent(group, false);
     this.ledger.discard(receipt);
-    // At the end, because a file may be being packed from the front.
     for (const waiter of group) this.unsent.push(waiter);
   }
 

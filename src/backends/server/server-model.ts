@@ -97,7 +97,7 @@ class Requester {
     if (complaint !== undefined) throw this.answer(complaint, body);
 
     const { lostInThought, ...reply } = readCompletion(response.body, redact);
-    await checkWholePromptRead(request.prompt, reply.usage, this.profile);
+    checkWholePromptRead(request.prompt, reply.usage, this.profile);
     if (!lostInThought) return reply;
     const isWorthAnotherTry = this.dialect.tryWithoutThinking(body);
     if (reply.cutOff && !isWorthAnotherTry) return reply;

@@ -1,7 +1,7 @@
+import { countPlainO200k } from "../../text/counter.js";
 import { CannotOpen, windowTooLarge } from "../opened-model.js";
 import type { ModelSettings } from "../settings.js";
 import type { Discovery } from "./discover.js";
-import { countO200k } from "./o200k.js";
 
 export interface Sizes {
   /** In lamrun's count, which may be lower than the server's. */
@@ -57,6 +57,6 @@ export async function sizesOf({ name, profile }: Discovery, settings: ModelSetti
     return { window: safe, chatOverhead: kind === "openai" ? OPENAI_OVERHEAD : UNKNOWN_OVERHEAD };
   }
   // lamrun fills a window by its own count, so it is given a smaller one when the server's count runs higher.
-  const ratio = Math.max(1, (sample - empty) / (await countO200k(SAMPLE)));
+  const ratio = Math.max(1, (sample - empty) / countPlainO200k(SAMPLE));
   return { window: Math.min(safe, Math.floor(limit / ratio)), chatOverhead: empty };
 }

@@ -1,23 +1,19 @@
 import { grouped } from "../../diagnostics/wording.js";
 import { ModelError, type ModelReply } from "../../model/model.js";
-import { countO200k } from "./o200k.js";
+import { countPlainO200k } from "../../text/counter.js";
 import type { Profile } from "./profile.js";
 
 /** No window is this small, so a lower count is a placeholder and says nothing about truncation. */
 const SMALLEST_WINDOW = 128;
 
 /** Throws when a server's own usage shows that it dropped part of the prompt. */
-export async function checkWholePromptRead(
-  prompt: string,
-  usage: ModelReply["usage"],
-  profile: Profile,
-): Promise<void> {
+export function checkWholePromptRead(prompt: string, usage: ModelReply["usage"], profile: Profile): void {
   if (usage === undefined || usage.inputTokens < SMALLEST_WINDOW || profile.kind === "llama.cpp") return;
   const read = usage.inputTokens;
   const filledWindow = profile.kind === "ollama" && read >= (profile.reportedWindow ?? Infinity);
-  if (!filledWindow && !(await isTooFewFor(prompt, read))) return;
+  if (!filledWindow && !isTooFewFor(prompt, read)) return;
 
-  const sent = grouped(await countO200k(prompt));
+  const sent = grouped(countPlainO200k(prompt));
   const enlarge =
     profile.kind === "ollama"
       ? "raise OLLAMA_CONTEXT_LENGTH"
@@ -30,13 +26,15 @@ export async function checkWholePromptRead(
 }
 
 /** True when no tokenizer could fit the text in so few tokens. */
-async function isTooFewFor(text: string, tokens: number): Promise<boolean> {
+function isTooFewFor(text: string, tokens: number): boolean {
+  // This spares a gateway that estimates usage from the length.
+  const suits = (bytes: number): boolean => tokens >= bytes / 4.5;
+  if (suits(Buffer.byteLength(text))) return false;
   // Tokenizers differ most on runs of one character, so those count for nothing.
   const varied = text.replace(/([^])\1{3,}/g, "$1");
   const bytes = Buffer.byteLength(varied);
-  // This spares a gateway that estimates usage from the length.
-  if (tokens >= bytes / 4.5) return false;
+  if (suits(bytes)) return false;
   // On ASCII, other tokenizers are at best a little ahead of o200k. One made for another script can halve its count.
   const asciiShare = varied.replace(/\P{ASCII}+/gu, "").length / bytes;
-  return tokens < (await countO200k(varied)) * (0.45 + 0.25 * asciiShare);
+  return tokens < countPlainO200k(varied) * (0.45 + 0.25 * asciiShare);
 }
