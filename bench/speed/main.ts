@@ -27,7 +27,7 @@ const scratch = mkdtempSync(join(tmpdir(), "lamrun-speed-"));
 // A build of its own is never out of date. It stands beside `dist`, so that it finds the same files.
 const built = join(ROOT, `.build-speed-${process.pid}`);
 process.on("exit", () => [scratch, built].forEach((folder) => rmSync(folder, { recursive: true, force: true })));
-process.on("SIGINT", () => process.exit(130));
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(130));
 
 function textsOf(path: string): LongTexts {
   try {
