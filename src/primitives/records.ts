@@ -1,4 +1,4 @@
-import { filesIn, recordsIn } from "../text/records.js";
+import { filesIn, takeRecords } from "../text/records.js";
 import type { Text } from "../text/text.js";
 import { List } from "../values/list.js";
 import { SLICE_SLACK, tokenRange } from "../values/size.js";
@@ -37,7 +37,7 @@ export const RECORDS: readonly Primitive[] = [
     run: ([text]) => {
       const list =
         parsed.get(text) ??
-        List.of(recordsIn(text).map((one) => entry(one.text, List.of(one.fields.map((field) => tuple(...field))))));
+        List.of(takeRecords(text).map((one) => entry(one.text, List.of(one.fields.map((field) => tuple(...field))))));
       parsed.set(text, list);
       return list;
     },

@@ -1,4 +1,5 @@
 import { present } from "../diagnostics/fault.js";
+import { originOf } from "./place.js";
 import { Text } from "./text.js";
 
 export type Field = readonly [name: Text, value: Text];
@@ -22,12 +23,14 @@ const plain = (text: Text): Entry => ({ text, fields: [] });
 
 /** The rows of the Markdown tables that make up most of a file. */
 export function pipeTableRecords(lines: readonly Text[]): Entry[] | undefined {
-  const cellsOf = (line: Text): Text[] =>
-    line
+  const cellsOf = (line: Text): Text[] => {
+    const origin = originOf(line);
+    return line
       .toString()
       .replace(/^\||(?<!\\)\|$/g, "")
       .split(/(?<!\\)\|/)
-      .map((cell) => Text.of(cell.trim().replaceAll("\\|", "|")));
+      .map((cell) => Text.of(cell.trim().replaceAll("\\|", "|"), origin));
+  };
   const isRule = (line: Text | undefined): boolean => /^(?=.*\|)(?=.*-)[-|: ]+$/.test(line?.toString() ?? "");
   const entries: Entry[] = [];
   let names: Text[] | undefined;

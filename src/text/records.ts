@@ -39,7 +39,23 @@ export function filesIn(text: Text): Text[] {
 
 /** The records of each file of a text. A line that belongs to no record is kept, with no fields. */
 export function recordsIn(text: Text): Entry[] {
-  return filesIn(text).flatMap((file) => tableOf(file)?.entries ?? recordsByLine(file));
+  // A trial's sample is one table, though its rows may come from several files.
+  const whole = tableOf(text);
+  return whole ? [...whole.entries] : filesIn(text).flatMap((file) => tableOf(file)?.entries ?? recordsByLine(file));
+}
+
+const taken = new WeakSet<Source>();
+
+/** The records, for a program. Its result then lacks whatever the tables have outside their rows. */
+export function takeRecords(text: Text): Entry[] {
+  const entries = recordsIn(text);
+  for (const { source, size } of filesIn(text)) if (size === source.characters.length) taken.add(source);
+  return entries;
+}
+
+/** The warnings of each table in a text whose records a program has taken. */
+export function warningsOfTaken(text: Text): Diagnostic[] {
+  return filesIn(text).flatMap((file) => (taken.has(file.source) ? (tableOf(file)?.warnings ?? []) : []));
 }
 
 const SAMPLE_CHARACTERS = 100_000;

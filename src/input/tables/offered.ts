@@ -62,10 +62,13 @@ function entriesOf(sheet: Sheet, columns: readonly string[], file: Text): Table[
       sheet,
     ),
   );
-  return rows.map((row, at) => ({
-    text: textOf(row),
-    fields: names.map((name, column) => [name, Text.of(present(values[column]?.[at]))]),
-  }));
+  return rows.map((row, at) => {
+    const origin = { path, row: row.row, line: row.line, isOneLine: true } as const;
+    return {
+      text: textOf(row),
+      fields: names.map((name, column) => [name, Text.of(present(values[column]?.[at]), origin)]),
+    };
+  });
 }
 
 function plain(cell: Datum | undefined): string {
