@@ -6,6 +6,7 @@ import type { Model } from "../model/model.js";
 import { modelSet, type ModelSet, type PricedModel } from "../replies/models.js";
 import type { ModelOptions, RunOptions } from "./options.js";
 import { faultInRoute, routeOf, type Route } from "./route.js";
+import { withTimeout } from "./timeout.js";
 
 export type Opening = Pick<ModelSettings, "purpose" | "onDownload" | "onNotice"> & {
   /** Told of each model that must be closed. A host's own model is the host's to close. */
@@ -17,7 +18,7 @@ export async function openModels(options: RunOptions, opening: Opening): Promise
   const fault = faultInRoute(options, opening.purpose);
   if (fault) return E.left(fault);
   const open = async ({ model, baseUrl, apiKey, window, price }: ModelOptions, route: Route): Promise<Priced> => {
-    if (typeof model === "object") return hostModel(model, window, price);
+    if (typeof model === "object") return hostModel(withTimeout(model, timeoutSeconds), window, price);
     const { purpose, onDownload, onNotice } = opening;
     const settings = { model, baseUrl, apiKey, window, timeoutSeconds, signal, purpose, onDownload, onNotice };
     const opened = await openModel({ ...settings, ...route })();

@@ -1,6 +1,7 @@
 import * as E from "fp-ts/lib/Either.js";
 import { compile as compileFound, type Compiled } from "../compiler/compile.js";
 import { entryOf } from "../compiler/entry.js";
+import { error } from "../diagnostics/diagnostic.js";
 import type { Json } from "../model/model.js";
 import type { Usage } from "../runtime/events.js";
 import { monomorphic } from "../types/scheme.js";
@@ -8,7 +9,7 @@ import type { Definition } from "../types/term.js";
 import { toJson } from "../values/json.js";
 import { compilePath, foundAt, resultOf, type CheckResult, type Compilation } from "./check.js";
 import { libraryWith, type Combinator } from "./combinators.js";
-import { orThrow, problemOf, type Problem } from "./errors.js";
+import { LamrunError, orThrow, problemOf, type Problem } from "./errors.js";
 import type { RunOptions } from "./options.js";
 import type { Plan } from "./plan.js";
 import { withSession, type Session, type Work } from "./session.js";
@@ -79,6 +80,10 @@ export function lam(template: TemplateStringsArray, ...values: readonly unknown[
 }
 
 function compileText(source: string, { path = "program.lam", combinators }: CompileOptions): Compilation {
+  if (typeof source !== "string") {
+    const hint = "give a program's text, or use `compileFile`";
+    throw new LamrunError([error("input/option", "the source is not a string", { hint })]);
+  }
   return compileFound(foundAt(path, source), readImport, libraryWith(combinators));
 }
 

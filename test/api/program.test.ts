@@ -92,3 +92,7 @@ test("runs in one session share one budget, and a refusal names the limit that w
   });
   await expect(both).rejects.toMatchObject({ usage: { calls: 2 }, message: expect.stringContaining("--max-calls 2:") });
 });
+
+test("a source that is not a string is refused in words", () => {
+  expect(() => compile(Buffer.from("let main = 1"))).toThrow("the source is not a string");
+});
