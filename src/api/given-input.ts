@@ -2,7 +2,11 @@ import * as E from "fp-ts/lib/Either.js";
 import type { Entry } from "../compiler/entry.js";
 import { error, type Diagnostic } from "../diagnostics/diagnostic.js";
 import type { InputSource } from "../input/read-input.js";
+import { warningsOfTaken } from "../text/records.js";
+import { Text } from "../text/text.js";
 import { showType } from "../types/show.js";
+import { List } from "../values/list.js";
+import type { Value } from "../values/value.js";
 import type { RunOptions } from "./options.js";
 import { reasonOf } from "./source-files.js";
 
@@ -43,4 +47,13 @@ export function inputMismatch({ input, main }: Entry, options: RunOptions): Diag
     notes: [`its type is ${showType(main.scheme.type)}`],
     hint: "give `--input PATH`, or `--input -` for standard input",
   });
+}
+
+/** What is doubtful in the tables that a program has taken from its input with `records`. */
+export function tableWarnings(input: Value | undefined): Diagnostic[] {
+  if (input instanceof Text) return warningsOfTaken(input);
+  if (!(input instanceof List)) return [];
+  return input.items.flatMap((item) =>
+    typeof item === "object" && item.kind === "file" ? warningsOfTaken(item.items[1] as Text) : [],
+  );
 }

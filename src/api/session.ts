@@ -15,12 +15,13 @@ import type { Type } from "../types/type.js";
 import type { Value } from "../values/value.js";
 import { admit, isInDoubt, lacksBudget, limitsLeft } from "./admission.js";
 import { causesOf, LamrunError, NO_USAGE, orThrow, problemOf } from "./errors.js";
-import { inputMismatch, sourcesOf } from "./given-input.js";
+import { inputMismatch, sourcesOf, tableWarnings } from "./given-input.js";
 import { openModels } from "./open-models.js";
 import { faultsInOptions, type RunOptions } from "./options.js";
 import { planOf, type Plan } from "./plan.js";
 import { Timeline } from "./progress.js";
-import { sampleOf } from "./sample.js";
+import { unusedRoles } from "./roles.js";
+import { sampleOf, takesRecords } from "./sample.js";
 
 /** What lamrun's own tools need beyond the public options. */
 export interface Hooks {
@@ -91,17 +92,19 @@ export class Session {
     const params = orThrow(bindParams(entry, args));
     const mismatch = inputMismatch(entry, this.options);
     if (mismatch) this.report([mismatch]);
-    return { entry, params, input: entry.input && (await this.read(entry.input)) };
+    this.report(unusedRoles(entry, this.options.roles));
+    return { entry, params, input: entry.input && (await this.read(entry.input, takesRecords(entry))) };
   }
 
-  async read(type: Type): Promise<Value> {
+  async read(type: Type, isTable = false): Promise<Value> {
     const { encoding, inputFormat: format, signal } = this.options;
     const sources = orThrow(sourcesOf(this.options));
     const read = await readInput(sources, type, { encoding, format, signal, mayRead: this.hooks.mayRead })();
     this.stopIfAborted();
     const { value, warnings } = orThrow(read);
-    const sample = this.hooks.sample === undefined ? undefined : sampleOf(value, this.hooks.sample);
-    this.report([...warnings, ...(sample?.warnings ?? [])]);
+    this.report(warnings);
+    const sample = this.hooks.sample === undefined ? undefined : orThrow(sampleOf(value, this.hooks.sample, isTable));
+    this.report(sample?.warnings ?? []);
     return sample?.value ?? value;
   }
 
@@ -173,6 +176,7 @@ export class Session {
   /** A second pass, with the cache's replies, is made only when something depends on it. */
   private async admit(bounds: Bounds, wantsRemainder: boolean): Promise<Bounds | undefined> {
     this.report(bounds.warnings);
+    this.reportTables(bounds.job);
     const isNeeded = wantsRemainder || isInDoubt(bounds, limitsLeft(this.options, this.usage));
     const store = isNeeded ? await this.store(bounds.job) : undefined;
     const remainder = store && orThrow(await this.finish(planRemainder(bounds, this.retries, recaller(store))));
@@ -199,9 +203,15 @@ export class Session {
     });
     this.usage = usage;
     this.report(warnings);
+    this.reportTables(job);
     const value = orThrow(result);
     this.hooks.onResult?.(value);
     return value;
+  }
+
+  /** `records` reads a table while the program is planned or, if a reply decides that, while it runs. */
+  private reportTables({ input }: Job): void {
+    this.report(tableWarnings(input).filter((warning) => !this.warnings.includes(warning)));
   }
 
   private async finish(planning: Planning): Promise<E.Either<Diagnostic[], Bounds>> {

@@ -26,7 +26,11 @@ async function main(): Promise<number> {
     if (thrown.exitCode === 0) return 0;
     if (thrown.code === "commander.help") return 2;
     const [message = "", suggestion] = thrown.message.replace(/^error: /, "").split("\n");
-    const hint = suggestion?.replace(/^\(D(.*)\)$/, "d$1") ?? "`--help` after any command shows its use";
+    const isStray = thrown.code === "commander.excessArguments" && /for '(run|plan|trace|ask)'/.test(message);
+    const usual = isStray
+      ? "put `--input` before each path, and quotes around a glob or anything with a space"
+      : "`--help` after any command shows its use";
+    const hint = suggestion?.replace(/^\(D(.*)\)$/, "d$1") ?? usual;
     return fail(usageError(message, hint), isJson);
   }
 }

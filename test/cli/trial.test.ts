@@ -35,3 +35,22 @@ test("a trial of a folder takes the starts of a few files", async () => {
   expect(stdout).toBe("[285, 285]\n");
   expect(stderr).toContain("the starts of 2 of 4 files");
 });
+
+test("a trial of the records of files takes rows from each", async () => {
+  const cwd = folderWith({
+    "p.lam": 'let main files = flatMap (λf. records (fileText f) |> filterMap (λrow. lookup "n" row.fields)) files',
+    "a.csv": `n,word\n${Array.from({ length: 900 }, (_, at) => `${at},word\n`).join("")}`,
+  });
+  expect((await lamrun(["p.lam", "-i", "a.csv", "--trial"], { cwd })).stdout).toBe('["0", "300", "600"]\n');
+});
+
+test("a trial refuses an input that it cannot sample, and does not pay for all of it", async () => {
+  const { server, flags } = await serving();
+  const cwd = folderWith({
+    "p.lam": "let main (data : {notes : [Text]}) = map (λnote. M note ++ note) data.notes",
+    "a.json": '{"notes": ["a", "b", "c", "d"]}',
+  });
+  const { code, stderr } = await lamrun(["p.lam", "-i", "a.json", "--trial", ...flags], { cwd });
+  expect([code, server.requests.length]).toEqual([2, 0]);
+  expect(stderr).toContain("error[input/trial]");
+});
