@@ -38,7 +38,10 @@ function wordsOf(text: Text): Words {
   return { spaced: ` ${words.join(" ")} `, places, starts, ends };
 }
 
-/** The first slice of `text` that has the whole words and the punctuation of `quote`, however they are spaced. */
+/**
+ * The first slice of `text` that has the whole words and the punctuation of `quote`, however they are spaced. One that
+ * is written exactly as the quotation comes before that: in code, `abort(self)` and `abort (self)` are different lines.
+ */
 export function locate(quote: Text, text: Text): Text | undefined {
   const wanted = wordsOf(quote);
   if (wanted.starts.length === 0) return undefined;
@@ -46,6 +49,8 @@ export function locate(quote: Text, text: Text): Text | undefined {
   known.set(text, words);
   const found = words.spaced.indexOf(wanted.spaced);
   if (found < 0) return undefined;
-  const first = countUpTo(words.places, found) - 1;
+  const exact = countUpTo(words.starts, text.toString().indexOf(quote.toString().trim())) - 1;
+  const isExact = exact >= 0 && words.spaced.startsWith(wanted.spaced, present(words.places[exact]));
+  const first = isExact ? exact : countUpTo(words.places, found) - 1;
   return text.slice(present(words.starts[first]), present(words.ends[first + wanted.starts.length - 1]));
 }

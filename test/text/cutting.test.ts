@@ -102,4 +102,12 @@ describe("locate", () => {
   ])("%j is found as %j", (quote, found) => {
     expect(locate(Text.of(quote), TERMS)?.toString()).toBe(found);
   });
+
+  test("an exact match comes before an earlier loose one, unless it is part of a word", () => {
+    const found = (text) => locate(Text.of("stop(it)"), Text.of(text))?.toString();
+    expect([found("function stop (it) {}\nstop(it)"), found("nonstop(it), stop (it)")]).toEqual([
+      "stop(it)",
+      "stop (it)",
+    ]);
+  });
 });
