@@ -13,6 +13,7 @@ import { labelsItems, type Task } from "../planner/tasks.js";
 import type { AskFlags } from "./ask-flags.js";
 import { usageError } from "./exit.js";
 import { inSession, type Work } from "./in-session.js";
+import { refuseToOverwrite } from "./outputs.js";
 import { showPlan } from "./show-plan.js";
 import { say } from "./terminal.js";
 
@@ -35,6 +36,7 @@ export function ask(question: string, flags: AskFlags): Promise<number> {
     session.report(faultsInAsk(settings));
     // A slip such as `--emit notes.txt` must not write over the input.
     if (path !== undefined && !path.endsWith(".lam")) throw usageError("--emit takes a file whose name ends in .lam");
+    if (path !== undefined) refuseToOverwrite("--emit", path, flags.input);
     const { work, program, ...made } = await design(session, question, { ...settings, path });
     if (path !== undefined) await emit(path, program);
     if (dryRun) {

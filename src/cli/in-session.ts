@@ -42,7 +42,8 @@ export async function inSession(purpose: "plan" | "run", flags: RunFlags, work: 
     onResult: (result) => (value = result),
   };
   try {
-    if (flags.report !== undefined) report = await (await import("./report-file.js")).openReport(flags.report);
+    if (flags.report !== undefined)
+      report = await (await import("./report-file.js")).openReport(flags.report, flags.input);
     const onEvent = toAll([
       live?.onEvent,
       report?.recorder.record,

@@ -5,6 +5,7 @@ import { error, warning } from "../diagnostics/diagnostic.js";
 import { htmlOf, type Ending } from "../report/html.js";
 import { Recorder } from "../report/recorder.js";
 import { usageError } from "./exit.js";
+import { refuseToOverwrite } from "./outputs.js";
 import { showDiagnostic } from "./terminal.js";
 
 export interface ReportFile {
@@ -13,8 +14,9 @@ export interface ReportFile {
 }
 
 /** A path that cannot be written is found before anything is spent. */
-export async function openReport(path: string): Promise<ReportFile> {
+export async function openReport(path: string, inputs?: readonly string[]): Promise<ReportFile> {
   if (!/\.html?$/i.test(path)) throw usageError("--report takes a file whose name ends in .html");
+  refuseToOverwrite("--report", path, inputs);
   const cannotWrite = (cause: unknown): string => `cannot write ${path}: ${reasonOf(cause)}`;
   await appendFile(path, "").catch((cause: unknown) => {
     throw new LamrunError([error("input/unwritable", cannotWrite(cause))]);
