@@ -54,6 +54,12 @@ export async function understand(
   const isKnown = task !== undefined && needsNoPick({ ...settings, task }, question);
   const first: Picked = isKnown ? { task } : seen ? { task: task ?? taskByWording(question, seen) } : await pick(task);
   if (!labelsItems(first.task)) {
+    if (settings.labels !== undefined) {
+      const message = `the labels are not used, because the task is ${first.task}`;
+      session.report([
+        warning("input/unused-labels", message, { hint: "give --task classify, aggregate or pairwise" }),
+      ]);
+    }
     const patterns = seen && first.task === "code" ? patternsByWording(question, doc.toString()) : first.patterns;
     const args = { question, ...(patterns && { patterns }) };
     return { task: first.task, question, args, labels: [] };

@@ -13,7 +13,7 @@ export interface Scene {
 const isWordCharacter = (character: string | undefined): boolean => /[\p{L}\p{N}]/u.test(character ?? "");
 
 /** Where a phrase stands in a text as whole words, perhaps in the plural, or -1. */
-function mentions(text: string, phrase: string): number {
+export function mentions(text: string, phrase: string): number {
   const [whole, part] = [text.toLowerCase(), phrase.toLowerCase()];
   for (let at = part === "" ? -1 : whole.indexOf(part); at >= 0; at = whole.indexOf(part, at + 1)) {
     const end = at + part.length + (whole[at + part.length] === "s" ? 1 : 0);

@@ -1,7 +1,8 @@
+import { parseDate } from "../values/date.js";
 import type { Picked, Query, Rule } from "./reading.js";
 import type { Fields, Glance } from "./survey.js";
 import type { Task } from "./tasks.js";
-import { conditionsIn, fieldAfter, isAllRead, labelsIn, type Scene } from "./wording-parts.js";
+import { conditionsIn, fieldAfter, isAllRead, labelsIn, mentions, type Scene } from "./wording-parts.js";
 
 // A very small model takes the first entry of any menu. For such a model, these rules read plain English instead.
 
@@ -17,6 +18,8 @@ const CUES: readonly (readonly [Task, RegExp])[] = [
     "aggregate",
     /\b(how many|count|total|average|(most|least|more|less) (common|frequent|often)|(the|has) (most|fewest|least|more))/i,
   ],
+  // The rules refuse most of these, which is better than letting the model do the arithmetic on a few rows.
+  ["aggregate", /\b(percent(age)?|proportion|fraction|sum of|median|(larg|bigg|small|high|low)est|m(ax|in)imum)\b/i],
   ["extract", /^(please )?(list|extract|(find|name|give|show)( me)? (all|every))\b/i],
 ];
 
@@ -67,9 +70,28 @@ export function detailsByWording(
   return counting(rest.replace(/\?[^]*/, ""), scene);
 }
 
+const DIFFERENT = /\bhow many (?:different|distinct|unique|(?:kinds|sorts|types) of) /i;
+
+/** "Which user has the highest amount?" must not come out as the user with the most rows. */
+function ignoresFigures(asked: string, { where, groupBy, addUp }: Query, fields: Fields): boolean {
+  const used = [groupBy, addUp, ...where.map(({ field }) => field)];
+  return [...fields].some(
+    ([name, values]) =>
+      !used.includes(name) &&
+      mentions(asked, name.replaceAll("_", " ")) >= 0 &&
+      [...values].some((value) => /^\P{L}*\d\P{L}*$/u.test(value) && parseDate(value) === undefined),
+  );
+}
+
 function counting(asked: string, scene: Scene): Picked | undefined {
   const { fields, labels } = scene;
   const { where, rest } = conditionsIn(asked, scene);
+  if (DIFFERENT.test(asked)) {
+    const groupBy = fieldAfter(new RegExp(DIFFERENT, "gi"), asked, fields);
+    if (groupBy === undefined || !isAllRead(rest.replace(DIFFERENT, ""), scene)) return undefined;
+    const query = { where, groupBy, addUp: null, want: "Distinct" };
+    return ignoresFigures(asked, query, fields) ? undefined : { task: "aggregate", labels, query };
+  }
   const addUp = fieldAfter(/\b(?:total|average|sum)(?: of)?(?: the)? /gi, asked, fields) ?? null;
   const groupBy = fieldAfter(/\b(?:which|what|by|per|each|common|frequent) /gi, rest, fields);
   const named = where.find(({ field }) => field === (groupBy ?? "label"))?.values ?? [];
@@ -79,13 +101,14 @@ function counting(asked: string, scene: Scene): Picked | undefined {
   if (want === undefined || isOfValues || (addUp === null && /\baverage\b/i.test(asked))) return undefined;
 
   const query = { where, groupBy: groupBy ?? null, addUp, want };
+  if (ignoresFigures(asked, query, fields)) return undefined;
   // In "how many reviews are negative", the noun names the items, and the rest is for a reader to tell of each.
   const [, after = ""] = /\bhow many (?:of (?:the|these) )?\S+ (?:.*? )??(?:are|were|mention) (.*)/is.exec(rest) ?? [];
   const trait = after.replace(/^\s*an?\b|[.\s]+$/gi, "").trim();
   const noun = /\bhow many (?:of (?:the|these) )?\S+/i;
   if (isAllRead(where.length > 0 ? rest.replace(noun, "") : rest, scene)) return { task: "aggregate", labels, query };
   const isTrait =
-    want === "Count" && named.length === 0 && /^[\p{L} -]+$/u.test(trait) && !/\b(not?|and|or)\b/i.test(trait);
+    want === "Count" && named.length === 0 && /^[\p{L} -]+$/u.test(trait) && !/^there\b|\b(not?|and|or)\b/i.test(trait);
   if (!isTrait || !isAllRead(rest.slice(0, rest.length - after.length).replace(noun, ""), scene)) return undefined;
   return { task: "aggregate", query: { ...query, where: [...where, { field: "label", test: "Is", values: [trait] }] } };
 }

@@ -144,4 +144,25 @@ describe("a small model", () => {
   ])("refuses a count that the rules cannot read: %s", async (question) => {
     await expect(ask(question, { input, model: labeller })).rejects.toMatchObject({ code: "model/unclear-question" });
   });
+
+  const SALES = { files: [{ path: "sales.csv", text: "Plan,Amount\nfree,1\nfree,2\nteam,900\n" }], model: labeller };
+
+  it("counts the different values of a field", async () => {
+    expect(await ask("How many different plans are there?", SALES)).toMatchObject({ answer: "2", usage: { calls: 0 } });
+  });
+
+  it.each([
+    "How many different problems are there?",
+    "How many odd ones are there?",
+    "What percentage of sales are free?",
+    "What is the largest amount?",
+    "Which plan has the highest amount?",
+  ])("never guesses at arithmetic on a table: %s", async (question) => {
+    await expect(ask(question, SALES)).rejects.toMatchObject({ code: "model/unclear-question" });
+  });
+
+  it("says when the labels that were given are not used", async () => {
+    const { diagnostics } = await planAsk("Who signed?", { input: STORY, model: labeller, labels: ["a", "b"] });
+    expect(diagnostics.map(({ code }) => code)).toContain("input/unused-labels");
+  });
 });
