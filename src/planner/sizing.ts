@@ -122,6 +122,11 @@ export function sizingForItems({ count, tokens, longestLabel }: Items, capacity:
   return {
     workload: { tokens, window, largest, leastLeaves, framing, reply: replyFor(leastLeaves) },
     // Items differ in length, so a batch is evened out by their number, and may use all the room that there is.
-    params: ({ estimate: { leaves } }) => ({ size: largest, perCall: perCall(leaves), replyCap: replyFor(leaves) }),
+    params: ({ estimate: { leaves } }) => ({
+      size: largest,
+      perCall: perCall(leaves),
+      replyCap: replyFor(leaves),
+      topicCap: each + (capacity.thinks ? capacity.cap : 0),
+    }),
   };
 }

@@ -83,6 +83,15 @@ describe("a small model", () => {
     expect([await answered("In 1987."), await answered("In 1987 or 2001.")]).toEqual(["(B) 1987", "In 1987 or 2001."]);
   });
 
+  it("is not waited for when it runs on about a topic, and then must choose a label", async () => {
+    const caps: number[] = [];
+    const complete = async ({ cap, schema }) =>
+      schema ? '{"value": "bug"}' : (caps.push(cap), { text: "billing, bug, praise, billing,", cutOff: true });
+    const model = { ...labeller, complete };
+    const { answer } = await ask("Label each line as billing, bug or praise.", { input: "It crashes.", model });
+    expect([answer, caps.length, caps[0]! < 24]).toEqual(["bug", 1, true]);
+  });
+
   it("has only what stands in the text kept from its lists", async () => {
     const model = small(() => "Here they are:\n- Leeds\n- Paris\n2. york");
     expect((await ask("List the cities.", { input: "From Leeds to York.", model })).answer).toBe("Leeds\nYork");
