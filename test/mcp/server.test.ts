@@ -42,10 +42,10 @@ test("an agent reads the reference, then checks, plans and runs its program", as
 });
 
 test("ask answers from a file", async () => {
-  const { call } = await connected([], () => JSON.stringify({ summary: "A gate has a code.", quote: "It changes" }));
+  const { call } = await connected([], () => "The code changes in May.");
   expect(await call("ask", { question: "Sum it up.", task: "summarise", files: ["a.txt"] })).toMatchObject({
     ok: true,
-    value: { answer: "A gate has a code.", evidence: [{ file: "a.txt", line: 2, verified: true }] },
+    value: { answer: "The code changes in May.", evidence: [{ file: "a.txt", line: 2, verified: true }] },
   });
 });
 
