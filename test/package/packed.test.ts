@@ -50,5 +50,5 @@ test("a TypeScript consumer compiles against the declarations, and runs", () => 
 
 test("it exports these names and no others", () => {
   const names = node("--input-type=module", "-e", 'console.log(Object.keys(await import("lamrun")).join(" "))');
-  expect(names.trim()).toBe("LamrunError ModelError check compile compileFile lam");
+  expect(names.trim()).toBe("LambdaRLM LamrunError ModelError ask check compile compileFile lam planAsk");
 });
