@@ -164,6 +164,16 @@ describe.runIf(process.platform === "linux")("a model that is not yet fetched", 
     });
   });
 
+  test.each([
+    [undefined, "SmolLM2-360M-Instruct/resolve/a10cc151"],
+    ["hf:HuggingFaceTB/SmolLM2-1.7B-Instruct", "SmolLM2-1.7B-Instruct/resolve/31b70e2e"],
+    ["hf:huggingfacetb/smollm2-360m-instruct", "SmolLM2-360M-Instruct/resolve/a10cc151"],
+  ])("is asked for at a pinned revision, if its weights must be converted (%s)", async (model, pinned) => {
+    const { paths } = await hub({});
+    await refusal({ model });
+    expect(paths).toEqual([expect.stringContaining(`/HuggingFaceTB/${pinned}`)]);
+  });
+
   test("is fetched once by its hf: name", async () => {
     const manifest = Buffer.from(JSON.stringify({ ggufFile: { rfilename: "tiny.Q8_0.gguf" } }));
     const { paths } = await hub({ Q8_0: manifest, "tiny.Q8_0.gguf": await readFile(tiny) });

@@ -4,9 +4,9 @@ import { basename, join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { CannotOpen } from "../opened-model.js";
 import type { ModelSettings } from "../settings.js";
-import { installCheckpoint } from "./checkpoint.js";
-import { DEFAULT_MODEL } from "./default-model.js";
+import { installCheckpoint, type Checkpoint } from "./checkpoint.js";
 import { noModel, type Library } from "./engine.js";
+import { DEFAULT_MODEL, KNOWN_MODELS } from "./known-models.js";
 
 /** Where an embedded model's weights are, or will be. */
 export interface ModelFile {
@@ -23,19 +23,21 @@ export function modelsFolder(): string {
 
 export async function modelFileFor(settings: ModelSettings): Promise<ModelFile> {
   const { model } = settings;
-  if (model === undefined) return defaultFile(settings);
+  if (model === undefined) return convertedFile(DEFAULT_MODEL, settings);
+  const known = KNOWN_MODELS.find(({ repository }) => `hf:${repository}`.toLowerCase() === model.toLowerCase());
+  if (known) return convertedFile(known, settings);
   return model.startsWith("hf:") ? hubFile(model, settings) : localFile(model);
 }
 
-function defaultFile(settings: ModelSettings): ModelFile {
-  const { name, repository, revision } = DEFAULT_MODEL;
+function convertedFile(checkpoint: Checkpoint, settings: ModelSettings): ModelFile {
+  const { name, repository, revision } = checkpoint;
   const path = join(modelsFolder(), `${name}-Q8_0.gguf`);
   return {
     name,
     identity: `${repository}@${revision} Q8_0`,
     find: async () => (existsSync(path) ? path : undefined),
     async fetch() {
-      await installCheckpoint(DEFAULT_MODEL, path, settings).catch(cannotFetch(name));
+      await installCheckpoint(checkpoint, path, settings).catch(cannotFetch(name));
       return path;
     },
   };
