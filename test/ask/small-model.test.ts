@@ -16,18 +16,21 @@ const { rows, input } = tickets(24);
 const STORY = planted(filler(1_500), [[0.6, "The boiler was repaired in 1987 by the landlord."]]).join(" ");
 
 describe("a small model", () => {
-  it("is known by its name", () => {
-    const names = [
-      "SmolLM2-360M-Instruct",
-      "qwen2.5:0.5b",
-      "gemma-3-270m",
-      "Qwen2.5-7B-Instruct-1M",
-      "gpt-4o-mini",
-      "x-10.5b",
-      "x-8b-128m",
-    ];
-    expect(names.map(isSmallModel)).toEqual([true, true, true, false, false, false, false]);
-  });
+  it.each(["SmolLM2-360M-Instruct", "qwen2.5:0.5b", "gemma-3-270m", "SmolLM2-1.7B-Instruct-Q8_0.gguf", "llama3.2:1b"])(
+    "is known by its name: %s",
+    (name) => expect(isSmallModel(name)).toBe(true),
+  );
+
+  it.each([
+    "Qwen2.5-7B-Instruct-1M",
+    "gpt-4o-mini",
+    "x-10.5b",
+    "x-8b-128m",
+    "gemma2:2b",
+    "LFM2-8B-A1B",
+    "ft:gpt-4o-mini:acme::9f1b",
+    "gpt-4o-1b2c",
+  ])("is not seen in %s", (name) => expect(isSmallModel(name)).toBe(false));
 
   it.each([
     ["Who signed the lease?", "search"],
