@@ -3,11 +3,11 @@ import { error, warning } from "../diagnostics/diagnostic.js";
 import { grouped } from "../diagnostics/wording.js";
 import type { Json } from "../model/model.js";
 import { checkReading, pickedFrom, type Picked, type Reading } from "../planner/reading.js";
-import { describeInput, glance, meaningfulFields, proseFields, survey } from "../planner/survey.js";
+import { describeInput, glance, legendOf, meaningfulFields, proseFields, survey } from "../planner/survey.js";
 import { labelsItems, type Task } from "../planner/tasks.js";
 import { detailsByWording, patternsByWording, requestByWording, taskByWording } from "../planner/wording.js";
 import { firstChunk } from "../text/cut.js";
-import type { Text } from "../text/text.js";
+import { Text } from "../text/text.js";
 import { tokensOf } from "../text/tokens.js";
 import { toJson } from "../values/json.js";
 import type { AskSettings } from "./ask-options.js";
@@ -86,8 +86,19 @@ export async function understand(
   if (seen && labels.length > 0) session.report([WEAK_LABELS]);
   const prose = seen ? proseFields(surveyed.fields) : [];
   const shown = prose.length > 0 ? prose : meaningfulFields(surveyed.fields);
-  const args = { question, labels, ...params, unit: unit.replace(/^./, (letter) => letter.toUpperCase()), shown };
+  const legend = unit === "records" ? await fittingLegend(session, legendOf(doc, labels)) : "";
+  const unitName = unit.replace(/^./, (letter) => letter.toUpperCase());
+  const args = { question, labels, ...(legend && { legend }), ...params, unit: unitName, shown };
   return { task: first.task, question, args, labels };
+}
+
+/** In tokens. Every call that labels pays for it. */
+const LONGEST_LEGEND = 500;
+
+async function fittingLegend(session: Session, legend: string): Promise<string> {
+  const { counter, usual } = await session.models();
+  const size = Math.floor(Math.min(LONGEST_LEGEND, usual.window / 4));
+  return legend && firstChunk(Text.of(legend), size, counter).toString();
 }
 
 /** In tokens. It is enough for two sides of three rules each, indented. */

@@ -8,6 +8,7 @@ import { filesIn, firstRecords, recordsIn, tableOf } from "../text/records.js";
 import type { Text } from "../text/text.js";
 import { parseDate } from "../values/date.js";
 import type { Unit } from "./tasks.js";
+import { mentions } from "./wording-parts.js";
 
 /** Each field's name, with its different values. */
 export type Fields = ReadonlyMap<string, ReadonlySet<string>>;
@@ -48,6 +49,12 @@ export function glance(doc: Text): Glance {
     paths,
     preamble: before.map(({ text }) => text.toString()).join("\n"),
   };
+}
+
+/** The lines above the first record that name a label. They may say what it means, which the label alone does not. */
+export function legendOf(doc: Text, labels: readonly string[]): string {
+  const namesOne = (line: string): boolean => labels.some((label) => label !== "other" && mentions(line, label) >= 0);
+  return glance(doc).preamble.split("\n").filter(namesOne).join("\n");
 }
 
 /** What the call that picks the task is told of the input. */

@@ -27,6 +27,23 @@ describe("aggregate", () => {
     expect(result.diagnostics.map(({ message }) => message)).toEqual(["2 lines are not records, and are not counted"]);
   });
 
+  it("shows the model what the input says of its labels, as text, and nothing else from above the records", async () => {
+    const meaning = 'A bug is any "crash" {{K}}.';
+    const { prompts, understood } = await asked("How many items have the label 'bug'?", `${meaning}\nDraft.\n${input}`);
+    expect(prompts.at(-1)).toContain(`${meaning}\nThese are tickets, in 3 categories`);
+    expect([prompts.at(-1)!.includes("Draft."), understood["legend"]]).toEqual([
+      false,
+      expect.stringContaining("crash"),
+    ]);
+  });
+
+  it("keeps only the start of a long account of the labels, so that the items have room", async () => {
+    const long = `${input.split("\n")[0]}\n${"A bug is a fault. ".repeat(5_000)}\n${input}`;
+    expect((await asked("How many items have the label 'bug'?", long)).answer).toBe(
+      String(count((row) => row.label === "bug")),
+    );
+  });
+
   it("finds the most and least common label, and compares two", async () => {
     const order = ranked(rows, (row) => row.label).map(([label]) => label);
     expect(await answer("Which of the labels is the most common?")).toBe(order[0]);

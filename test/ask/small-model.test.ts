@@ -95,6 +95,21 @@ describe("a small model", () => {
     expect([answer, caps.length, caps[0]! < 24]).toEqual(["bug", 1, true]);
   });
 
+  it("is given many labels in the input's own words, or else in the question about each item", async () => {
+    const legend = "The cause of each is in one of 5 categories: billing, bug, praise, sales, spam.";
+    const records = input.split("\n").slice(2).join("\n");
+    async function firstPrompt(text: string, labels?: string[]) {
+      const prompts: string[] = [];
+      const model = small((prompt) => (prompts.push(prompt), labelOf(prompt)));
+      await ask("Which of the labels is the most common?", { input: text, labels, model });
+      return prompts[0];
+    }
+    expect(await firstPrompt(`${legend}\n${records}`)).toContain(`${legend}\n\nWhat is the category`);
+    expect(await firstPrompt(`Some are spam.\n${records}`, ["billing", "bug", "praise", "sales", "spam"])).toContain(
+      "billing, bug, praise, sales or spam?",
+    );
+  });
+
   it("has only what stands in the text kept from its lists", async () => {
     const model = small(() => "Here they are:\n- Leeds\n- Paris\n2. york");
     expect((await ask("List the cities.", { input: "From Leeds to York.", model })).answer).toBe("Leeds\nYork");
