@@ -74,10 +74,14 @@ function pairsF1(gold: readonly Pair[], reply: string): number {
 
 const DATES = /\d\d?\/\d\d?\/\d{4}|\d{4}-\d\d-\d\d|[A-Z][a-z]{2,8} \d\d?, \d{4}/g;
 
-/** Takes the first thing of the right sort after the last colon, or else anywhere, so naming every option gains nothing. */
+/** What the last line in the form asked for says. A model may give that line first, and then a list with a colon. */
+const statedIn = (reply: string): string =>
+  [...reply.matchAll(/^\W*(?:Answer|Label|User|Date)\W*:([^:\n]+)$/gm)].at(-1)?.[1] ?? afterLastColon(reply);
+
+/** Takes the first thing of the right sort in the stated answer, or else anywhere, so naming every option gains nothing. */
 function leniently(gold: Gold, reply: string): number {
   const first = <Found>(find: (text: string) => Found | undefined): Found | undefined =>
-    find(afterLastColon(reply)) ?? find(reply);
+    find(statedIn(reply)) ?? find(reply);
   switch (gold.form) {
     case "needle":
     case "pairs":
@@ -91,7 +95,7 @@ function leniently(gold: Gold, reply: string): number {
     case "comparison":
       return Number(gold.value.includes(first((text) => earliest(text, PHRASES)) ?? "no phrase"));
     case "text":
-      return Number(earliest(afterLastColon(reply), [gold.value]) !== undefined);
+      return Number(earliest(statedIn(reply), [gold.value]) !== undefined);
     case "option":
       return Number(first((text) => earliest(text, gold.options)) === gold.value);
     case "letter": {

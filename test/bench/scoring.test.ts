@@ -24,6 +24,8 @@ describe("a reply's strict and lenient scores", () => {
   it.each<[keyof typeof GOLD, string, number, number]>([
     ["needle", "It is 1234567.", 1, 1],
     ["needle", "123456", 0, 0],
+    ["twelve", "Answer: 12\n\nThe items are:\n1. Dracula", 0, 1],
+    ["entity", "Label: location\nDate: 2024 || Text: an entity", 0, 0],
     ["twelve", "Answer: 12", 1, 1],
     ["twelve", "Answer: [14]", 0.5625, 0.5625],
     ["twelve", "Answer: 12.", 0, 1],
