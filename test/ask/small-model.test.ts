@@ -150,6 +150,8 @@ describe("a small model", () => {
     ["Which of the labels is the least common?", /groupBy = Some "label"[^]*want = Least/],
     ["Is praise more common than bug?", /Compare \{one = "praise", other = "bug"\}/],
     ["How many tickets per user?", /want = Breakdown/],
+    ["How many tickets are there for each label?", /groupBy = Some "label"[^]*want = Breakdown/],
+    ["Count the tickets in each of these categories: billing, bug, praise", /"label"[^]*want = Breakdown/],
     [
       "List all pairs of users where one user has exactly two bugs and the other has at least one praise.",
       /Exactly 2[^]*"praise"[^]*AtLeast 1/,
@@ -165,6 +167,9 @@ describe("a small model", () => {
     "For how many months does bug occur more often than praise?",
     "For how many months does bug occur?",
     "How many users are about billing?",
+    "How many tickets are there in each year?",
+    "How many tickets per file?",
+    "Count the tickets by year.",
     "Which user has the most refunds?",
     "How many tickets in the year 2023 are about bug?",
     "How many tickets about billing mention a refund?",
