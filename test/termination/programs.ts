@@ -4,6 +4,7 @@ import fc from "fast-check";
 // Each call tells the model its depth, which is how a test sees a chain of calls go on.
 // Each gives 3, so that a result which is fed back in is no smaller than most arguments.
 // `K` is their one setting, and is larger than every constant, so none may fail at run time for a setting's sake.
+// A call that keeps `n` makes it a setting too, so as a size or a threshold it is held to 1 or more.
 
 export const ROOM = 8;
 
@@ -107,7 +108,7 @@ const GRAMMAR = {
   stop: [
     "n <= <small>",
     "n < <small>",
-    "n >= count xs",
+    "max 1 n >= count xs",
     "n >= K",
     "n >= m",
     "m - n <= 1",

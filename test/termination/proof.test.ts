@@ -104,6 +104,11 @@ describe("the machine reports what the proof left to the run", () => {
       "`xs` still has 2 items",
     ],
     [
+      "a threshold below what the cut can reach",
+      "param n : Num = -1\nlet main = Y (λrec xs. if count xs <= n then 0 else rec (drop (count xs - 1) xs)) [2, 2]",
+      "`xs` still has 1 item",
+    ],
+    [
       "a number too large to fall",
       "let main = Y (λrec n. if n <= 0 then 0 else rec (n - 1)) 1e17",
       "`n` is still 100000000000000000",
