@@ -86,7 +86,7 @@ export async function understand(
   if (seen && labels.length > 0) session.report([WEAK_LABELS]);
   const prose = seen ? proseFields(surveyed.fields) : [];
   const shown = prose.length > 0 ? prose : meaningfulFields(surveyed.fields);
-  const legend = unit === "records" ? await fittingLegend(session, legendOf(doc, labels)) : "";
+  const legend = unit === "records" ? await fittingLegend(session, legendOf(seen ?? glance(doc), labels)) : "";
   const unitName = unit.replace(/^./, (letter) => letter.toUpperCase());
   const args = { question, labels, ...(legend && { legend }), ...params, unit: unitName, shown };
   return { task: first.task, question, args, labels };

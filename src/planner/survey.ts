@@ -52,9 +52,9 @@ export function glance(doc: Text): Glance {
 }
 
 /** The lines above the first record that name a label. They may say what it means, which the label alone does not. */
-export function legendOf(doc: Text, labels: readonly string[]): string {
+export function legendOf({ preamble }: Glance, labels: readonly string[]): string {
   const namesOne = (line: string): boolean => labels.some((label) => label !== "other" && mentions(line, label) >= 0);
-  return glance(doc).preamble.split("\n").filter(namesOne).join("\n");
+  return preamble.split("\n").filter(namesOne).join("\n");
 }
 
 /** What the call that picks the task is told of the input. */
