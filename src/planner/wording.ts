@@ -74,6 +74,12 @@ const DIFFERENT = /\bhow many (?:different|distinct|unique|(?:kinds|sorts|types)
 
 const BY_LABEL = /\b(?:by|per|each)(?: of (?:these|the))? (?:labels?|categor(?:y|ies)|topics?|kinds?|class(?:es)?)\b/i;
 
+/** One figure is no answer to a question that asks for several. */
+const SEVERAL = /\b(each|per|by (label|file|year))\b/i;
+
+/** "The average amount per sale" is one figure all the same. */
+const PER_ITEM = /\b(each|per) (?!label|file|year)/gi;
+
 /** "Which user has the highest amount?" must not come out as the user with the most rows. */
 function ignoresFigures(asked: string, { where, groupBy, addUp }: Query, fields: Fields): boolean {
   const used = [groupBy, addUp, ...where.map(({ field }) => field)];
@@ -88,24 +94,25 @@ function ignoresFigures(asked: string, { where, groupBy, addUp }: Query, fields:
 function counting(asked: string, scene: Scene): Picked | undefined {
   const { fields, labels } = scene;
   const { where, rest: unread } = conditionsIn(asked, scene);
-  const groupField = fieldAfter(/\b(?:which|what|by|per|each|common|frequent) /gi, unread, fields);
-  const isByLabel = groupField === undefined && labels.length > 0 && BY_LABEL.test(unread);
-  const rest = isByLabel ? unread.replace(BY_LABEL, "") : unread;
   if (DIFFERENT.test(asked)) {
     const groupBy = fieldAfter(new RegExp(DIFFERENT, "gi"), asked, fields);
-    if (groupBy === undefined || !isAllRead(rest.replace(DIFFERENT, ""), scene)) return undefined;
+    if (groupBy === undefined || SEVERAL.test(unread) || !isAllRead(unread.replace(DIFFERENT, ""), scene))
+      return undefined;
     const query = { where, groupBy, addUp: null, want: "Distinct" };
     return ignoresFigures(asked, query, fields) ? undefined : { task: "aggregate", labels, query };
   }
   const addUp = fieldAfter(/\b(?:total|average|sum)(?: of)?(?: the)? /gi, asked, fields) ?? null;
+  const groupField = fieldAfter(/\b(?:which|what|by|per|each|common|frequent) /gi, unread, fields);
+  const isByLabel = groupField === undefined && labels.length > 0 && BY_LABEL.test(unread);
   const groupBy = isByLabel ? "label" : groupField;
+  const rest = isByLabel ? unread.replace(BY_LABEL, "") : unread;
   const named = where.find(({ field }) => field === (groupBy ?? "label"))?.values ?? [];
   const want = wantIn(asked, named, groupBy !== undefined);
   const isOfValues =
     fieldAfter(/\bhow many /gi, asked, fields) !== undefined || /\bhow many (day|week|month|year)s\b/i.test(asked);
   if (want === undefined || isOfValues || (addUp === null && /\baverage\b/i.test(asked))) return undefined;
-  // One total is no answer to a question that asks for several.
-  if (want === "Count" && /\b(each|per|by (label|file|year))\b/i.test(rest)) return undefined;
+  const givesSeveral = want === "Breakdown" || (want === "Average" && groupBy !== undefined);
+  if (!givesSeveral && SEVERAL.test(want === "Average" ? rest.replace(PER_ITEM, "") : unread)) return undefined;
 
   const query = { where, groupBy: groupBy ?? null, addUp, want };
   if (ignoresFigures(asked, query, fields)) return undefined;

@@ -169,6 +169,10 @@ describe("a small model", () => {
     "How many users are about billing?",
     "How many tickets are there in each year?",
     "How many tickets per file?",
+    "How many different users are there per category?",
+    "How many different users are there in each year?",
+    "Which label is the most common in each year?",
+    "Which user has the most tickets per label?",
     "Count the tickets by year.",
     "Which user has the most refunds?",
     "How many tickets in the year 2023 are about bug?",
@@ -179,6 +183,10 @@ describe("a small model", () => {
 
   const SALES = { files: [{ path: "sales.csv", text: "Plan,Amount\nfree,1\nfree,2\nteam,900\n" }], model: labeller };
 
+  it("takes an average per item as one figure", async () => {
+    expect((await ask("What is the average amount per row?", SALES)).answer).toBe("301");
+  });
+
   it("counts the different values of a field", async () => {
     expect(await ask("How many different plans are there?", SALES)).toMatchObject({ answer: "2", usage: { calls: 0 } });
   });
@@ -188,6 +196,7 @@ describe("a small model", () => {
     "How many odd ones are there?",
     "What percentage of sales are free?",
     "What is the largest amount?",
+    "What is the average amount per year?",
     "Which plan has the highest amount?",
   ])("never guesses at arithmetic on a table: %s", async (question) => {
     await expect(ask(question, SALES)).rejects.toMatchObject({ code: "model/unclear-question" });
