@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ask, type AskOptions } from "../src/index.js";
-import { countO200k } from "../src/text/counter.js";
+import { countO200k } from "../src/base/text/counter.js";
 import { filler, haystack, marked } from "../test/ask/inputs.js";
 import { marksIn, perfectReader } from "../test/support/perfect-reader.js";
 

@@ -1,10 +1,10 @@
 // How often the plan's rules for unknown text fail on real text, with the o200k count.
 // Usage: tsx bench/assumptions.ts TEXT_FILE…
 import { readFileSync } from "node:fs";
-import { CASE_GROWTH } from "../src/primitives/texts.js";
-import { countO200k as count } from "../src/text/counter.js";
-import { ITEM_PUNCTUATION, SEAM, SLICE_SLACK } from "../src/values/size.js";
-import { seeded } from "../test/bound/planning.js";
+import { CASE_GROWTH } from "../src/machine/primitives/texts.js";
+import { countO200k as count } from "../src/base/text/counter.js";
+import { ITEM_PUNCTUATION, SEAM, SLICE_SLACK } from "../src/machine/values/size.js";
+import { seeded } from "../test/plan/planning.js";
 
 const TRIALS = 10_000;
 const LONGEST_SAMPLE = 200;

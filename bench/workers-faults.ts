@@ -2,7 +2,7 @@
 // The model is simulated. Usage: tsx bench/workers-faults.ts [CALLS]
 import { deepStrictEqual, ok } from "node:assert";
 import { setTimeout as sleep } from "node:timers/promises";
-import { startRedis } from "../test/queue/redis.js";
+import { startRedis } from "../test/models/queue/redis.js";
 import { benchmark, startLamrun, startModel, startWorker, writeProgram } from "./fleet.js";
 
 const [SLOTS, LATENCY_MS, REDIS_AWAY_MS] = [32, 50, 3_000];

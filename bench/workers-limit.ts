@@ -4,7 +4,7 @@
 import { writeFileSync } from "node:fs";
 import { loadavg } from "node:os";
 import { join } from "node:path";
-import { startRedis } from "../test/queue/redis.js";
+import { startRedis } from "../test/models/queue/redis.js";
 import { benchmark, startLamrun, startModel, startWorker } from "./fleet.js";
 
 const SLOTS = 128;

@@ -2,7 +2,7 @@
 // Each worker has its own simulated model, which takes a fixed time. Usage: tsx bench/workers.ts [CALLS] [LATENCY_MS]
 import { deepStrictEqual } from "node:assert";
 import { loadavg } from "node:os";
-import { startRedis } from "../test/queue/redis.js";
+import { startRedis } from "../test/models/queue/redis.js";
 import { benchmark, startLamrun, startModel, startWorker, writeProgram } from "./fleet.js";
 
 const SLOTS = 8;

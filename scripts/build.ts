@@ -24,7 +24,7 @@ const compilerInOneFile: Plugin = {
       kind === "dynamic-import" ? { path: relative(".", join(resolveDir, path)), namespace: "late" } : undefined,
     );
     bundler.onLoad({ filter: /./, namespace: "late" }, ({ path }) => ({
-      contents: `import "./src/api/check.js"; export * from ${JSON.stringify(`./${path}`)};`,
+      contents: `import "./src/session/check.js"; export * from ${JSON.stringify(`./${path}`)};`,
       resolveDir: resolve("."),
     }));
   },
@@ -32,7 +32,7 @@ const compilerInOneFile: Plugin = {
 
 rmSync(outdir, { recursive: true, force: true });
 await build({
-  entryPoints: { lamrun: "src/cli/main.ts", index: "src/index.ts" },
+  entryPoints: { lamrun: "src/tools/cli/main.ts", index: "src/index.ts" },
   outdir,
   bundle: true,
   splitting: true,
@@ -49,7 +49,7 @@ await build({
   logLevel: "warning",
 });
 await build({
-  entryPoints: { "report-page": "src/report/page/main.ts", "report-style": "src/report/page/style.css" },
+  entryPoints: { "report-page": "src/tools/report/page/main.ts", "report-style": "src/tools/report/page/style.css" },
   outdir,
   bundle: true,
   minify: true,

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { globby } from "globby";
 import { Language, Parser, type Node } from "web-tree-sitter";
-import { countO200k } from "../../src/text/counter.js";
+import { countO200k } from "../../src/base/text/counter.js";
 import { BadInput, type SourceFile } from "./case.js";
 import { readText } from "./files.js";
 

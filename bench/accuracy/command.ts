@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { withSession } from "../../src/api/session.js";
-import { priceFrom } from "../../src/cli/run-options.js";
+import { withSession } from "../../src/session/session.js";
+import { priceFrom } from "../../src/tools/cli/run-options.js";
 import type { Model, ProgressEvent } from "../../src/index.js";
 import type { Flags } from "./flags.js";
 import type { Subject } from "./methods.js";

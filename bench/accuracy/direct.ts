@@ -1,7 +1,7 @@
 import { compile, LamrunError, type RunOptions, type Usage } from "../../src/index.js";
-import { SLACK } from "../../src/replies/contract.js";
-import type { SizedModel } from "../../src/replies/models.js";
-import type { Counter } from "../../src/text/counter.js";
+import { SLACK } from "../../src/machine/replies/contract.js";
+import type { SizedModel } from "../../src/machine/replies/models.js";
+import type { Counter } from "../../src/base/text/counter.js";
 import { asOneText, BadInput, type Case } from "./case.js";
 
 const GAP = "\n[…]\n";

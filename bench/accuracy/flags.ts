@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import { AMOUNT, RULES, wholeFrom } from "../../src/api/options.js";
-import { numberBy } from "../../src/cli/flags.js";
-import { TASKS as ASK_TASKS, type Task } from "../../src/planner/tasks.js";
+import { AMOUNT, RULES, wholeFrom } from "../../src/session/options.js";
+import { numberBy } from "../../src/tools/cli/flags.js";
+import { TASKS as ASK_TASKS, type Task } from "../../src/ask/tasks.js";
 import { TASKS, type TaskName } from "./case.js";
 import { METHODS, type Method } from "./methods.js";
 

@@ -1,7 +1,7 @@
-import type { Ablations } from "../../src/api/ask-options.js";
-import { askWith } from "../../src/api/ask.js";
+import type { Ablations } from "../../src/ask/options.js";
+import { askWith } from "../../src/ask/ask.js";
 import { LamrunError, type AskOptions, type RunOptions, type Usage } from "../../src/index.js";
-import type { SizedModel } from "../../src/replies/models.js";
+import type { SizedModel } from "../../src/machine/replies/models.js";
 import type { Case } from "./case.js";
 import { askDirectly } from "./direct.js";
 import type { Random } from "./random.js";

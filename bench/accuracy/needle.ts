@@ -1,5 +1,5 @@
 // S-NIAH, in the form of RULER's `niah_single_2` (Hsieh et al., 2024): one number, hidden in a line of prose.
-import { countO200k } from "../../src/text/counter.js";
+import { countO200k } from "../../src/base/text/counter.js";
 import { BadInput, type Supply } from "./case.js";
 import { Random } from "./random.js";
 

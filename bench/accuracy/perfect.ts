@@ -1,5 +1,5 @@
 import type { Model } from "../../src/index.js";
-import { countO200k } from "../../src/text/counter.js";
+import { countO200k } from "../../src/base/text/counter.js";
 import { perfectReply } from "../../test/support/perfect-reader.js";
 import type { Case } from "./case.js";
 import { DIRECT_OPENING } from "./direct.js";

@@ -2,7 +2,7 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { z } from "zod";
-import { countO200k } from "../../src/text/counter.js";
+import { countO200k } from "../../src/base/text/counter.js";
 import { BadInput, type Case, type Gold, type Supply } from "./case.js";
 import { withChoices } from "./code.js";
 import { readText } from "./files.js";

@@ -1,4 +1,4 @@
-import { money } from "../../src/diagnostics/wording.js";
+import { money } from "../../src/base/diagnostics/wording.js";
 import { TASKS, type TaskName } from "./case.js";
 import { METHODS, type Method } from "./methods.js";
 import type { Result } from "./results.js";

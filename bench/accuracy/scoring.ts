@@ -1,4 +1,4 @@
-import { parseDate } from "../../src/values/date.js";
+import { parseDate } from "../../src/machine/values/date.js";
 import type { Gold, Pair } from "./case.js";
 
 /** Each is from 0 to 1. */

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { ask, check, compile, LambdaRLM, planAsk } from "../../src/index.js";
-import { TASKS } from "../../src/planner/tasks.js";
+import { TASKS } from "../../src/ask/tasks.js";
 import { marksIn, perfectReader } from "../support/perfect-reader.js";
 import { asked, readerBut } from "./asking.js";
 import { filler, labelOf, marked, planted, tickets } from "./inputs.js";

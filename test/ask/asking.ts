@@ -1,4 +1,4 @@
-import { askWith } from "../../src/api/ask.js";
+import { askWith } from "../../src/ask/ask.js";
 import type { Plan } from "../../src/index.js";
 import { perfectReader, perfectReply } from "../support/perfect-reader.js";
 import { labelOf } from "./inputs.js";

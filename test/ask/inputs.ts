@@ -1,4 +1,4 @@
-import { countO200k } from "../../src/text/counter.js";
+import { countO200k } from "../../src/base/text/counter.js";
 
 /** The same numbers for the same seed, from 0 up to a limit. */
 export function randomFrom(seed: number) {

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { USUALLY_ASSUMED } from "../../src/planner/aims.js";
-import { chooseShape, estimateFor, meetsTarget } from "../../src/planner/shape.js";
-import { literal } from "../../src/planner/source.js";
-import { Text } from "../../src/text/text.js";
+import { USUALLY_ASSUMED } from "../../src/ask/aims.js";
+import { chooseShape, estimateFor, meetsTarget } from "../../src/ask/decomposition.js";
+import { literal } from "../../src/ask/source.js";
+import { Text } from "../../src/base/text/text.js";
 import { right, valueOf } from "../support/language.js";
 
 const aims = { target: 0.8, assumed: USUALLY_ASSUMED };

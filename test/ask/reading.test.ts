@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { countO200k } from "../../src/text/counter.js";
+import { countO200k } from "../../src/base/text/counter.js";
 import { marksIn } from "../support/perfect-reader.js";
 import { asked, readerBut } from "./asking.js";
 import { filler, haystack, marked, planted } from "./inputs.js";

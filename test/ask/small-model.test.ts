@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { ask, check, LambdaRLM, planAsk } from "../../src/index.js";
-import { isSmallModel, TASKS } from "../../src/planner/tasks.js";
-import { taskByWording } from "../../src/planner/wording.js";
+import { isSmallModel, TASKS } from "../../src/ask/tasks.js";
+import { taskByWording } from "../../src/ask/wording.js";
 import { filler, labelOf, planted, tickets } from "./inputs.js";
 
 /** A simulated model that writes only prose. */

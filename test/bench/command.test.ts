@@ -5,7 +5,7 @@ import { benchmark } from "../../bench/accuracy/command.js";
 import { cutToFit } from "../../bench/accuracy/direct.js";
 import { flagsFrom } from "../../bench/accuracy/flags.js";
 import type { Result } from "../../bench/accuracy/results.js";
-import { countO200k } from "../../src/text/counter.js";
+import { countO200k } from "../../src/base/text/counter.js";
 import { folderWith } from "../support/command.js";
 import { startSimulatedServer, type SimulatedServerOptions } from "../support/simulated-server.js";
 import { BOOK, TREC_TSV, TREE } from "./tiny.js";

@@ -8,7 +8,7 @@ import { KINDS, oolongCases } from "../../bench/accuracy/oolong.js";
 import { CONDITIONS, pairCases, pairsMeeting } from "../../bench/accuracy/pairs.js";
 import { Random } from "../../bench/accuracy/random.js";
 import { drawRows, parseTrec, readTrec, rowsIn, rowsShown } from "../../bench/accuracy/trec.js";
-import { countO200k } from "../../src/text/counter.js";
+import { countO200k } from "../../src/base/text/counter.js";
 import { folderWith } from "../support/command.js";
 import { BOOK, TREC, TREC_TSV, TREE } from "./tiny.js";
 

@@ -4,10 +4,10 @@ import { fileURLToPath } from "node:url";
 import * as E from "fp-ts/lib/Either.js";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
-import { readSource } from "../../src/api/source-files.js";
-import { compile } from "../../src/compiler/compile.js";
-import { showValue } from "../../src/trace/show-value.js";
-import { sourceFile } from "../../src/syntax/parse.js";
+import { readSource } from "../../src/files/source-files.js";
+import { compile } from "../../src/language/compile/compile.js";
+import { showValue } from "../../src/machine/trace/show-value.js";
+import { sourceFile } from "../../src/language/syntax/parse.js";
 import { evaluateJob, jobOf, rendered, right } from "../support/language.js";
 
 // A `lam` block must pass `check` with no warning, and a last line `-- gives VALUE` must be what its `main` gives.

@@ -1,9 +1,9 @@
 import * as E from "fp-ts/lib/Either.js";
-import { entryOf } from "../../src/compiler/entry.js";
-import { bindParams } from "../../src/compiler/params.js";
-import { runJob } from "../../src/runtime/run-job.js";
-import { showValue } from "../../src/trace/show-value.js";
-import { showType } from "../../src/types/show.js";
+import { entryOf } from "../../src/machine/program/entry.js";
+import { bindParams } from "../../src/machine/program/params.js";
+import { runJob } from "../../src/run/run-job.js";
+import { showValue } from "../../src/machine/trace/show-value.js";
+import { showType } from "../../src/language/types/show.js";
 import { compileSource, jobOf, rendered } from "../support/language.js";
 
 // A file under cases/ holds many programs. Each starts at `-- # what it shows`, and ends with `-->` lines that say

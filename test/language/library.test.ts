@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { standardLibrary } from "../../src/compiler/library.js";
-import { packageFile } from "../../src/package-files.js";
-import { parseModule, sourceFile } from "../../src/syntax/parse.js";
+import { standardLibrary } from "../../src/language/compile/library.js";
+import { packageFile } from "../../src/files/package-files.js";
+import { parseModule, sourceFile } from "../../src/language/syntax/parse.js";
 import { right, valueOf } from "../support/language.js";
 
 const { sections, primitives, definitions } = standardLibrary();

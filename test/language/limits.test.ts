@@ -1,6 +1,6 @@
 import * as E from "fp-ts/lib/Either.js";
 import { describe, expect, test } from "vitest";
-import { runJob } from "../../src/runtime/run-job.js";
+import { runJob } from "../../src/run/run-job.js";
 import { compileSource, jobOf, rendered, valueOf } from "../support/language.js";
 
 const times = (count, make, separator = "") => Array.from({ length: count }, (_, at) => make(at)).join(separator);

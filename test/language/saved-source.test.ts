@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import * as E from "fp-ts/lib/Either.js";
 import { expect, onTestFinished, test } from "vitest";
-import { readImport, readSource } from "../../src/api/source-files.js";
-import { compile } from "../../src/compiler/compile.js";
+import { readImport, readSource } from "../../src/files/source-files.js";
+import { compile } from "../../src/language/compile/compile.js";
 import { compileSource, rendered, right, valueOf } from "../support/language.js";
 
 const CLEAN = `-- A comment.

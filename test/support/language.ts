@@ -1,14 +1,14 @@
 import * as E from "fp-ts/lib/Either.js";
-import { compile } from "../../src/compiler/compile.js";
-import { entryOf } from "../../src/compiler/entry.js";
-import { firstThread, worldFor } from "../../src/compiler/job.js";
-import { bindParams } from "../../src/compiler/params.js";
-import { renderDiagnostic } from "../../src/diagnostics/render.js";
-import { Scheduler } from "../../src/machine/scheduler.js";
-import { modelSet } from "../../src/replies/models.js";
-import { sourceFile } from "../../src/syntax/parse.js";
-import { Text } from "../../src/text/text.js";
-import { toJson } from "../../src/values/json.js";
+import { compile } from "../../src/language/compile/compile.js";
+import { entryOf } from "../../src/machine/program/entry.js";
+import { firstThread, worldFor } from "../../src/machine/program/job.js";
+import { bindParams } from "../../src/machine/program/params.js";
+import { renderDiagnostic } from "../../src/base/diagnostics/render.js";
+import { Scheduler } from "../../src/machine/step/scheduler.js";
+import { modelSet } from "../../src/machine/replies/models.js";
+import { sourceFile } from "../../src/language/syntax/parse.js";
+import { Text } from "../../src/base/text/text.js";
+import { toJson } from "../../src/machine/values/json.js";
 
 export function rendered(diagnostics) {
   return [diagnostics]

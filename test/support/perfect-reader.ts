@@ -1,5 +1,5 @@
-import type { Model, ModelRequest } from "../../src/model/model.js";
-import { countO200k } from "../../src/text/counter.js";
+import type { Model, ModelRequest } from "../../src/base/model.js";
+import { countO200k } from "../../src/base/text/counter.js";
 import { jobFor } from "./perfect-questions.js";
 
 export interface ReaderOptions {

@@ -3,7 +3,7 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from "nod
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { decode, encode } from "gpt-tokenizer/encoding/o200k_base";
-import type { JsonSchema } from "../../src/model/model.js";
+import type { JsonSchema } from "../../src/base/model.js";
 
 export interface ChatBody {
   readonly messages: readonly { readonly role: string; readonly content: string }[];

@@ -1,0 +1,107 @@
+import * as E from "fp-ts/lib/Either.js";
+import type * as TE from "fp-ts/lib/TaskEither.js";
+import type { Diagnostic } from "../../base/diagnostics/diagnostic.js";
+import { Fault, present } from "../../base/diagnostics/fault.js";
+import { Text } from "../../base/text/text.js";
+import { FILE, LIST, listOf, REGEX, TEXT } from "../../language/types/builtin.js";
+import { showType } from "../../language/types/show.js";
+import { GENERIC, itemsOf, partsOf, resolved, variable, type Type, type TypeDefinition } from "../../language/types/type.js";
+import { List } from "../../machine/values/list.js";
+import type { RecordValue, Value } from "../../machine/values/value.js";
+import { decoderFor } from "./content.js";
+import { joined, readDocuments } from "./documents/documents.js";
+import { findFiles, type Found } from "./find.js";
+import { formatOf, isTable } from "./formats.js";
+import type { InputOptions, InputSource } from "./options.js";
+import { Reading, refuse } from "./reading.js";
+import { readRows, readWhole } from "./tables/rows.js";
+
+export type { InputOptions, InputSource };
+
+export interface Input {
+  readonly value: Value;
+  /** What was not read. */
+  readonly warnings: Diagnostic[];
+}
+
+export interface TableInput extends Input {
+  readonly value: List<RecordValue>;
+  /** The headers as they are written, which are the names of each row's fields. */
+  readonly columns: readonly string[];
+}
+
+/** Reads the sources as a value of `type`, which is the argument of `main`. A failure has its warnings after it. */
+export function readInput(
+  sources: readonly InputSource[],
+  type: Type,
+  options: InputOptions = {},
+): TE.TaskEither<Diagnostic[], Input> {
+  return withFiles(sources, options, async (files, reading) => ({
+    value: await valueOf(files, resolved(type), reading),
+    warnings: reading.warnings,
+  }));
+}
+
+/** Reads a table whose columns are not known, each as Text. It gives nothing if some file is no table. */
+export function readTable(
+  sources: readonly InputSource[],
+  options: InputOptions = {},
+): TE.TaskEither<Diagnostic[], TableInput | undefined> {
+  const read = withFiles(sources, options, async (files, reading) => {
+    if (!files.every(({ path }) => isTable(formatOf(path, options.format)))) return undefined;
+    const { rows, columns } = await readRows(files, variable(GENERIC), reading);
+    return columns && { value: List.of(rows as RecordValue[]), columns, warnings: reading.warnings };
+  });
+  return async () => {
+    const result = await read();
+    return E.isLeft(result) && result.left[0]?.code === "input/not-a-table" ? E.right(undefined) : result;
+  };
+}
+
+function withFiles<A>(
+  sources: readonly InputSource[],
+  options: InputOptions,
+  read: (files: Found[], reading: Reading) => Promise<A>,
+): TE.TaskEither<Diagnostic[], A> {
+  return async () => {
+    const reading = new Reading(options);
+    try {
+      // A slip in an option is reported before any wait for standard input.
+      decoderFor(options.encoding, true);
+      formatOf("", options.format);
+      const result = await read(await findFiles(sources, reading), reading);
+      if (reading.errors.length === 0) return E.right(result);
+    } catch (thrown) {
+      if (!(thrown instanceof Fault)) throw thrown;
+      reading.errors.push(thrown.diagnostic);
+    }
+    return E.left([...reading.errors, ...reading.warnings]);
+  };
+}
+
+async function valueOf(files: Found[], type: Type, reading: Reading): Promise<Value> {
+  if (type.kind === "variable" || is(type, TEXT.definition)) return joined(await readDocuments(files, reading));
+  const item = type.kind === "named" && type.definition === LIST ? resolved(present(type.items[0])) : undefined;
+  if (item !== undefined && is(item, FILE.definition)) {
+    const documents = await readDocuments(files, reading);
+    return List.of(
+      documents.map(({ path, text }): Value => ({ kind: "file", items: [Text.of(path, { path }), text] })),
+    );
+  }
+  if (!isData(type)) {
+    const hint = `it can take Text, ${showType(listOf(FILE))}, or a list of records, the rows of a table`;
+    refuse("input/type", `\`main\` takes ${showType(type)}, which no input can give`, hint);
+  }
+  return item === undefined ? readWhole(files, type, reading) : List.of((await readRows(files, item, reading)).rows);
+}
+
+function is(type: Type, definition: TypeDefinition): boolean {
+  return type.kind === "named" && type.definition === definition;
+}
+
+function isData(unresolved: Type): boolean {
+  const type = resolved(unresolved);
+  if (type.kind === "function" || is(type, FILE.definition) || is(type, REGEX.definition)) return false;
+  const held = type.kind === "named" ? type.definition.constructors.flatMap((tag) => itemsOf(tag, type)) : [];
+  return [...partsOf(type), ...held].every(isData);
+}

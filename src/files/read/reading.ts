@@ -1,0 +1,86 @@
+import { error, MOST_REPORTED, warning, type Code, type Diagnostic } from "../../base/diagnostics/diagnostic.js";
+import { Fault } from "../../base/diagnostics/fault.js";
+import { grouped } from "../../base/diagnostics/wording.js";
+import type { InputOptions } from "./options.js";
+
+/** Why a path was passed over, and how to have it read. */
+const REASONS = {
+  binary: ["binary", "if it is UTF-16 text, give `--encoding utf-16le`"],
+  empty: ["no usable text", undefined],
+  hidden: ["hidden", "to read one, name it with `--input`"],
+  ignored: ["in .gitignore", "to read one, name it with `--input`"],
+  link: ["symbolic link", "to read one, name it with `--input`"],
+  special: ["not a regular file", undefined],
+  forbidden: ["outside what may be read", undefined],
+  notTable: ["not a table", "`--input-format csv` reads a file of any name as a table"],
+} as const;
+
+export type Reason = keyof typeof REASONS;
+
+/** One reading of the input. It gathers what was not read and what was wrong, so that all is reported at once. */
+export class Reading {
+  readonly errors: Diagnostic[] = [];
+  private readonly noted: Diagnostic[] = [];
+  private readonly skipped = new Map<Reason, Set<string>>();
+  private unreportedErrors = 0;
+
+  constructor(readonly options: InputOptions) {}
+
+  skip(path: string, reason: Reason): void {
+    this.skipped.set(reason, (this.skipped.get(reason) ?? new Set<string>()).add(path));
+  }
+
+  /** For a path that a walk passed over, but which the user named as well. */
+  unskip(path: string): void {
+    for (const paths of this.skipped.values()) paths.delete(path);
+  }
+
+  warn(code: Code, message: string, hint?: string): void {
+    this.noted.push(warning(code, message, { hint }));
+  }
+
+  /** Notes an error and goes on, to find the others. */
+  reject(diagnostic: Diagnostic): void {
+    if (this.errors.length < MOST_REPORTED) this.errors.push(diagnostic);
+    else this.unreportedErrors++;
+  }
+
+  get warnings(): Diagnostic[] {
+    const skipped = [...this.skipped].flatMap(([reason, paths]) => {
+      const [why, hint] = REASONS[reason];
+      return paths.size === 0 ? [] : [warning("input/unread", `not read (${why}): ${some([...paths])}`, { hint })];
+    });
+    const more = `${grouped(this.unreportedErrors)} more errors in the input are not shown`;
+    return [...skipped, ...this.noted, ...(this.unreportedErrors > 0 ? [warning("input/more-errors", more)] : [])];
+  }
+
+  stopIfInterrupted(): void {
+    if (this.options.signal?.aborted)
+      throw new Fault(error("model/interrupted", "interrupted while reading the input"));
+  }
+}
+
+export function some(items: readonly string[]): string {
+  const rest = items.length - MOST_REPORTED;
+  return items.slice(0, MOST_REPORTED).join(", ") + (rest > 0 ? ` and ${grouped(rest)} more` : "");
+}
+
+export function refuse(code: Code, message: string, hint?: string): never {
+  throw new Fault(error(code, message, { hint }));
+}
+
+const SYSTEM_ERRORS: Readonly<Record<string, string>> = {
+  ENOENT: "there is no such file or folder",
+  ENOTDIR: "there is no such file or folder",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+  ELOOP: "its symbolic links form a loop",
+  ENAMETOOLONG: "the name is too long",
+};
+
+/** Words what the system or a library threw at a file. */
+export function unreadable(path: string, thrown: unknown): Fault {
+  if (thrown instanceof Fault) return thrown;
+  const { code = "", message } = thrown as NodeJS.ErrnoException;
+  return new Fault(error("input/unreadable", `cannot read ${path}: ${SYSTEM_ERRORS[code] ?? message}`));
+}

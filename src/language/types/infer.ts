@@ -1,0 +1,234 @@
+import * as E from "fp-ts/lib/Either.js";
+import { error } from "../../base/diagnostics/diagnostic.js";
+import { caught, Fault } from "../../base/diagnostics/fault.js";
+import { didYouMean, listed, quoted } from "../../base/diagnostics/wording.js";
+import type * as Syntax from "../syntax/tree.js";
+import { ASK_OPTIONS, BOOL, listOf, NUM, TEXT, type AskOption } from "./builtin.js";
+import { findLocal, withBound, type Context, type Typed } from "./context.js";
+import { inferApplication, inferPipe } from "./infer-call.js";
+import { checkIrrefutable, inferMatch } from "./infer-match.js";
+import { findConstructor, typeOfLiteral, type CheckedPattern } from "./infer-pattern.js";
+import { expectType, resultOf, type Reason } from "./mismatch.js";
+import { operatorType, sectionTerm } from "./operator-types.js";
+import { generalise, instantiate, monomorphic } from "./scheme.js";
+import type { Term } from "./term.js";
+import { arrow, itemsOf, resolved, variable, type Scheme, type Type } from "./type.js";
+import { singleBraces, unknownName } from "./unknown-name.js";
+
+/**
+ * The type that a place is already known to need. It changes no inferred type, only where a mistake is met: inside
+ * a `λ`, and not at the data that the `λ` is later given. Without a reason, only its parameters are used.
+ */
+export interface Expected {
+  readonly type: Type;
+  readonly reason?: Reason;
+}
+
+export function infer(written: Syntax.Expression, context: Context, expected?: Expected): Typed {
+  const { observer, level, locals } = context;
+  if (observer === undefined) return inferForm(written, context, expected);
+  const result = caught(() => inferForm(written, context, expected));
+  const typed: Typed = E.isRight(result)
+    ? result.right
+    : { term: { kind: "literal", value: 0, span: written.span }, type: variable(level) };
+  observer.expression(written, typed, locals);
+  return typed;
+}
+
+function inferForm(written: Syntax.Expression, context: Context, expected: Expected | undefined): Typed {
+  const { span } = written;
+  const { level } = context;
+  switch (written.kind) {
+    case "literal":
+      return { term: written, type: typeOfLiteral(written.value) };
+    case "text":
+      return { term: inferText(written, context), type: TEXT };
+    case "name":
+      return inferName(written, context);
+    case "constructor": {
+      const { tag, type } = findConstructor(written, context);
+      return { term: { kind: "constructor", tag, span }, type: arrow(itemsOf(tag, type), type) };
+    }
+    case "ask":
+      return inferAsk(written, context);
+    case "fix": {
+      const recursive = arrow([variable(level)], variable(level));
+      return { term: written, type: arrow([arrow([recursive], recursive)], recursive) };
+    }
+    case "room":
+      return { term: written, type: NUM };
+    case "lambda":
+      return inferLambda(written, context, expected);
+    case "apply":
+      return inferApplication(written, context, expected?.type);
+    case "binary":
+      return inferBinary(written, context);
+    case "section": {
+      const { left, right, result } = operatorType(written.operator, level);
+      return { term: sectionTerm(written.operator, span), type: arrow([left, right], result) };
+    }
+    case "let":
+      return inferLet(written, context);
+    case "if": {
+      const condition = check(written.condition, BOOL, { kind: "condition" }, context);
+      const { term: yes, type } = infer(written.yes, context);
+      return {
+        term: { kind: "if", condition, yes, no: check(written.no, type, { kind: "else" }, context), span },
+        type,
+      };
+    }
+    case "match":
+      return inferMatch(written, context);
+    case "list": {
+      const item = variable(level);
+      const items = written.items.map((one) => check(one, item, { kind: "item" }, context));
+      return { term: { kind: "list", items, span }, type: listOf(item) };
+    }
+    case "tuple": {
+      const items = written.items.map((item) => infer(item, context));
+      return {
+        term: { kind: "tuple", items: items.map(({ term }) => term), span },
+        type: { kind: "tuple", items: items.map(({ type }) => type) },
+      };
+    }
+    case "record": {
+      const fields = written.fields.map(({ name, value }) => ({ name, ...infer(value, context) }));
+      return {
+        term: { kind: "record", names: fields.map(({ name }) => name), items: fields.map(({ term }) => term), span },
+        type: { kind: "record", fields: new Map(fields.map(({ name, type }) => [name, type])), rest: undefined },
+      };
+    }
+    case "field": {
+      const { name } = written.field;
+      const type = variable(level);
+      const needed: Type = { kind: "record", fields: new Map([[name, type]]), rest: variable(level) };
+      const record = infer(written.record, context);
+      expectType(needed, record.type, resolved(record.type).kind === "record" ? written.field.span : record.term.span, {
+        kind: "field",
+        name,
+      });
+      return { term: { kind: "field", record: record.term, name, span }, type };
+    }
+    case "annotated": {
+      const type = context.annotations.read(written.type);
+      return { term: check(written.value, type, { kind: "annotation" }, context), type };
+    }
+  }
+}
+
+export function check(written: Syntax.Expression, needed: Type, reason: Reason, context: Context): Term {
+  const { term, type } = infer(written, context, { type: needed, reason });
+  let result = written;
+  while (result.kind === "let") result = result.body;
+  if (context.observer === undefined) expectType(needed, type, result.span, reason);
+  else caught(() => expectType(needed, type, result.span, reason));
+  return term;
+}
+
+function inferLambda(written: Syntax.ExpressionOf<"lambda">, context: Context, expected?: Expected): Typed {
+  const known = expected && resolved(expected.type);
+  const { from, to } = known?.kind === "function" ? known : { from: variable(context.level), to: undefined };
+  const parameter = checkIrrefutable(written.parameter, from, context);
+  const inner = withBound(context, parameter, monomorphic);
+  const reason = expected?.reason && resultOf(expected.reason);
+  const body =
+    to && reason
+      ? { term: check(written.body, to, reason, inner), type: to }
+      : infer(written.body, inner, to && { type: to });
+  return {
+    term: { kind: "lambda", parameter: parameter.pattern, body: body.term, span: written.span },
+    type: arrow([from], body.type),
+  };
+}
+
+function inferText(written: Syntax.ExpressionOf<"text">, context: Context): Term {
+  const { parts, span } = written;
+  context.warnings.push(...singleBraces(written, context));
+  const strings = [""];
+  const items: Term[] = [];
+  for (const part of parts) {
+    if (typeof part === "string") strings[items.length] = part;
+    else strings[items.push(check(part, variable(context.level, "data"), { kind: "hole" }, context))] = "";
+  }
+  return { kind: "text", strings, items, span };
+}
+
+function inferName(written: Syntax.ExpressionOf<"name">, context: Context): Typed {
+  const { name, span } = written;
+  const local = findLocal(name, context);
+  if (local !== undefined) {
+    const { type, replyArguments } = instantiate(local.scheme, context.level);
+    return { term: { kind: "local", binder: local.binder, replyArguments, span }, type };
+  }
+  const global = context.scope.values.find(written);
+  if (global === undefined) throw new Fault(unknownName(written, context));
+  const { type, replyArguments } = instantiate(global.scheme, context.level);
+  return { term: { kind: "global", global, replyArguments, span }, type };
+}
+
+function inferAsk({ options, span }: Syntax.ExpressionOf<"ask">, context: Context): Typed {
+  const known = Object.keys(ASK_OPTIONS);
+  const items = options.map(({ name, value, span: nameSpan }) => {
+    if (known.includes(name)) return check(value, ASK_OPTIONS[name as AskOption], { kind: "option", name }, context);
+    const hint = didYouMean(name, known) ?? `the options are ${listed(known.map(quoted), "and")}`;
+    throw new Fault(error("type/unknown-option", `\`M\` has no option \`${name}\``, { span: nameSpan, hint }));
+  });
+  const names = options.map(({ name }) => name as AskOption);
+  const reply = variable(context.level, "reply");
+  if (names.includes("count") || names.includes("atMost")) reply.link = listOf(variable(context.level, "reply"));
+  return { term: { kind: "ask", reply, names, items, span }, type: arrow([TEXT], reply) };
+}
+
+function inferBinary({ operator, left, right, span }: Syntax.ExpressionOf<"binary">, context: Context): Typed {
+  if (operator === "|>") return inferPipe(left, right, span, context);
+  const needs = operatorType(operator, context.level);
+  const term: Term = {
+    kind: "binary",
+    operator,
+    left: check(left, needs.left, { kind: "operand", operator, side: "left" }, context),
+    right: check(right, needs.right, { kind: "operand", operator, side: "right" }, context),
+    span,
+  };
+  return { term, type: needs.result };
+}
+
+function inferLet({ binding, body, span }: Syntax.ExpressionOf<"let">, context: Context): Typed {
+  const { term: value, type, target, schemeOf } = inferBinding(binding, context);
+  const rest = infer(body, withBound(context, target, schemeOf));
+  return {
+    term: { kind: "let", target: target.pattern, value, body: rest.term, isPartial: binding.isPartial, type, span },
+    type: rest.type,
+  };
+}
+
+export function inferBinding(
+  { target: written, value }: Syntax.Binding,
+  context: Context,
+): Typed & { readonly target: CheckedPattern; readonly schemeOf: (type: Type) => Scheme } {
+  const beingDefined = written.kind === "name" ? [...context.beingDefined, written.name] : context.beingDefined;
+  const inner = { ...context, level: context.level + 1, beingDefined };
+  const { term, type } = infer(value, inner);
+  const target = checkIrrefutable(written, type, inner);
+  const isName = term.kind === "local" || term.kind === "global" || (term.kind === "ask" && term.items.length === 0);
+  const whole = generalise(type, context.level, target.pattern.kind === "bind" && (isName || term.kind === "lambda"));
+  return {
+    // Reply types are passed to a closure, so a name that takes them is wrapped in one.
+    term: isName && whole.replyVariables.length > 0 ? etaExpanded(term) : term,
+    type,
+    target,
+    schemeOf: (part) => ({ ...whole, type: part }),
+  };
+}
+
+function etaExpanded(callee: Term): Term {
+  const { span } = callee;
+  const binder = { name: "x", span };
+  const body: Term = {
+    kind: "apply",
+    callee,
+    argument: { kind: "local", binder, replyArguments: [], span },
+    isPipe: false,
+    span,
+  };
+  return { kind: "lambda", parameter: { kind: "bind", binder }, body, span };
+}

@@ -1,0 +1,123 @@
+import { present } from "../../base/diagnostics/fault.js";
+import { FILE, REGEX } from "./builtin.js";
+import {
+  resolved,
+  sizeGuard,
+  variable,
+  walk,
+  type Demand,
+  type RecordType,
+  type Type,
+  type TypeDefinition,
+  type Variable,
+} from "./type.js";
+
+/** The innermost place where two types part. */
+export type Clash =
+  | { readonly kind: "different"; readonly needed: Type; readonly found: Type }
+  | { readonly kind: "infinite" }
+  | { readonly kind: "not-data"; readonly demand: Demand; readonly found: Type }
+  | {
+      readonly kind: "missing-field" | "extra-field";
+      readonly field: string;
+      /** The fields that only the record which lacks it has. */
+      readonly others: readonly string[];
+    };
+
+type UnifyAll = (needed: readonly Type[], found: readonly Type[]) => Clash | undefined;
+
+export function unify(needed: Type, found: Type): Clash | undefined {
+  const guard = sizeGuard();
+  const allAt =
+    (depth: number): UnifyAll =>
+    (neededTypes, foundTypes) => {
+      for (const [at, type] of neededTypes.entries()) {
+        guard(depth);
+        const clash = unifyOne(type, present(foundTypes[at]), allAt(depth + 1));
+        if (clash) return clash;
+      }
+      return undefined;
+    };
+  return allAt(0)([needed], [found]);
+}
+
+function unifyOne(neededType: Type, foundType: Type, unifyAll: UnifyAll): Clash | undefined {
+  const [needed, found] = [resolved(neededType), resolved(foundType)];
+  if (needed === found) return undefined;
+  if (needed.kind === "variable") return bind(needed, found);
+  if (found.kind === "variable") return bind(found, needed);
+  if (needed.kind === "function" && found.kind === "function")
+    return unifyAll([needed.from, needed.to], [found.from, found.to]);
+  if (needed.kind === "record" && found.kind === "record") return unifyRecords(needed, found, unifyAll);
+  if (needed.kind === "tuple" && found.kind === "tuple" && needed.items.length === found.items.length) {
+    return unifyAll(needed.items, found.items);
+  }
+  if (needed.kind === "named" && found.kind === "named" && needed.definition === found.definition) {
+    return unifyAll(needed.items, found.items);
+  }
+  return { kind: "different", needed, found };
+}
+
+function unifyRecords(needed: RecordType, found: RecordType, unifyAll: UnifyAll): Clash | undefined {
+  const onlyIn = (a: RecordType, b: RecordType): Map<string, Type> =>
+    new Map([...a.fields].filter(([name]) => !b.fields.has(name)));
+  const [missing, extra] = [onlyIn(needed, found), onlyIn(found, needed)];
+  // Records that end in one row can gain no field from each other.
+  const canGrow = (record: RecordType): boolean => record.rest !== undefined && needed.rest !== found.rest;
+  const [[firstMissing], [firstExtra]] = [missing.keys(), extra.keys()];
+  if (firstMissing !== undefined && !canGrow(found))
+    return { kind: "missing-field", field: firstMissing, others: [...extra.keys()] };
+  if (firstExtra !== undefined && !canGrow(needed))
+    return { kind: "extra-field", field: firstExtra, others: [...missing.keys()] };
+
+  if (needed.rest !== found.rest) {
+    const rest = needed.rest && found.rest && variable(Math.min(needed.rest.level, found.rest.level));
+    const clash =
+      (needed.rest && bind(needed.rest, { kind: "record", fields: extra, rest })) ??
+      (found.rest && bind(found.rest, { kind: "record", fields: missing, rest }));
+    if (clash) return clash;
+  }
+  const shared = [...needed.fields].filter(([name]) => found.fields.has(name));
+  return unifyAll(
+    shared.map(([, type]) => type),
+    shared.map(([name]) => present(found.fields.get(name))),
+  );
+}
+
+const DEMANDS: readonly Demand[] = ["none", "data", "reply"];
+
+function bind(target: Variable, type: Type): Clash | undefined {
+  const { demand, level } = target;
+  let clash: Clash | undefined;
+  walk(type, (part) => {
+    if (part === target) clash ??= { kind: "infinite" };
+    else if (!meets(part, demand)) clash ??= { kind: "not-data", demand, found: part };
+    else if (part.kind === "variable") {
+      part.level = Math.min(part.level, level);
+      if (DEMANDS.indexOf(demand) > DEMANDS.indexOf(part.demand)) part.demand = demand;
+    }
+  });
+  if (clash === undefined) target.link = type;
+  return clash;
+}
+
+/** Looks at the outermost layer only, and at what a variant's own declaration holds. */
+function meets(type: Type, demand: Demand): boolean {
+  if (demand === "none") return true;
+  if (type.kind !== "named") return type.kind !== "function";
+  return DEMANDS.indexOf(demand) <= DEMANDS.indexOf(mostMetBy(type.definition));
+}
+
+const mostMet = new WeakMap<TypeDefinition, Demand>([FILE, REGEX].map(({ definition }) => [definition, "data"]));
+
+function mostMetBy(definition: TypeDefinition): Demand {
+  const holds = (demand: Demand): boolean => {
+    let all = true;
+    for (const item of definition.constructors.flatMap(({ items }) => items))
+      walk(item, (part) => (all &&= meets(part, demand)));
+    return all;
+  };
+  const most = mostMet.get(definition) ?? present(DEMANDS.findLast(holds));
+  mostMet.set(definition, most);
+  return most;
+}

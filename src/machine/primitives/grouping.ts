@@ -1,0 +1,104 @@
+import { present } from "../../base/diagnostics/fault.js";
+import type { Joiner } from "../values/join.js";
+import { List } from "../values/list.js";
+import { compare, keyOf } from "../values/order.js";
+import { groupsOf, listOfSome, sublist } from "../values/unknown-list.js";
+import {
+  casesOf,
+  countOf,
+  isKnown,
+  isUnknown,
+  numberWithin,
+  sumOf,
+  type AnyList,
+  type Interval,
+} from "../values/unknown.js";
+import { isCompound, tuple, type Value } from "../values/value.js";
+import { primitive, type Primitive } from "./primitive.js";
+
+/** The keys are a list beside the items, so that an unknown list comes through with all that is known of it. */
+function keysKnown([keys, items]: readonly Value[]): boolean {
+  return isKnown(present(keys)) && !isUnknown(present(items));
+}
+
+interface Keyed {
+  readonly key: Value;
+  readonly members: Value[];
+}
+
+function byKey(keys: List, { items }: List): Keyed[] {
+  const groups = new Map<string, Keyed>();
+  keys.items.forEach((key, at) => {
+    const name = keyOf(key);
+    const group = groups.get(name) ?? { key, members: [] };
+    groups.set(name, group);
+    group.members.push(present(items[at]));
+  });
+  return [...groups.values()];
+}
+
+/** How many different values an unknown can be. */
+function variety(value: Value): number {
+  if (typeof value !== "object" || isKnown(value)) return 1;
+  if (value.kind === "bool?") return 2;
+  if (value.kind === "number?") return value.isWhole ? value.range.max - value.range.min + 1 : Infinity;
+  if (value.kind === "variant?") return sumOf(casesOf(value), variety);
+  if (value.kind === "text?") return value.choices?.length ?? Infinity;
+  return isCompound(value) ? value.items.reduce<number>((all, item) => all * variety(item), 1) : Infinity;
+}
+
+function distinct(keys: AnyList, joiner: Joiner): Interval {
+  const { min, max } = countOf(keys);
+  const each = groupsOf(keys).map(({ item }) => item);
+  const known = each.every(isKnown) ? new Set(each.map(keyOf)).size : Infinity;
+  return { min: Math.min(1, min), max: max === 0 ? 0 : Math.min(max, known, variety(joiner.summary(keys))) };
+}
+
+export const GROUPING: readonly Primitive[] = [
+  primitive<[Value, Value]>({
+    name: "compare",
+    type: "a -> a -> Num",
+    data: ["a"],
+    doc: "-1, 0 or 1, by the order that `sort` uses: text as a reader would, constructors as declared, tuples and lists item by item.",
+    example: '(compare "apple" "Banana", compare "no. 10" "no. 9") == (-1, 1)',
+    run: ([a, b]) => compare(a, b),
+    bound: () => numberWithin(-1, 1, true),
+  }),
+  primitive<[List, List]>({
+    name: "_sortByKeys",
+    type: "[k] -> [a] -> [a]",
+    data: ["k"],
+    doc: "A stable sort of the items, each by the key at its own position.",
+    example: "sortBy first [[2], [1]] == [[1], [2]]",
+    canRun: keysKnown,
+    run: ([{ items: keys }, { items }]) => {
+      const order = keys.map((_, at) => at).sort((a, b) => compare(keys[a] as Value, keys[b] as Value));
+      return List.of(order.map((at) => present(items[at])));
+    },
+    bound: ([, items]) => sublist(items, countOf(items)),
+  }),
+  primitive<[List, List]>({
+    name: "_firstByKeys",
+    type: "[k] -> [a] -> [a]",
+    data: ["k"],
+    doc: "The first item with each key.",
+    example: "unique [1, 1] == [1]",
+    canRun: keysKnown,
+    run: ([keys, items]) => List.of(byKey(keys, items).map(({ members }) => present(members[0]))),
+    bound: ([keys, items], { joiner }) => sublist(items, distinct(keys, joiner)),
+  }),
+  primitive<[List, List]>({
+    name: "_groupByKeys",
+    type: "[k] -> [a] -> [(k, [a])]",
+    data: ["k"],
+    doc: "Each key with its items, in order of first appearance.",
+    example: "tally [1, 1] == [(1, 2)]",
+    canRun: keysKnown,
+    run: ([keys, items]) => List.of(byKey(keys, items).map(({ key, members }) => tuple(key, List.of(members)))),
+    bound: ([keys, items], { joiner }) => {
+      const count = distinct(keys, joiner);
+      if (count.max === 0) return List.of([]);
+      return listOfSome(tuple(joiner.summary(keys), sublist(items, { min: 1, max: Infinity })), count);
+    },
+  }),
+];

@@ -1,0 +1,188 @@
+import { error, warning } from "../../base/diagnostics/diagnostic.js";
+import { Fault, present } from "../../base/diagnostics/fault.js";
+import { call, choice, type MappedGroup, type Outcome } from "../step/outcome.js";
+import { UNPLANNABLE } from "../step/world.js";
+import type { Counter } from "../../base/text/counter.js";
+import { ERR, OK, SOME } from "../../language/types/builtin.js";
+import { fresh, snapshot } from "../values/fresh.js";
+import { List } from "../values/list.js";
+import { assuming } from "../values/narrowing.js";
+import { shareOfList, summed } from "../values/size.js";
+import { listWithin } from "../values/unknown-list.js";
+import {
+  casesOf,
+  isUnknown,
+  type AnyBool,
+  type AnyList,
+  type AnyVariant,
+  type Group,
+  type Interval,
+  type UnknownList,
+} from "../values/unknown.js";
+import { variant, type Value } from "../values/value.js";
+import { primitive, shapesKnown, type Primitive } from "./primitive.js";
+
+/** What a branch adds to the result: nothing, an item, or an item that may or may not be there. */
+type Keep = (item: Value, result: Value) => { readonly item: Value; readonly isSure: boolean } | undefined;
+
+const keepResult: Keep = (_, result) => ({ item: result, isSure: true });
+
+const keepIfTrue: Keep = (item, result) => {
+  const verdict = result as AnyBool;
+  if (typeof verdict === "boolean") return verdict ? { item, isSure: true } : undefined;
+  const passed = assuming(verdict.whenTrue, () => snapshot(item));
+  return passed === undefined ? undefined : { item: passed, isSure: false };
+};
+
+const keepSome: Keep = (_, result) => {
+  const cases = casesOf(result as AnyVariant);
+  const some = cases.find(({ tag }) => tag === SOME);
+  return some && { item: present(some.items[0]), isSure: cases.length === 1 };
+};
+
+function keptItems(items: readonly Value[], results: readonly Value[], keep: Keep): Value[] {
+  const kept: Value[] = [];
+  results.forEach((result, at) => {
+    const found = keep(items[at] as Value, result);
+    if (found !== undefined) kept.push(found.item);
+  });
+  return kept;
+}
+
+function keptGroups(
+  groups: readonly MappedGroup[],
+  keep: Keep,
+): { readonly groups: Group[]; readonly keepsAll: boolean } {
+  const kept = groups.map((group) => ({ group, kept: keep(group.item, group.result) }));
+  return {
+    groups: kept.flatMap(({ group, kept }) =>
+      kept ? [{ item: kept.item, min: kept.isSure ? group.min : 0, max: group.max }] : [],
+    ),
+    keepsAll: kept.every(({ kept }) => kept?.isSure),
+  };
+}
+
+function overEach(
+  name: string,
+  keep: Keep,
+): Pick<Parameters<typeof primitive<[Value, List]>>[0], "name" | "run" | "bound" | "canRun"> {
+  return {
+    name,
+    canRun: ([, list]) => !isUnknown(present(list)),
+    run: ([f, { items }]) => ({
+      kind: "fork",
+      label: name,
+      width: items.length,
+      start: (at) => call(f, present(items[at])),
+      finish: (results) => {
+        if (keep === keepResult) return List.of(results);
+        if (!results.some(isUnknown)) return List.of(keptItems(items, results, keep));
+        return listWithin(
+          keptGroups(
+            results.map((result, at) => ({ item: present(items[at]), result, min: 1, max: 1 })),
+            keep,
+          ).groups,
+        );
+      },
+    }),
+    bound: ([f, list], { counter }) => ({
+      kind: "spread",
+      list: list as UnknownList,
+      start: (item) => call(f, item),
+      finish: (mapped, pool) => {
+        const { count, total } = list as UnknownList;
+        const { groups, keepsAll } = keptGroups(mapped, keep);
+        const keptTotal = keep === keepIfTrue ? total : totalAfter(groups, pool, count.max, total, counter);
+        return listWithin(groups, { min: keepsAll ? count.min : 0, max: count.max }, keptTotal);
+      },
+    }),
+  };
+}
+
+function totalAfter(groups: readonly Group[], pool: object, count: number, total: number, counter: Counter): number {
+  if (total === Infinity) return total;
+  return groups.reduce(
+    (sum, { item, max }) => sum + summed(shareOfList(item, counter), pool, Math.min(max, count), total),
+    0,
+  );
+}
+
+function pair(f: Value, halves: (half: number) => Outcome): Outcome {
+  return { kind: "fork", label: f, width: 2, start: halves, finish: (results) => call(f, ...results) };
+}
+
+function reduceTree(f: Value, items: readonly Value[], from: number, to: number): Outcome {
+  if (to - from === 1) return present(items[from]);
+  const middle = from + Math.ceil((to - from) / 2);
+  return pair(f, (half) => (half === 0 ? reduceTree(f, items, from, middle) : reduceTree(f, items, middle, to)));
+}
+
+/** The same tree, over any number of items in a range. A level has few different ranges, and each is planned once. */
+function reduceRange(f: Value, item: Value, { min, max }: Interval, subtrees = new Map<string, Outcome>()): Outcome {
+  if (max === 1) return fresh(item);
+  const several = pair(f, (half) => {
+    const round = half === 0 ? Math.ceil : Math.floor;
+    return reduceRange(f, item, { min: round(Math.max(2, min) / 2), max: round(max / 2) }, subtrees);
+  });
+  const outcome = min > 1 ? several : choice([fresh(item), several].map((one) => ({ assume: [], outcome: one })));
+  const subtree = subtrees.get(`${min} ${max}`) ?? { kind: "repeated", outcome };
+  subtrees.set(`${min} ${max}`, subtree);
+  return subtree;
+}
+
+const EMPTY_HINT = "use `fold` with a starting value, or `match` on the list first";
+
+export const PARALLEL: readonly Primitive[] = [
+  primitive<[Value, List]>({
+    ...overEach("map", keepResult),
+    type: "(a -> b) -> [a] -> [b]",
+    doc: "Applies a function to every item, in parallel. The results keep their order.",
+    example: "map (λn. n * 2) [1, 2, 3] == [2, 4, 6]",
+  }),
+  primitive<[Value, List]>({
+    ...overEach("filter", keepIfTrue),
+    type: "(a -> Bool) -> [a] -> [a]",
+    doc: "The items that pass a test, tried in parallel.",
+    example: "filter (λn. n > 1) [1, 2, 3] == [2, 3]",
+  }),
+  primitive<[Value, List]>({
+    ...overEach("filterMap", keepSome),
+    type: "(a -> Option b) -> [a] -> [b]",
+    doc: "Applies a function to every item, in parallel, and keeps what is in each `Some`.",
+    example: 'filterMap parseNum ["1", "x", "3"] == [1, 3]',
+  }),
+  primitive<[Value, List]>({
+    name: "reduce",
+    type: "(a -> a -> a) -> [a] -> a",
+    doc: "Combines the items in order, as a balanced tree whose halves run in parallel. An empty list is an error.",
+    example: 'reduce (λa b. "({{a}}{{b}})") ["a", "b", "c"] == "((ab)c)"',
+    canRun: (items) => shapesKnown(items.slice(1)),
+    run: ([f, { items }]) => {
+      if (items.length === 0)
+        throw new Fault(error("run/empty-list", "`reduce` was given an empty list", { hint: EMPTY_HINT }));
+      return reduceTree(f, items, 0, items.length);
+    },
+    bound: ([f, list], { joiner, warn }) => {
+      const { count } = list as UnknownList;
+      if (count.min === 0)
+        warn(warning("run/empty-list", "this list may be empty, and then `reduce` fails", { hint: EMPTY_HINT }));
+      if (count.max === Infinity)
+        throw new Fault(error(UNPLANNABLE, "this `reduce` is over a list whose length has no bound"));
+      return reduceRange(f, joiner.summary(list as AnyList), count);
+    },
+  }),
+  primitive<[Value, Value]>({
+    name: "attempt",
+    type: "(a -> b) -> a -> Result Failure b",
+    doc: "Applies a function, and gives a call that fails inside it as a value. Limits and other errors are not caught.",
+    example: "attempt (λn. n + 1) 1 == Ok 2",
+    run: ([f, argument]) => ({
+      kind: "fork",
+      label: "attempt",
+      width: 1,
+      start: () => call(f, argument),
+      finish: (results) => variant(OK, ...results),
+      recover: (failure) => variant(ERR, failure),
+    }),
+  }),
+];

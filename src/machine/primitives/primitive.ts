@@ -1,0 +1,94 @@
+import { error } from "../../base/diagnostics/diagnostic.js";
+import { Fault } from "../../base/diagnostics/fault.js";
+import type { Outcome } from "../step/outcome.js";
+import type { Operation, Planning, World } from "../step/world.js";
+import type { Counter } from "../../base/text/counter.js";
+import type { Text } from "../../base/text/text.js";
+import type { List } from "../values/list.js";
+import {
+  isKnown,
+  isUnknown,
+  rangeOf,
+  type AnyList,
+  type AnyNumber,
+  type AnyText,
+  type Interval,
+} from "../values/unknown.js";
+import type { Value } from "../values/value.js";
+
+export interface Primitive extends Operation {
+  /** A name that starts with `_` is for the library alone. */
+  readonly name: string;
+  readonly type: string;
+  /** The type variables that must be data. */
+  readonly data: readonly string[];
+  /** A line that starts with `>` is an example, which the tests run. */
+  readonly doc: string;
+}
+
+type MaybeUnknown<Known> = Known extends number
+  ? AnyNumber
+  : Known extends Text
+    ? AnyText
+    : Known extends List
+      ? AnyList
+      : Known;
+
+export interface Estimating extends Planning {
+  readonly counter: Counter;
+}
+
+interface Definition<Items extends readonly Value[]> {
+  readonly name: string;
+  readonly type: string;
+  readonly data?: readonly string[];
+  readonly doc: string;
+  readonly example: string;
+  readonly run: (items: Items, world: World) => Outcome;
+  /** What it gives when `canRun` fails. The result must cover all that `run` could give. */
+  readonly bound?: (
+    items: { [At in keyof Items]: [Value] extends [Items[At]] ? Value : MaybeUnknown<Items[At]> },
+    estimating: Estimating,
+  ) => Outcome;
+  /** Whether enough is known for `run`. The default is everything. */
+  readonly canRun?: (items: readonly Value[]) => boolean;
+}
+
+export function primitive<Items extends readonly Value[]>(definition: Definition<Items>): Primitive {
+  const { name, type, data = [], doc, example, run, bound, canRun = (items) => items.every(isKnown) } = definition;
+  return {
+    name,
+    type,
+    data,
+    doc: `${doc}\n> ${example}`,
+    arity: arrowsIn(type),
+    perform: (items, world) => {
+      const { planning, counter } = world;
+      if (bound === undefined || planning === undefined || canRun(items)) return run(items as Items, world);
+      const affordable = items.map((item) => planning.joiner.affordable(item));
+      return bound(affordable as Parameters<typeof bound>[0], { ...planning, counter });
+    },
+  };
+}
+
+function arrowsIn(type: string): number {
+  const outer = type.replace(/\([^()]*\)/g, "");
+  return outer === type ? type.split("->").length - 1 : arrowsIn(outer);
+}
+
+/** For a primitive that moves a list's items about without looking inside them. */
+export function shapesKnown(items: readonly Value[]): boolean {
+  return !items.some(isUnknown);
+}
+
+/** Sizes come from arithmetic such as `K / 3`, so a fraction is rounded down. */
+export function atLeast(least: number, value: number, what: string): number {
+  if (value >= least) return Math.floor(value);
+  throw new Fault(error("run/argument", `${what} must be at least ${least}, but it is ${value}`));
+}
+
+/** The values of `atLeast` in the runs that get past it. */
+export function rangeAtLeast(least: number, value: AnyNumber, what: string): Interval {
+  const { min, max } = rangeOf(value);
+  return { min: Math.floor(Math.max(least, min)), max: atLeast(least, max, what) };
+}

@@ -1,0 +1,194 @@
+import { error } from "../../base/diagnostics/diagnostic.js";
+import { Fault } from "../../base/diagnostics/fault.js";
+import type { Counter } from "../../base/text/counter.js";
+import { originOf } from "../../base/text/place.js";
+import { Text } from "../../base/text/text.js";
+import { NONE, SOME } from "../../language/types/builtin.js";
+import { List } from "../values/list.js";
+import { SEAM, tokenRange } from "../values/size.js";
+import { listWithin, totalOf } from "../values/unknown-list.js";
+import { joinTexts, mostCharacters, sliceOf } from "../values/unknown-text.js";
+import {
+  countOf,
+  EITHER,
+  isUnknown,
+  leastOver,
+  mostOver,
+  numberWithin,
+  textWithin,
+  times,
+  variantAmong,
+  type AnyList,
+  type AnyText,
+  type UnknownList,
+  type UnknownText,
+} from "../values/unknown.js";
+import { option, record, variant, type Value } from "../values/value.js";
+import { slicesOf } from "./cutting.js";
+import { primitive, type Primitive } from "./primitive.js";
+
+export function maybe(value: Value): Value {
+  return variantAmong([variant(NONE), variant(SOME, value)]);
+}
+
+/** The slices between some stretches of a text, each given as its start and end. */
+export function between(text: Text, gaps: Iterable<readonly [number, number]>): Text[] {
+  const pieces: Text[] = [];
+  let from = 0;
+  for (const [start, end] of gaps) {
+    pieces.push(text.slice(from, start));
+    from = end;
+  }
+  return [...pieces, text.slice(from)];
+}
+
+function* stretches(text: Text, pattern: RegExp): Generator<[number, number]> {
+  for (const match of text.toString().matchAll(pattern)) yield [match.index, match.index + match[0].length];
+}
+
+function* occurrences(text: Text, part: string): Generator<[number, number]> {
+  const whole = text.toString();
+  for (let at = whole.indexOf(part); at >= 0; at = whole.indexOf(part, at + part.length)) yield [at, at + part.length];
+}
+
+export function anySlices(text: AnyText, least: number, counter: Counter): Value {
+  return slicesOf(text, sliceOf(text, counter), { min: least, max: mostCharacters(text) + 1 }, counter);
+}
+
+/** One token can hold many blank lines, so they are a group of their own, which a filter can drop. */
+function anyLines(text: UnknownText, counter: Counter): Value {
+  const all = anySlices(text, 0, counter) as AnyList;
+  const written = { item: sliceOf(text, counter, Infinity, 1), min: 0, max: text.tokens.max + 1 };
+  const blank = { item: { ...sliceOf(text, counter), isBlank: true }, min: 0, max: Infinity };
+  return listWithin([written, blank], countOf(all), totalOf(all));
+}
+
+/** A word in capitals has more tokens than in small letters. `plan` assumes that it has at most this many times as many. */
+export const CASE_GROWTH = 4;
+
+function recased(name: string, doc: string, example: string, change: (text: string) => string): Primitive {
+  return primitive<[Text]>({
+    name,
+    type: "Text -> Text",
+    doc,
+    example,
+    run: ([text]) => Text.of(change(text.toString())),
+    bound: ([text], { counter }) => textWithin(0, tokenRange(text, counter).max * CASE_GROWTH),
+  });
+}
+
+function test(name: "contains" | "startsWith" | "endsWith", doc: string, example: string): Primitive {
+  const method = name === "contains" ? "includes" : name;
+  return primitive<[Text, Text]>({
+    name,
+    type: "Text -> Text -> Bool",
+    doc,
+    example,
+    run: ([part, text]) => text.toString()[method](part.toString()),
+    bound: ([part, text]) =>
+      text.kind === "text?" && text.isBlank && part.kind === "text" && /\S/.test(part.toString()) ? false : EITHER,
+  });
+}
+
+function joinUnknown(separator: AnyText, { groups, count, total }: UnknownList, counter: Counter): Value {
+  const tokens = ({ item }: { item: Value }): { min: number; max: number } => tokenRange(item as AnyText, counter);
+  const items = Math.min(
+    mostOver(groups, count, (group) => tokens(group).max),
+    total + times(count.max, SEAM),
+  );
+  const least = leastOver(groups, count, (group) => Math.max(0, tokens(group).min - 2 * SEAM));
+  return textWithin(least, items + times(count.max - 1, tokenRange(separator, counter).max + SEAM));
+}
+
+export const TEXTS: readonly Primitive[] = [
+  primitive<[Text, List<Text>]>({
+    name: "joinWith",
+    type: "Text -> [Text] -> Text",
+    doc: "The texts in order, with a separator between each two.",
+    example: 'joinWith ", " ["a", "b"] == "a, b"',
+    run: ([separator, { items }]) => Text.join(items.flatMap((text) => [separator, text]).slice(1)),
+    bound: ([separator, list], { counter }) =>
+      isUnknown(list)
+        ? joinUnknown(separator, list, counter)
+        : joinTexts(list.items.flatMap((text) => [separator, text as AnyText]).slice(1), counter),
+  }),
+  primitive<[Text]>({
+    name: "lines",
+    type: "Text -> [Text]",
+    doc: "The lines, without their line ends. A line end at the very end starts no new line.",
+    example: 'lines "a\\n\\nb\\n" == ["a", "", "b"]',
+    run: ([text]) => {
+      const lines = between(text, stretches(text, /\r\n?|\n/g));
+      return List.of(lines.at(-1)?.size === 0 ? lines.slice(0, -1) : lines);
+    },
+    bound: ([text], { counter }) => anyLines(text as UnknownText, counter),
+  }),
+  primitive<[Text]>({
+    name: "words",
+    type: "Text -> [Text]",
+    doc: "The runs of characters between white space.",
+    example: 'words " to  be\\n" == ["to", "be"]',
+    run: ([text]) => List.of(Array.from(stretches(text, /\S+/g), ([start, end]) => text.slice(start, end))),
+    // A token such as `;\n//` can touch two words, but no more.
+    bound: ([text], { counter }) =>
+      slicesOf(text, sliceOf(text, counter, Infinity, 1), { min: 0, max: 2 * tokenRange(text, counter).max }, counter),
+  }),
+  primitive<[Text, Text]>({
+    name: "splitOn",
+    type: "Text -> Text -> [Text]",
+    doc: "The pieces between each two occurrences of a separator, which may not be empty.",
+    example: 'splitOn "," "a,,b" == ["a", "", "b"]',
+    run: ([separator, text]) => {
+      if (separator.size === 0) throw new Fault(error("run/argument", "the text to look for is empty"));
+      return List.of(between(text, occurrences(text, separator.toString())));
+    },
+    bound: ([, text], { counter }) => anySlices(text, 1, counter),
+  }),
+  primitive<[Text]>({
+    name: "trim",
+    type: "Text -> Text",
+    doc: "The text without the white space at its ends.",
+    example: 'trim "  a b\\n" == "a b"',
+    run: ([text]) => {
+      const rest = text.toString().trimStart();
+      return text.slice(text.size - rest.length, text.size - rest.length + rest.trimEnd().length);
+    },
+    bound: ([text], { counter }) => ((text as UnknownText).isBlank ? Text.of("") : sliceOf(text, counter)),
+  }),
+  recased("lower", "The text in small letters.", 'lower "Été" == "été"', (text) => text.toLowerCase()),
+  recased("upper", "The text in capitals.", 'upper "Été" == "ÉTÉ"', (text) => text.toUpperCase()),
+  test("contains", "Whether the second text has the first in it.", 'contains "ell" "hello"'),
+  test("startsWith", "Whether the second text starts with the first.", 'startsWith "he" "hello"'),
+  test("endsWith", "Whether the second text ends with the first.", 'endsWith "lo" "hello"'),
+  primitive<[Text]>({
+    name: "origin",
+    type: "Text -> Option {file : Text, line : Option Num, page : Option Num, row : Option Num}",
+    doc: "Where a piece of the input starts. Text that the program or a model wrote has no origin.",
+    example: 'origin "written here" == None',
+    run: ([text]) => {
+      const found = originOf(text);
+      return option(
+        found &&
+          record({
+            file: Text.of(found.path),
+            line: option(found.line),
+            page: option(found.page),
+            row: option(found.row),
+          }),
+      );
+    },
+    bound: (_, { longestPath }) => {
+      const position = (): Value => maybe(numberWithin(1, 1e9, true));
+      return maybe(record({ file: textWithin(0, longestPath()), line: position(), page: position(), row: position() }));
+    },
+  }),
+  ...(["filePath", "fileText"] as const).map((name, at) =>
+    primitive<[Extract<Value, { kind: "file" }>]>({
+      name,
+      type: "File -> Text",
+      doc: at === 0 ? "The path of one file of the input." : "The text of one file of the input.",
+      example: `map ${name} [] == []`,
+      run: ([file]) => file.items[at] as Value,
+    }),
+  ),
+];

@@ -1,0 +1,56 @@
+import type { TermOf } from "../../language/types/term.js";
+import { partsOf, walk, type Type, type TypeDefinition } from "../../language/types/type.js";
+import { keyOf } from "../values/order.js";
+import { isKnown } from "../values/unknown.js";
+import type { Asker } from "../values/value.js";
+import { contractFor, type Contract } from "./contract.js";
+import { allModels, type ModelSet, type SizedModel } from "./models.js";
+import { optionsOf, type CallOptions } from "./options.js";
+
+/** All of a call but its prompt. */
+export interface Terms {
+  readonly model: SizedModel;
+  readonly options: CallOptions;
+  readonly contract: Contract;
+}
+
+/** Works out each call site's terms once for each reply type and set of options. */
+export class TermsBook {
+  private readonly known = new WeakMap<TermOf<"ask">, Map<string, Terms[]>>();
+
+  constructor(private readonly models: ModelSet) {}
+
+  /** One in a run. In a plan the role may be unknown, and then there is one for each model. A bad option is a `Fault`. */
+  termsOf(asker: Asker): readonly Terms[] {
+    if (!asker.options.every(isKnown)) return this.workOut(asker);
+    const atSite = this.known.get(asker.site) ?? new Map<string, Terms[]>();
+    this.known.set(asker.site, atSite);
+    const key = `${typeKey(asker.reply)} ${asker.options.map(keyOf).join()}`;
+    const terms = atSite.get(key) ?? this.workOut(asker);
+    atSite.set(key, terms);
+    return terms;
+  }
+
+  private workOut(asker: Asker): Terms[] {
+    const options = optionsOf(asker);
+    const { role } = options;
+    const { usual, roles } = this.models;
+    const models =
+      typeof role === "object" ? allModels(this.models) : [(role !== undefined && roles.get(role)) || usual];
+    return models.map((model) => ({ model, options, contract: contractFor(asker.reply, options, model) }));
+  }
+}
+
+const definitionNumbers = new WeakMap<TypeDefinition, number>();
+let definitionsSeen = 0;
+
+/** Two files may each declare a type of one name, so a name is not enough. */
+function typeKey(root: Type): string {
+  let key = "";
+  walk(root, (type) => {
+    if (type.kind === "named" && !definitionNumbers.has(type.definition))
+      definitionNumbers.set(type.definition, definitionsSeen++);
+    key += `${type.kind === "named" ? definitionNumbers.get(type.definition) : type.kind === "record" ? `{${[...type.fields.keys()].join()}}` : `(${partsOf(type).length})`} `;
+  });
+  return key;
+}

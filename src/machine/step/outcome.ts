@@ -1,0 +1,94 @@
+import type { Diagnostic, Span } from "../../base/diagnostics/diagnostic.js";
+import type { Term } from "../../language/types/term.js";
+import type { AnyText, Group, Narrowing, UnknownList } from "../values/unknown.js";
+import type { Asker, Environment, Recursive, Value } from "../values/value.js";
+
+/** What a piece of work comes to: a value, more work for the same thread, or something that only a driver can do. */
+export type Outcome = Value | Call | Evaluate | Effect;
+
+export type Effect = Fork | Question | Failure | PlanningEffect;
+
+/** These arise only from unknowns, or on the planner's request, so a run never meets them. */
+export type PlanningEffect = Choice | Spread | Repeated | Recursion;
+
+export interface Call {
+  readonly kind: "call";
+  readonly callee: Value;
+  readonly items: readonly Value[];
+}
+
+export interface Evaluate {
+  readonly kind: "evaluate";
+  readonly term: Term;
+  readonly environment: Environment;
+}
+
+/** Branches that do not depend on each other. If any fails, the first failure in their order is the fork's. */
+export interface Fork {
+  readonly kind: "fork";
+  /** What a trace shows as waiting for the branches. */
+  readonly label: string | Value;
+  readonly width: number;
+  readonly start: (branch: number) => Outcome;
+  readonly finish: (results: readonly Value[]) => Outcome;
+  /** Turns a failed call into a value. */
+  readonly recover?: (failure: Value) => Value;
+}
+
+export interface Question {
+  readonly kind: "question";
+  readonly asker: Asker;
+  readonly prompt: AnyText;
+  /** The `M`, or the user's call of the library function that holds it. */
+  readonly span: Span;
+}
+
+export interface Failure {
+  readonly kind: "failure";
+  readonly diagnostic: Diagnostic;
+}
+
+export interface Alternative {
+  readonly assume: readonly Narrowing[];
+  readonly outcome: Outcome;
+}
+
+/** Exactly one of these happens, and which one depends on a reply. */
+export interface Choice {
+  readonly kind: "choice";
+  readonly alternatives: readonly Alternative[];
+  /** Set when calling a function whose captured cells may stand for many values, so that none may be narrowed. */
+  readonly isOpaque?: boolean;
+}
+
+export interface MappedGroup extends Group {
+  readonly result: Value;
+}
+
+/** A fork over a list of unknown length: one branch for each group, standing for all of its items. */
+export interface Spread {
+  readonly kind: "spread";
+  readonly list: UnknownList;
+  readonly start: (item: Value) => Outcome;
+  readonly finish: (groups: readonly MappedGroup[], pool: object) => Outcome;
+}
+
+/** Work that comes to the same each time that this object is met, so that it is planned once. */
+export interface Repeated {
+  readonly kind: "repeated";
+  readonly outcome: Outcome;
+}
+
+/** `Y f` has all its arguments and is about to unfold. */
+export interface Recursion {
+  readonly kind: "recursion";
+  readonly recursive: Recursive;
+}
+
+export function call(callee: Value, ...items: Value[]): Call {
+  return { kind: "call", callee, items };
+}
+
+export function choice(alternatives: readonly Alternative[]): Outcome {
+  return { kind: "choice", alternatives };
+}

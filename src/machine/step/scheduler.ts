@@ -1,0 +1,173 @@
+import * as E from "fp-ts/lib/Either.js";
+import type { Diagnostic } from "../../base/diagnostics/diagnostic.js";
+import { impossible } from "../../base/diagnostics/fault.js";
+import { firstChunk } from "../../base/text/cut.js";
+import { Text } from "../../base/text/text.js";
+import { CUT_OFF, FAILED } from "../../language/types/builtin.js";
+import { variant, type Value } from "../values/value.js";
+import type { Fork, Question } from "./outcome.js";
+import { advance, proceedWith, type Rule } from "./step.js";
+import type { Thread } from "./thread.js";
+import type { World } from "./world.js";
+
+export type Result = E.Either<Diagnostic, Value>;
+
+export interface Task {
+  readonly thread: Thread;
+  readonly parent: Join | undefined;
+  readonly branch: number;
+  /** The fork that this task is waiting for. */
+  waitingFor: Join | undefined;
+}
+
+export interface Join {
+  readonly owner: Task;
+  readonly fork: Fork;
+  /** Each branch that has started: its value once it has one, and until then its task. */
+  readonly branches: (Value | Task)[];
+  unfinished: number;
+  /** Branches from here on are not wanted, since an earlier one has met an error in the program. */
+  wanted: number;
+  failure: { readonly branch: number; readonly diagnostic: Diagnostic } | undefined;
+}
+
+export interface Asked {
+  readonly question: Question;
+  readonly task: Task;
+}
+
+/** In tokens. A caught failure may go into a prompt, so the plan needs a bound on its words. */
+export const LONGEST_REASON = 100;
+
+/** A failed call may be caught, and the other branches' replies are worth keeping. Nothing else is caught. */
+export function isCatchable({ code }: Diagnostic): boolean {
+  return code.startsWith("model/");
+}
+
+/** Runs a tree of threads, depth first, as far as it can go without a reply. It does no I/O. */
+export class Scheduler {
+  readonly root: Task;
+  result: Result | undefined;
+  /** A task to advance, or a fork with branches still to start. */
+  private readonly ready: (Task | Join)[];
+  private hasAbandoned = false;
+
+  constructor(
+    thread: Thread,
+    private readonly world: World,
+    private readonly onQuestion: (asked: Asked) => void,
+    private readonly onRule?: (rule: Rule, task: Task) => void,
+  ) {
+    this.root = { thread, parent: undefined, branch: 0, waitingFor: undefined };
+    this.ready = [this.root];
+  }
+
+  get isIdle(): boolean {
+    return this.ready.length === 0;
+  }
+
+  /** Works for about this many steps, so that the driver can look at its clock and its signal. */
+  run(steps: number, isPaused: () => boolean = () => false): void {
+    const last = this.world.steps + steps;
+    while (this.world.steps < last && !isPaused()) {
+      const next = this.ready.pop();
+      if (next === undefined) return;
+      this.world.steps++;
+      if ("fork" in next) this.startBranches(next, last);
+      else this.drive(next, last);
+    }
+  }
+
+  answer({ task }: Asked, reply: Result): void {
+    task.thread.proceed(E.isRight(reply) ? reply.right : { kind: "failure", diagnostic: reply.left });
+    if (E.isRight(reply)) this.onRule?.("M", task);
+    this.ready.push(task);
+  }
+
+  /** False once an error has made the reply useless, so that it need not be paid for. */
+  isWanted({ task }: Asked): boolean {
+    if (!this.hasAbandoned) return true;
+    let current = task;
+    for (; current.parent !== undefined; current = current.parent.owner)
+      if (current.branch >= current.parent.wanted) return false;
+    return true;
+  }
+
+  /** Most branches are a few steps of plain code. Those share one thread, and never become tasks. */
+  private startBranches(join: Join, lastStep: number): void {
+    const { branches, fork, owner } = join;
+    if (branches.length >= join.wanted) return;
+    const thread = owner.thread.branch(fork.start(branches.length));
+    while (this.onRule === undefined && branches.length + 1 < join.wanted && this.world.steps < lastStep) {
+      advance(thread, this.world, lastStep - this.world.steps++);
+      if (!thread.isStopped || thread.effect !== undefined) break;
+      branches.push(thread.value);
+      join.unfinished--;
+      thread.restartUnder(owner.thread, fork.start(branches.length));
+    }
+    const task: Task = { thread, parent: join, branch: branches.length, waitingFor: undefined };
+    if (branches.push(task) < join.wanted) this.ready.push(join);
+    this.ready.push(task);
+  }
+
+  private drive(task: Task, lastStep: number): void {
+    const { thread } = task;
+    const rule = advance(thread, this.world, lastStep - this.world.steps, this.onRule !== undefined);
+    const { effect } = thread;
+    if (effect?.kind === "fork") {
+      task.waitingFor = {
+        owner: task,
+        fork: effect,
+        branches: [],
+        unfinished: effect.width,
+        wanted: effect.width,
+        failure: undefined,
+      };
+    }
+    if (rule !== undefined && effect?.kind !== "failure") this.onRule?.(rule, task);
+    if (!thread.isStopped) this.ready.push(task);
+    else if (effect === undefined) this.finish(task, undefined);
+    else if (effect.kind === "failure") this.finish(task, effect.diagnostic);
+    else if (effect.kind === "question") this.onQuestion({ question: effect, task });
+    else if (task.waitingFor === undefined) impossible(`a run met a ${effect.kind}`);
+    else if (task.waitingFor.unfinished === 0) this.complete(task.waitingFor);
+    else this.ready.push(task.waitingFor);
+  }
+
+  private finish({ thread, parent: join, branch }: Task, diagnostic: Diagnostic | undefined): void {
+    if (join === undefined || diagnostic?.code.startsWith("limit/")) {
+      this.result ??= diagnostic === undefined ? E.right(thread.value) : E.left(diagnostic);
+      this.ready.length = 0;
+      return;
+    }
+    if (branch >= join.wanted) return;
+    join.branches[branch] = thread.value;
+    join.unfinished--;
+    if (diagnostic !== undefined) {
+      if (branch < (join.failure?.branch ?? Infinity)) join.failure = { branch, diagnostic };
+      if (!isCatchable(diagnostic)) {
+        this.hasAbandoned = true;
+        join.wanted = branch + 1;
+        join.unfinished = join.branches.slice(0, branch).filter(isTask).length;
+      }
+    }
+    if (join.unfinished === 0) this.complete(join);
+  }
+
+  private complete({ owner, fork, branches, failure }: Join): void {
+    owner.waitingFor = undefined;
+    proceedWith(owner.thread, () => {
+      if (failure === undefined) return fork.finish(branches as Value[]);
+      const { diagnostic } = failure;
+      if (fork.recover === undefined || !isCatchable(diagnostic)) return { kind: "failure", diagnostic };
+      const reason = firstChunk(Text.of(diagnostic.message), LONGEST_REASON, this.world.counter);
+      return fork.recover(diagnostic.code === "model/cut-off" ? variant(CUT_OFF) : variant(FAILED, reason));
+    });
+    if (owner.thread.effect === undefined) this.onRule?.("join", owner);
+    this.ready.push(owner);
+  }
+}
+
+export function isTask(branch: Value | Task): branch is Task {
+  return typeof branch === "object" && "thread" in branch;
+}

@@ -1,0 +1,30 @@
+import { impossible, present } from "../../base/diagnostics/fault.js";
+import type { Json } from "../../base/model.js";
+import { OPTION } from "../../language/types/builtin.js";
+import { isoDate } from "./date.js";
+import type { Value } from "./value.js";
+
+/** The one JSON form of data: in `{{…}}`, in `--json` and in the API. */
+export function toJson(value: Value): Json {
+  if (typeof value !== "object") return value;
+  switch (value.kind) {
+    case "text":
+      return value.toString();
+    case "list":
+    case "tuple":
+      return value.items.map(toJson);
+    case "record":
+      return Object.fromEntries(value.names.map((name, at) => [name, toJson(present(value.items[at]))]));
+    case "date":
+      return isoDate(value.items[0] as number);
+    case "file":
+      return { path: toJson(present(value.items[0])), text: toJson(present(value.items[1])) };
+    case "variant": {
+      const held = value.items.map(toJson);
+      if (value.tag.owner === OPTION) return held[0] ?? null;
+      return held.length === 0 ? value.tag.name : { [value.tag.name]: held.length === 1 ? (held[0] ?? null) : held };
+    }
+    default:
+      return impossible(`${value.kind} is not data`);
+  }
+}

@@ -1,0 +1,119 @@
+import type { Span } from "../../base/diagnostics/diagnostic.js";
+import type { Text } from "../../base/text/text.js";
+import { NONE, SOME } from "../../language/types/builtin.js";
+import type { Binder, TermOf } from "../../language/types/term.js";
+import type { Constructor, Type, Variable } from "../../language/types/type.js";
+import type { List } from "./list.js";
+import type { Unknown } from "./unknown.js";
+
+export type Value = number | boolean | Text | List | Compound | FunctionValue | Unknown;
+
+export type Compound = Tuple | RecordValue | Variant | DateValue | FileValue;
+
+export interface Tuple {
+  readonly kind: "tuple";
+  readonly items: readonly Value[];
+}
+
+export interface RecordValue {
+  readonly kind: "record";
+  readonly names: readonly string[];
+  readonly items: readonly Value[];
+}
+
+export interface Variant {
+  readonly kind: "variant";
+  readonly tag: Constructor;
+  readonly items: readonly Value[];
+}
+
+/** Its one item is the number of days since 1970-01-01. */
+export interface DateValue {
+  readonly kind: "date";
+  readonly items: readonly Value[];
+}
+
+/** Its two items are the path and the text. */
+export interface FileValue {
+  readonly kind: "file";
+  readonly items: readonly Value[];
+}
+
+export type FunctionValue = Closure | Builtin | Recursive | Asker | { readonly kind: "Y" };
+
+export type ReplyTypes = ReadonlyMap<Variable, Type>;
+
+export interface Environment {
+  readonly binder: Binder | undefined;
+  readonly value: Value;
+  readonly outer: Environment | undefined;
+  /** The hidden arguments in force. */
+  readonly replyTypes: ReplyTypes;
+}
+
+export interface Closure {
+  readonly kind: "closure";
+  readonly lambda: TermOf<"lambda">;
+  readonly environment: Environment;
+}
+
+/** A primitive or a constructor, with the arguments that it has so far. */
+export interface Builtin {
+  readonly kind: "builtin";
+  readonly name: string;
+  readonly tag: Constructor | undefined;
+  readonly arity: number;
+  readonly collected: readonly Value[];
+}
+
+/** `Y f`, with the arguments that it has so far. It unfolds once it has all that its measure reads. */
+export interface Recursive {
+  readonly kind: "recursive";
+  readonly step: Value;
+  readonly site: Span;
+  readonly collected: readonly Value[];
+  /** The measure at the call that is making this one. It is absent at the outermost call. */
+  readonly sizes: readonly Value[] | undefined;
+  /** The planner's notes on that call. */
+  readonly activation: object | undefined;
+}
+
+/** `M` at one call site, with its options evaluated and its reply type closed. */
+export interface Asker {
+  readonly kind: "asker";
+  readonly site: TermOf<"ask">;
+  readonly reply: Type;
+  readonly options: readonly Value[];
+}
+
+export function isCompound(value: Value): value is Compound {
+  return typeof value === "object" && value.kind !== "list" && "items" in value;
+}
+
+export function tuple(...items: Value[]): Tuple {
+  return { kind: "tuple", items };
+}
+
+export function record(fields: Readonly<Record<string, Value>>): RecordValue {
+  return { kind: "record", names: Object.keys(fields), items: Object.values(fields) };
+}
+
+export function variant(tag: Constructor, ...items: Value[]): Variant {
+  return { kind: "variant", tag, items };
+}
+
+export const none = variant(NONE);
+
+export function option(value: Value | undefined): Variant {
+  return value === undefined ? none : variant(SOME, value);
+}
+
+export function fieldOf({ names, items }: RecordValue, name: string): Value | undefined {
+  return items[names.indexOf(name)];
+}
+
+/** Two records of one type may list their fields in different orders. This gives `other`'s items in `like`'s order. */
+export function alignedItems(other: Compound, like: Compound): readonly (Value | undefined)[] {
+  if (other.kind !== "record" || like.kind !== "record" || other.names === like.names) return other.items;
+  return like.names.map((name) => fieldOf(other, name));
+}

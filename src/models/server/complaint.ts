@@ -1,0 +1,138 @@
+import { ModelError, type ModelErrorKind } from "../../base/model.js";
+import { at, positiveAt, textAt } from "../json.js";
+import { NOTHING_USED } from "../opened-model.js";
+import type { ServerResponse } from "./connection.js";
+
+/** An error from a server, in one shape whichever way it was spelled. */
+export interface Complaint {
+  readonly status: number;
+  /** It has no secret in it. */
+  readonly message: string;
+  /** All that was said, in lower case. It is only for matching, since it may hold the key. */
+  readonly clues: string;
+  readonly retryAfterMs: number | undefined;
+  /** True when the status line itself turned the request away, so that nothing was generated. */
+  readonly turnedAway: boolean;
+}
+
+const LONGEST_MESSAGE = 400;
+
+export function complaintIn(response: ServerResponse, redact: (text: string) => string): Complaint | undefined {
+  const body = at(response.body, 0, "error") ? at(response.body, 0) : response.body;
+  const inner = at(body, "error") || at(body, "choices", 0, "error");
+  const isOk = response.status < 300;
+  if (isOk && !inner) return undefined;
+
+  const error = inner || body;
+  const said = textAt(error) ?? textAt(error, "message") ?? textAt(error, "detail") ?? JSON.stringify(error) ?? "";
+  const message = redact(said)
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
+  const labels = [at(error, "code"), at(error, "type"), at(error, "param"), at(error, "metadata", "error_type")];
+  const innerStatus = positiveAt(error, "code") ?? (textAt(error, "type") === "invalid_request_error" ? 400 : 200);
+  return {
+    status: isOk ? innerStatus : response.status,
+    message: message.length > LONGEST_MESSAGE ? `${message.slice(0, LONGEST_MESSAGE)}…` : message,
+    clues: [said, ...labels.filter((label) => typeof label === "string")].join(" ").replace(/\s+/g, " ").toLowerCase(),
+    retryAfterMs: retryAfterMs(response.headers),
+    turnedAway: !isOk && (response.status < 500 || response.status === 503),
+  };
+}
+
+function retryAfterMs(headers: Headers): number | undefined {
+  const after = headers.get("retry-after") ?? "";
+  const readings = [
+    Number.parseFloat(headers.get("retry-after-ms") ?? ""),
+    after === "" ? Number.NaN : Number(after) * 1000,
+    Date.parse(after) - Date.now(),
+  ];
+  const wait = readings.find(Number.isFinite);
+  return wait === undefined ? undefined : Math.max(0, wait);
+}
+
+interface Rule {
+  readonly applies: (complaint: Complaint) => boolean;
+  readonly kind: ModelErrorKind;
+  readonly meaning: string;
+  readonly hint?: string;
+}
+
+const NO_CREDIT = /insufficient_quota|credit.balance|(usage|spend)_limit_exceeded|insufficient (credits|balance)/;
+const OVERFLOW =
+  /context_length_exceeded|exceed_context_size|maximum context length|maximum model length|configured limit|prompt is too long|maximum number of tokens allowed|exceeds? the (available )?context/;
+const FILTERED = /content_filter|content_policy|content management policy|moderation|flagged/;
+
+/** The first rule that applies decides, so the exceptions to a status come before it. */
+const RULES: readonly Rule[] = [
+  {
+    applies: ({ status, clues }) => status === 402 || NO_CREDIT.test(clues),
+    kind: "fatal",
+    meaning: "the account has no credit left",
+    hint: "add credit or raise the spending limit, then run the same command again",
+  },
+  {
+    applies: ({ status, clues }) => status === 413 || OVERFLOW.test(clues),
+    kind: "overflow",
+    meaning: "the prompt does not fit the server's window",
+    hint: "give a smaller --window, or start the server with a larger context",
+  },
+  {
+    applies: ({ status, clues }) => status === 429 && clues.includes("request too large"),
+    kind: "overflow",
+    meaning: "one request is more than the account may send in a minute",
+    hint: "give a --window below the account's limit of tokens a minute",
+  },
+  {
+    applies: ({ status, clues }) => status === 429 || /rate_limit|slow_down/.test(clues),
+    kind: "rate-limit",
+    meaning: "the server's rate limit was reached",
+  },
+  {
+    applies: ({ status, clues }) => status < 500 && FILTERED.test(clues),
+    kind: "refused",
+    meaning: "the server's content filter refused the prompt",
+  },
+  {
+    applies: ({ status, clues }) => status === 401 || status === 403 || /invalid_api_key|api key not valid/.test(clues),
+    kind: "fatal",
+    meaning: "the server did not accept the API key",
+    hint: "set OPENAI_API_KEY to a key that may use this server and model",
+  },
+  {
+    applies: ({ status, clues }) =>
+      status === 404 || status === 405 || /model_not_found|not a valid model|invalid model/.test(clues),
+    kind: "fatal",
+    meaning: "the server has no such model or endpoint",
+    hint: "check --model, and that the base URL is complete: most end in /v1",
+  },
+  {
+    applies: ({ status, retryAfterMs }) => status >= 500 && retryAfterMs !== undefined,
+    kind: "rate-limit",
+    meaning: "the server is overloaded",
+  },
+  {
+    applies: ({ status, clues }) => status === 400 && /max_(completion_)?tokens/.test(clues),
+    kind: "refused",
+    meaning: "the server refused the reply cap",
+    hint: "change --max-reply",
+  },
+  {
+    applies: ({ status }) => status >= 400 && status < 500 && ![408, 409, 425].includes(status),
+    kind: "refused",
+    meaning: "the server refused the request",
+  },
+];
+
+export function classify(complaint: Complaint): ModelError {
+  const rule = RULES.find(({ applies }) => applies(complaint));
+  return errorFrom(complaint, rule?.kind ?? "transient", rule?.meaning ?? "the server failed", rule?.hint);
+}
+
+export function errorFrom(complaint: Complaint, kind: ModelErrorKind, meaning: string, hint?: string): ModelError {
+  const { status, message, retryAfterMs, turnedAway } = complaint;
+  return new ModelError(kind, `${meaning} (HTTP ${status}${message && `: ${message}`})`, {
+    hint,
+    retryAfterMs,
+    usage: turnedAway ? NOTHING_USED : undefined,
+  });
+}

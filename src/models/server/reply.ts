@@ -1,0 +1,56 @@
+import { ModelError, type ModelReply } from "../../base/model.js";
+import { at, listAt, positiveAt, textAt } from "../json.js";
+import { withoutThinking } from "../thinking.js";
+
+export interface Completion extends ModelReply {
+  /** True when the model reasoned and gave no answer, whether or not the cap stopped it. */
+  readonly lostInThought: boolean;
+}
+
+export function readCompletion(body: unknown, redact: (text: string) => string): Completion {
+  const usage = usageIn(body);
+  const message = at(body, "choices", 0, "message");
+  const finish = textAt(body, "choices", 0, "finish_reason");
+  if (finish === "content_filter") {
+    throw new ModelError("refused", "the server's content filter withheld the reply", { usage });
+  }
+  if (!message || finish === "error") {
+    throw new ModelError("transient", "the server's reply is not a finished chat completion", {
+      hint: "check that the base URL is that of an OpenAI-compatible API: most end in /v1",
+      usage,
+    });
+  }
+  const refusal = textAt(message, "refusal");
+  if (refusal) throw new ModelError("refused", `the model refused: ${redact(refusal)}`, { usage });
+
+  const content = contentOf(message);
+  const cutOff = finish === "length";
+  const text = withoutThinking(content ?? "");
+  const lostInThought = text.trim() === "" && (cutOff || hasReasoned(body, message));
+  if (content === undefined && !lostInThought) throw new ModelError("transient", "the reply has no content", { usage });
+  return { text: lostInThought ? "" : text, cutOff, usage, lostInThought };
+}
+
+function hasReasoned(body: unknown, message: unknown): boolean {
+  const inline = contentOf(message)?.replace(/<\/?think>/g, "");
+  return (
+    [inline, textAt(message, "reasoning_content"), textAt(message, "reasoning")].some((thought) => thought?.trim()) ||
+    positiveAt(body, "usage", "completion_tokens_details", "reasoning_tokens") !== undefined
+  );
+}
+
+function contentOf(message: unknown): string | undefined {
+  const parts = listAt(message, "content")?.map((part) => textAt(part, "text") ?? "");
+  return parts?.join("") ?? textAt(message, "content");
+}
+
+function usageIn(body: unknown): ModelReply["usage"] {
+  const usage = at(body, "usage");
+  const inputTokens = positiveAt(usage, "prompt_tokens");
+  if (inputTokens === undefined || (at(usage, "completion_tokens") ?? at(usage, "total_tokens")) === undefined) {
+    return undefined;
+  }
+  // Some servers count reasoning only in the total.
+  const rest = (positiveAt(usage, "total_tokens") ?? 0) - inputTokens;
+  return { inputTokens, outputTokens: Math.max(positiveAt(usage, "completion_tokens") ?? 0, rest) };
+}

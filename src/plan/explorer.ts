@@ -1,0 +1,158 @@
+import { firstThread, worldFor, type Job } from "../machine/program/job.js";
+import { error, type Diagnostic, type Span } from "../base/diagnostics/diagnostic.js";
+import { Fault } from "../base/diagnostics/fault.js";
+import type { Failure, Question, Repeated } from "../machine/step/outcome.js";
+import { advance, proceedWith } from "../machine/step/step.js";
+import type { Thread } from "../machine/step/thread.js";
+import { UNPLANNABLE, type World } from "../machine/step/world.js";
+import { countO200k } from "../base/text/counter.js";
+import { Joiner } from "../machine/values/join.js";
+import { Assumptions } from "./assumptions.js";
+import { inSequence, NOTHING, type Bill } from "./bill.js";
+import { endsOfChoice, joinEnds } from "./choices.js";
+import { Effort } from "./effort.js";
+import { endOf, isPutOff, resume, type End, type Exploration, type Work } from "./exploration.js";
+import { planAttempt, planFork, planSpread } from "./forks.js";
+import { Ledger, type Recall } from "./ledger.js";
+import { longestPathIn } from "./paths.js";
+import { Recursions } from "./recursions.js";
+
+/** Steps between looks at the clock. */
+const SLICE = 200_000;
+
+/** Runs the machine on a job with every reply unknown. */
+export class Explorer implements Exploration {
+  readonly world: World;
+  readonly joiner: Joiner;
+  readonly assumptions = new Assumptions();
+  readonly effort = new Effort(this.assumptions);
+  readonly ledger: Ledger;
+  readonly recursions: Recursions;
+  readonly warnings = new Map<Span, Diagnostic>();
+  isSure = true;
+  isAttempting = false;
+  isOpaque = false;
+  hasReadRoom = false;
+  private readonly repeated = new WeakMap<Repeated, End>();
+  private nextPause = SLICE;
+  private current: Thread;
+
+  constructor(job: Job, retries: number, recall?: Recall) {
+    const counter = job.models?.counter ?? countO200k;
+    this.joiner = new Joiner(counter, this.assumptions.without);
+    const warn = (warning: Diagnostic): void =>
+      void this.warnings.set(this.current.blame, { ...warning, span: this.current.blame });
+    const room = (): number => {
+      this.hasReadRoom = true;
+      return job.room;
+    };
+    let longest: number | undefined;
+    const longestPath = (): number => (longest ??= longestPathIn([job.input, ...job.params.values()], counter));
+    this.world = { ...worldFor(job, { joiner: this.joiner, warn, longestPath }), room };
+    this.ledger = new Ledger(job.models, this.joiner, retries, recall);
+    this.recursions = new Recursions(this, () => this.ledger.asked);
+    this.current = firstThread(job, this.world);
+  }
+
+  /** Yields now and then, so that its caller can be interrupted. It throws a `Fault` when it finds no bound. */
+  *explore(): Generator<void, End> {
+    const waiting = [this.follow(this.current)];
+    let ends: readonly End[] = [];
+    for (let work = waiting.at(-1); work !== undefined; work = waiting.at(-1)) {
+      const next = work.next(ends);
+      if (next.done) ends = (waiting.pop(), next.value);
+      else if (next.value === undefined) yield;
+      else waiting.push(next.value);
+    }
+    return ends[0] as End;
+  }
+
+  *follow(thread: Thread, mayPutOff = false): Work {
+    let bill = NOTHING;
+    for (;;) {
+      if (this.attend(thread)) yield undefined;
+      advance(thread, this.world, SLICE);
+      if (!thread.isStopped) continue;
+      const { effect } = thread;
+      if (effect === undefined) return [{ bill, outcome: thread.value }];
+      const isLast = mayPutOff && thread.stack === undefined;
+      let spent = NOTHING;
+      switch (effect.kind) {
+        case "failure":
+          return [{ bill, outcome: this.ofRun(effect) }];
+        case "question":
+          spent = this.ask(thread, effect);
+          break;
+        case "fork":
+          this.effort.earn(effect.width);
+          spent = yield* effect.recover
+            ? planAttempt(this, thread, effect, effect.recover)
+            : planFork(this, thread, effect, (branch) => this.attend(branch));
+          break;
+        case "spread":
+          this.effort.guess();
+          spent = yield* planSpread(this, thread, effect);
+          break;
+        case "repeated": {
+          const end = this.repeated.get(effect) ?? (yield* endOf(this, thread.branch(effect.outcome)));
+          this.repeated.set(effect, end);
+          spent = resume(thread, end);
+          break;
+        }
+        case "recursion": {
+          if (isLast && this.recursions.mayPutOff(effect.recursive)) return [{ bill, outcome: effect }];
+          const work = this.recursions.plan(thread, effect.recursive);
+          spent = "total" in work ? work : yield* work;
+          break;
+        }
+        case "choice": {
+          this.effort.guess();
+          const ends = yield* endsOfChoice(this, thread, effect);
+          const calls = ends.flatMap(({ outcome }) => (isPutOff(outcome) ? [outcome.recursive] : []));
+          if (isLast && calls.length > 0 && calls.every((call) => this.recursions.mayPutOff(call))) {
+            return ends.map((end) => ({ ...end, bill: inSequence(bill, end.bill) }));
+          }
+          const joined = yield* joinEnds(this, thread, ends);
+          thread.proceed(joined.outcome);
+          spent = joined.bill;
+        }
+      }
+      bill = inSequence(bill, spent);
+    }
+  }
+
+  /** Turns to a thread, and says whether it is time to pause. */
+  private attend(thread: Thread): boolean {
+    const steps = ++this.world.steps;
+    this.current = thread;
+    if (!this.effort.allows(steps))
+      throw new Fault(
+        error(UNPLANNABLE, "the replies can lead this program too many ways to follow them all", {
+          span: thread.blame,
+        }),
+      );
+    if (steps < this.nextPause) return false;
+    this.nextPause = steps + SLICE;
+    return true;
+  }
+
+  private ask(thread: Thread, question: Question): Bill {
+    let spent = NOTHING;
+    proceedWith(thread, () => {
+      const { reply, bill } = this.ledger.answer(question, this.isSure);
+      spent = bill;
+      return reply;
+    });
+    if (this.isAttempting) this.isSure = false;
+    return spent;
+  }
+
+  /** Once a plan has followed two branches, its steps and depth are no longer those of any run. */
+  private ofRun(failure: Failure): Failure {
+    const { diagnostic } = failure;
+    const isOwnLimit =
+      this.effort.hasGuessed && (diagnostic.code === "limit/steps" || diagnostic.code === "limit/depth");
+    if (diagnostic.code === UNPLANNABLE || isOwnLimit) throw new Fault({ ...diagnostic, code: UNPLANNABLE });
+    return failure;
+  }
+}

@@ -1,0 +1,89 @@
+import { LONGEST_REASON } from "../machine/step/scheduler.js";
+import type { Failure, Fork, MappedGroup, Spread } from "../machine/step/outcome.js";
+import { advance, proceedWith } from "../machine/step/step.js";
+import type { Thread } from "../machine/step/thread.js";
+import { CUT_OFF, FAILED } from "../language/types/builtin.js";
+import { fresh } from "../machine/values/fresh.js";
+import { textWithin, variantAmong, type Interval } from "../machine/values/unknown.js";
+import { variant, type Value } from "../machine/values/value.js";
+import { inParallel, interruptible, NOTHING, overGroups, type Bill } from "./bill.js";
+import { endOf, isFailure, perhaps, type End, type Exploration, type Work } from "./exploration.js";
+
+/** Most branches are a few steps of plain code, and need none of the planner's machinery. */
+const QUICK_STEPS = 200;
+
+/** Bills are added up as they come, so that a million calls take little memory. */
+const MOST_HELD_BILLS = 256;
+
+export function* planFork(
+  exploration: Exploration,
+  thread: Thread,
+  fork: Fork,
+  attend: (thread: Thread) => boolean,
+): Work<Bill> {
+  const results: Value[] = [];
+  const bills: Bill[] = [];
+  let failure: Failure | undefined;
+  for (let at = 0; at < fork.width && failure === undefined; at++) {
+    const branch = thread.branch(fork.start(at));
+    if (attend(branch)) yield undefined;
+    advance(branch, exploration.world, QUICK_STEPS);
+    const isDone = branch.isStopped && branch.effect === undefined;
+    const { bill, outcome }: End = isDone
+      ? { bill: NOTHING, outcome: branch.value }
+      : yield* endOf(exploration, branch);
+    if (bill !== NOTHING) bills.push(bill);
+    if (bills.length === MOST_HELD_BILLS) bills.push(inParallel(bills.splice(0)));
+    if (!isFailure(outcome)) results.push(outcome as Value);
+    else {
+      failure = outcome;
+      // A run may have started the later branches before it meets this failure.
+      for (at++; at < fork.width && !exploration.isSure; at++)
+        bills.push((yield* endOf(exploration, thread.branch(fork.start(at)))).bill);
+    }
+  }
+  proceedWith(thread, () => failure ?? fork.finish(results));
+  return inParallel(bills);
+}
+
+/** Any call inside `attempt` may fail, and then nothing after it happens. */
+export function* planAttempt(
+  exploration: Exploration,
+  thread: Thread,
+  fork: Fork,
+  recover: (failure: Value) => Value,
+): Work<Bill> {
+  const { isSure, isAttempting } = exploration;
+  exploration.isAttempting = true;
+  const { bill, outcome } = yield* endOf(exploration, thread.branch(fork.start(0)));
+  Object.assign(exploration, { isSure: isSure && !isAttempting, isAttempting });
+  const finished = isFailure(outcome) ? outcome : (fork.finish([outcome as Value]) as Value);
+  const caught = recover(variantAmong([variant(CUT_OFF), variant(FAILED, textWithin(0, LONGEST_REASON))]));
+  thread.proceed(
+    bill.total.calls.max === 0 ? finished : isFailure(finished) ? caught : exploration.joiner.join(finished, caught),
+  );
+  return interruptible(bill);
+}
+
+export function* planSpread(exploration: Exploration, thread: Thread, { list, start, finish }: Spread): Work<Bill> {
+  const pool = {};
+  const mapped: MappedGroup[] = [];
+  const bills: (Interval & { bill: Bill })[] = [];
+  let failure: Failure | undefined;
+  let isDoomed = false;
+  for (const group of list.groups) {
+    const { min, max } = group;
+    const item = fresh(group.item, pool);
+    const isPresent = min > 0 || (list.groups.length === 1 && list.count.min > 0);
+    exploration.assumptions.enter([]);
+    const { bill, outcome } = yield* perhaps(exploration, isPresent, endOf(exploration, thread.branch(start(item))));
+    exploration.assumptions.leave();
+    bills.push({ min, max, bill });
+    if (!isFailure(outcome)) mapped.push({ item, result: outcome as Value, min, max });
+    else [failure, isDoomed] = [failure ?? outcome, isDoomed || isPresent];
+  }
+  proceedWith(thread, () =>
+    failure && (isDoomed || (mapped.length === 0 && list.count.min > 0)) ? failure : finish(mapped, pool),
+  );
+  return overGroups(bills, list.count, pool, list.total);
+}

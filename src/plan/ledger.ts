@@ -1,0 +1,183 @@
+import type { Diagnostic, Span } from "../base/diagnostics/diagnostic.js";
+import { impossible } from "../base/diagnostics/fault.js";
+import type { Question } from "../machine/step/outcome.js";
+import { overflow } from "../machine/replies/contract.js";
+import { counterOf, dollars, type ModelSet, type SizedModel } from "../machine/replies/models.js";
+import { TermsBook, type Terms } from "../machine/replies/terms.js";
+import { countO200k, digitSaving } from "../base/text/counter.js";
+import { Text } from "../base/text/text.js";
+import { tokensOf } from "../base/text/tokens.js";
+import type { Joiner } from "../machine/values/join.js";
+import { SEAM, tokenRange } from "../machine/values/size.js";
+import { isKnown, sumOf, type AnyText, type Interval } from "../machine/values/unknown.js";
+import type { Value } from "../machine/values/value.js";
+import { billAt, NOTHING, oneOf, ZERO, type Amounts, type Bill } from "./bill.js";
+import { unknownReply } from "./reply.js";
+
+/** A call's key in the cache, and its reply if that is there. */
+export type Recall = (terms: Terms, prompt: Text) => { readonly key: string; readonly value: Value | undefined };
+
+export interface Site {
+  readonly span: Span;
+  readonly models: Set<SizedModel>;
+  /** The longest first request. */
+  largestPrompt: number;
+  /** The call that has the least room, and the one that is furthest over its room. */
+  tightest: Terms;
+  overflow: { readonly excess: number; readonly diagnostic: Diagnostic } | undefined;
+}
+
+/** What a run that succeeds is sure to send. With a cache, calls that are alike go once. */
+export interface Unavoidable {
+  calls: number;
+  tokens: number;
+  cost: number;
+}
+
+/** o200k reads up to three digits as one token, where we count three. */
+const DIGITS_A_TOKEN = 3;
+
+/** Prices each question of a plan, and checks that it fits the window. */
+export class Ledger {
+  readonly sites = new Map<Span, Site>();
+  readonly unavoidable: Unavoidable = { calls: 0, tokens: 0, cost: 0 };
+  asked = 0;
+  /** Calls that the cache answered. */
+  recalled = 0;
+  private readonly book: TermsBook | undefined;
+  private readonly counted = new Set<string>();
+  private hasLostCount = false;
+
+  constructor(
+    models: ModelSet | undefined,
+    private readonly joiner: Joiner,
+    private readonly retries: number,
+    private readonly recall?: Recall,
+  ) {
+    this.book = models && new TermsBook(models);
+  }
+
+  /** `isSure` says that every run that succeeds asks this. A bad option is a `Fault`. */
+  answer(question: Question, isSure: boolean): { readonly reply: Value; readonly bill: Bill } {
+    const { asker, prompt } = question;
+    this.asked++;
+    const candidates = this.book?.termsOf(asker) ?? impossible("a question with no model");
+    const answers = candidates.map((terms) => {
+      const site = this.siteFor(question, terms);
+      const stored = this.storedFor(question, terms, isSure);
+      if (stored?.value !== undefined) {
+        this.recalled++;
+        return { reply: stored.value, bill: NOTHING };
+      }
+      const bill = this.billFor(site, terms, prompt);
+      // A prompt that holds a reply may turn out to be one that the cache has.
+      const isUncached = this.recall === undefined || terms.model.model.identity === undefined || stored !== undefined;
+      if (isSure && isUncached && candidates.length === 1) this.count(stored?.key, bill.total);
+      return { reply: unknownReply(terms), bill };
+    });
+    return {
+      reply: answers.map(({ reply }) => reply).reduce((a, b) => this.joiner.join(a, b)),
+      bill: oneOf(answers.map(({ bill }) => bill)),
+    };
+  }
+
+  private storedFor({ asker, prompt }: Question, terms: Terms, isSure: boolean): ReturnType<Recall> | undefined {
+    const isKnownCall = prompt.kind === "text" && asker.options.every(isKnown);
+    const isSample = terms.options.temperature > 0;
+    // A sample's key counts the like ones before it, so after one that a run may not take the keys are not known.
+    this.hasLostCount ||= isSample && !(isSure && isKnownCall);
+    return isKnownCall && !(isSample && this.hasLostCount) ? this.recall?.(terms, prompt) : undefined;
+  }
+
+  private count(key: string | undefined, { inputTokens, cost }: Amounts): void {
+    if (key !== undefined && this.counted.has(key)) return;
+    if (key !== undefined) this.counted.add(key);
+    this.unavoidable.calls++;
+    this.unavoidable.tokens += inputTokens.min;
+    this.unavoidable.cost += cost.min;
+  }
+
+  private siteFor({ span, prompt }: Question, terms: Terms): Site {
+    const { contract, model } = terms;
+    const site = this.sites.get(span) ?? {
+      span,
+      models: new Set(),
+      largestPrompt: 0,
+      tightest: terms,
+      overflow: undefined,
+    };
+    this.sites.set(span, site);
+    const tokens = tokenRange(prompt, model.counter).max;
+    const excess = tokens - contract.room;
+    site.models.add(model);
+    site.largestPrompt = Math.max(site.largestPrompt, tokens + contract.overhead);
+    if (contract.room < site.tightest.contract.room) site.tightest = terms;
+    if (excess > (site.overflow?.excess ?? 0)) {
+      const isKnownPrompt = prompt.kind === "text";
+      site.overflow = {
+        excess,
+        diagnostic: overflow(
+          tokens,
+          isKnownPrompt,
+          contract,
+          model.window,
+          span,
+          isKnownPrompt ? CUT_SMALLER : BOUND_REPLIES,
+        ),
+      };
+    }
+    return site;
+  }
+
+  private billFor(site: Site, terms: Terms, prompt: AnyText): Bill {
+    const { contract, model } = terms;
+    const { overhead, repair, firstCap, cap } = contract;
+    const price = model.price ?? { input: 0, output: 0 };
+    const requests = this.retries + 2;
+    const upTo = (max: number): Interval => ({ min: 0, max });
+    const amounts = (input: Interval, calls: number): Amounts => ({
+      calls: { min: calls, max: calls },
+      inputTokens: input,
+      outputTokens: upTo(calls * firstCap),
+      cost: { min: dollars(price, input.min, 0), max: dollars(price, input.max, calls * firstCap) },
+      worstRequests: upTo(calls * requests),
+      worstTokens: upTo(requests * (input.max + calls * (repair + cap))),
+      worstCost: upTo(requests * dollars(price, input.max + calls * repair, calls * cap)),
+    });
+    const tokens = tokenRange(prompt, model.counter);
+    const least = leastRead(prompt, tokens.min, model) + leastInstruction(terms);
+    const bill = billAt(site, amounts({ min: least, max: tokens.max + overhead }, 1));
+    const share = prompt.kind === "text?" ? prompt.share : undefined;
+    if (share === undefined) return bill;
+    const slope = { ...billAt(site, amounts(upTo(share.slope), 0)), rounds: ZERO };
+    return {
+      ...bill,
+      shared: { pool: share.pool, fixed: billAt(site, amounts(upTo(share.fixed + overhead), 1)), slope },
+    };
+  }
+}
+
+/** Our count errs on the high side, so the least that a model reads can be lower. */
+function leastRead(prompt: AnyText, tokens: number, { counter, model }: SizedModel): number {
+  if (counter !== counterOf(model)) return 0;
+  if (counter !== countO200k) return tokens;
+  if (prompt.kind === "text") return tokens - digitSaving(prompt.toString());
+  const held = sumOf(prompt.holds ?? [], (part) => tokensOf(part, counter) - digitSaving(part.toString()) - 2 * SEAM);
+  return Math.max(held, Math.floor(tokens / DIGITS_A_TOKEN));
+}
+
+const instructions = new WeakMap<Terms, number>();
+
+/** The words about the reply's shape are sure to be read too, unless a reply can change them. */
+function leastInstruction(terms: Terms): number {
+  const { contract, model, options } = terms;
+  if (options.unknownChoices !== undefined || options.isCountUnknown) return 0;
+  const least =
+    instructions.get(terms) ?? leastRead(Text.of(contract.instruction), model.counter(contract.instruction), model);
+  instructions.set(terms, least);
+  return Math.max(0, least - 2 * SEAM);
+}
+
+const CUT_SMALLER = "cut the text first, and leave room for the words around it: `chunks (K - 100) doc`";
+const BOUND_REPLIES =
+  "its length depends on replies: combine them with `merge` (any two must fit), lower their cap with `M {cap = …}` or `--max-reply`, or limit it with `take`, `truncate` or `if length … <= K`";

@@ -1,0 +1,56 @@
+import { warning, type Diagnostic } from "../base/diagnostics/diagnostic.js";
+import { grouped } from "../base/diagnostics/wording.js";
+import type { Model } from "../base/model.js";
+import type { Call } from "./call.js";
+import type { Response } from "./request.js";
+
+/** Tokenizers that are alike still differ by this much, and it is not worth a warning. */
+const TOLERANCE = 1.05;
+
+/** Checks what the plan assumed against what the models report. */
+export class Audit {
+  /** For each model that has read more tokens than we counted, the request where it did so by most. */
+  private readonly excesses = new Map<Model, { name: string; counted: number; reported: number }>();
+  private longReply: Diagnostic | undefined;
+
+  get warnings(): Diagnostic[] {
+    const miscounts = [...this.excesses.values()]
+      .filter(({ counted, reported }) => reported > counted * TOLERANCE)
+      .map(({ name, counted, reported }) =>
+        warning(
+          "model/token-count",
+          `${name} reported ${grouped(reported)} tokens for a prompt that lamrun counted as ${grouped(counted)}`,
+          {
+            notes: ["the plan's tokens and cost may be too low by as much; the bill uses the model's figures"],
+            hint: "if a prompt overflows, give a smaller --window",
+          },
+        ),
+      );
+    return this.longReply ? [...miscounts, this.longReply] : miscounts;
+  }
+
+  /** The most that the model may read in a call's next request, by all that it has reported so far. */
+  mostInput({ terms, inputTokens }: Call): number {
+    const excess = this.excesses.get(terms.model.model);
+    return excess ? Math.ceil((inputTokens * excess.reported) / excess.counted) : inputTokens;
+  }
+
+  check(call: Call, response: Response): void {
+    const { model, name, counter } = call.terms.model;
+    const reported = response.usage?.inputTokens ?? 0;
+    if (reported > this.mostInput(call) && call.inputTokens > 0)
+      this.excesses.set(model, { name, counted: call.inputTokens, reported });
+
+    const { cap } = call.terms.contract;
+    // A token is at least a byte, so most replies need no counting.
+    if (this.longReply || response.kind !== "reply" || response.cutOff || Buffer.byteLength(response.text) <= cap)
+      return;
+    const tokens = counter(response.text);
+    if (tokens <= cap) return;
+    this.longReply = warning(
+      "model/long-reply",
+      `a reply from ${name} has ${grouped(tokens)} tokens by lamrun's count, though its cap was ${grouped(cap)}`,
+      { notes: ["it was kept, but a prompt that holds it may be longer than the plan said"] },
+    );
+  }
+}

@@ -1,0 +1,155 @@
+import * as E from "fp-ts/lib/Either.js";
+import { error, type Code, type Diagnostic } from "../base/diagnostics/diagnostic.js";
+import { counted, grouped, shortened } from "../base/diagnostics/wording.js";
+import { repairNote } from "../machine/replies/contract.js";
+import type { Terms } from "../machine/replies/terms.js";
+import type { Text } from "../base/text/text.js";
+import type { Value } from "../machine/values/value.js";
+import { backoffMs } from "./backoff.js";
+import { valueOfReply } from "./recall.js";
+import type { NoReply, Reply, Response } from "./request.js";
+import { DEFAULT_RETRIES, type Retrying } from "./settings.js";
+
+export type Ending =
+  | { readonly kind: "answered"; readonly value: Value; readonly text: string }
+  /** `failed` is this call's alone, and a program may catch it. `stopped` ends the run. */
+  | { readonly kind: "failed" | "stopped"; readonly diagnostic: Diagnostic }
+  | { readonly kind: "dropped" };
+
+export interface Again {
+  readonly kind: "again";
+  readonly waitMs: number;
+  /** How long every request to this model must wait. */
+  readonly pauseMs: number;
+}
+
+const AT_ONCE: Again = { kind: "again", waitMs: 0, pauseMs: 0 };
+
+/** A longer `Retry-After` is a daily quota, and nobody should watch a silent terminal for that. */
+const LONGEST_PAUSE_MS = 15 * 60_000;
+
+/** A server that has never answered is more likely off than busy. */
+const RETRIES_UNREACHED = 3;
+
+/** The requests for one prompt: what to send next, and what each response means. It does no I/O. */
+export class Call {
+  sent = 0;
+  /** What was wrong with the reply that is being repaired. */
+  repairs: string | undefined;
+  private retried = 0;
+
+  constructor(
+    readonly id: number,
+    readonly terms: Terms,
+    readonly prompt: Text,
+    private readonly promptTokens: number,
+    private readonly retrying: Retrying,
+    /** Its key in the store. */
+    readonly key?: string,
+  ) {}
+
+  get cap(): number {
+    const { firstCap, cap } = this.terms.contract;
+    return this.repairs === undefined ? firstCap : cap;
+  }
+
+  /** Of the next request, by our count. */
+  get inputTokens(): number {
+    const { overhead, repair } = this.terms.contract;
+    return this.promptTokens + overhead + (this.repairs === undefined ? 0 : repair);
+  }
+
+  /** What no tokenizer can exceed, since a token is at least a byte. A model that counts for itself needs no margin. */
+  get inputCeiling(): number {
+    if (this.terms.model.model.countTokens !== undefined) return this.inputTokens;
+    return this.inputTokens - this.promptTokens + Buffer.byteLength(this.message);
+  }
+
+  get message(): string {
+    const note = this.repairs === undefined ? "" : repairNote(this.repairs, this.terms.model.counter);
+    return this.prompt.toString() + this.terms.contract.instruction + note;
+  }
+
+  after(response: Response, wasReached: boolean): Ending | Again {
+    switch (response.kind) {
+      case "reply":
+        return this.afterReply(response);
+      case "adapted":
+        return this.maySend ? AT_ONCE : this.ended("failed", "model/failed", response);
+      case "transient":
+      case "rate-limit":
+        return this.retry(response, this.retries) ?? this.ended("failed", "model/failed", response);
+      case "unreachable": {
+        const retries = wasReached ? this.retries : Math.min(this.retries, RETRIES_UNREACHED);
+        return this.retry(response, retries) ?? this.ended("stopped", "model/unreachable", response);
+      }
+      case "overflow":
+        return this.ended("stopped", "limit/window", response);
+      case "fatal":
+        return this.ended("stopped", "model/unusable", response);
+      default:
+        return this.ended("failed", "model/refused", response);
+    }
+  }
+
+  private get retries(): number {
+    return this.retrying.retries ?? DEFAULT_RETRIES;
+  }
+
+  /** The plan's worst case rests on this. */
+  private get maySend(): boolean {
+    return this.sent < this.retries + 2;
+  }
+
+  private afterReply({ text, cutOff }: Reply): Ending | Again {
+    const { contract } = this.terms;
+    const decoded = cutOff ? E.left("it was too long, and was cut off") : valueOfReply(text, contract);
+    if (E.isRight(decoded)) return { kind: "answered", value: decoded.right, text };
+    if (contract.layout !== undefined && this.repairs === undefined && this.maySend) {
+      this.repairs = decoded.left;
+      return AT_ONCE;
+    }
+    return { kind: "failed", diagnostic: cutOff ? cutOffAt(this.cap, text) : misfit(decoded.left, text) };
+  }
+
+  private retry(failure: NoReply, retries: number): Ending | Again | undefined {
+    const { kind, retryAfterMs } = failure;
+    if (retryAfterMs !== undefined && retryAfterMs > LONGEST_PAUSE_MS) {
+      const message = `${failure.message}, and it asks for a wait of ${counted(retryAfterMs / 60_000, "minute")}`;
+      return this.ended("stopped", "model/rate-limit", { kind, message, hint: "try again after that time" });
+    }
+    if (this.retried >= retries || !this.maySend) return undefined;
+    const backoff = backoffMs(this.retried++, this.retrying, kind === "transient");
+    const pauseMs = retryAfterMs ?? (kind === "unreachable" ? backoff : 0);
+    return { kind: "again", waitMs: Math.max(backoff, pauseMs), pauseMs };
+  }
+
+  private ended(kind: "failed" | "stopped", code: Code, { message, hint }: NoReply): Ending {
+    const notes = this.sent > 1 ? [`it was tried ${grouped(this.sent)} times`] : [];
+    return { kind, diagnostic: error(code, message, { hint, notes }) };
+  }
+}
+
+function cutOffAt(cap: number, text: string): Diagnostic {
+  const hint = "raise the cap with `--max-reply` or `M {cap = …}`";
+  const limit = `its cap of ${counted(cap, "token")}`;
+  return text === ""
+    ? error("model/cut-off", `the model spent ${limit} on reasoning, and gave no answer`, {
+        hint: `${hint}, or use a model that does not reason`,
+      })
+    : error("model/cut-off", `the reply was cut off at ${limit}`, {
+        notes: [`the reply began ${excerpt(text)}`],
+        hint: `${hint}, or ask for a shorter reply`,
+      });
+}
+
+function misfit(reason: string, text: string): Diagnostic {
+  return error("model/bad-reply", `the reply did not fit its type: ${reason}`, {
+    notes: [`the last reply was ${excerpt(text)}`],
+    hint: "say more plainly in the prompt what is wanted, use a stronger model, or catch the failure with `attempt`",
+  });
+}
+
+export function excerpt(text: string): string {
+  return JSON.stringify(shortened(text, 120));
+}

@@ -1,0 +1,62 @@
+import type { Diagnostic } from "../base/diagnostics/diagnostic.js";
+import { counted } from "../base/diagnostics/wording.js";
+import type { Asked, Task } from "../machine/step/scheduler.js";
+import { describeOrigin, originOf } from "../base/text/place.js";
+import type { Text } from "../base/text/text.js";
+import { excerpt } from "./call.js";
+
+/** Puts a diagnostic at its `M`, and names the piece or row that the prompt was about. */
+export function located(diagnostic: Diagnostic, { question }: Asked): Diagnostic {
+  const { span } = question;
+  const prompt = question.prompt as Text;
+  const origin = originOf(prompt);
+  if (origin !== undefined)
+    return { ...diagnostic, span, message: `${diagnostic.message} (${describeOrigin(origin)})` };
+  const notes = [`the prompt was ${excerpt(prompt.toString())}`, ...(diagnostic.notes ?? [])];
+  return { ...diagnostic, span, notes };
+}
+
+export function withNote(diagnostic: Diagnostic, note: string): Diagnostic {
+  return { ...diagnostic, notes: [...(diagnostic.notes ?? []), note] };
+}
+
+const HOPELESS_STREAK = 20;
+
+/** The failed calls that the program will not catch. After one, the run goes on only to fill the cache. */
+export class Failures {
+  private count = 0;
+  private streak = 0;
+  private readonly codes = new Set<string>();
+  private earliest: { readonly id: number; readonly diagnostic: Diagnostic } | undefined;
+
+  /** Set when so many have failed in a row that the rest would only add to the bill. */
+  get hopeless(): Diagnostic | undefined {
+    if (this.streak < HOPELESS_STREAK || this.earliest === undefined) return undefined;
+    return withNote(this.earliest.diagnostic, `the run gave up after ${HOPELESS_STREAK} calls in a row had failed`);
+  }
+
+  noteAnswer(): void {
+    this.streak = 0;
+  }
+
+  noteFailure(id: number, task: Task, diagnostic: Diagnostic, isShared: boolean): void {
+    if (willBeCaught(task)) return;
+    this.count++;
+    this.codes.add(diagnostic.code);
+    if (!isShared) this.streak++;
+    if (id < (this.earliest?.id ?? Infinity)) this.earliest = { id, diagnostic };
+  }
+
+  /** A run reports one error, so it says that there were more. */
+  explain(ending: Diagnostic): Diagnostic {
+    if (this.earliest === undefined) return ending;
+    if (this.codes.has(ending.code))
+      return this.count > 1 ? withNote(ending, `${counted(this.count - 1, "other call")} failed too`) : ending;
+    return withNote(ending, `${counted(this.count, "call")} had already failed: ${this.earliest.diagnostic.message}`);
+  }
+}
+
+function willBeCaught(task: Task): boolean {
+  for (let join = task.parent; join !== undefined; join = join.owner.parent) if (join.fork.recover) return true;
+  return false;
+}

@@ -1,0 +1,162 @@
+import * as E from "fp-ts/lib/Either.js";
+import { error, type Diagnostic } from "../base/diagnostics/diagnostic.js";
+import { caught, present } from "../base/diagnostics/fault.js";
+import { counted } from "../base/diagnostics/wording.js";
+import type { Asked, Result, Scheduler } from "../machine/step/scheduler.js";
+import { overflow } from "../machine/replies/contract.js";
+import type { ModelSet } from "../machine/replies/models.js";
+import { TermsBook, type Terms } from "../machine/replies/terms.js";
+import type { Text } from "../base/text/text.js";
+import { tokensOf } from "../base/text/tokens.js";
+import { toJson } from "../machine/values/json.js";
+import type { Budget } from "./budget.js";
+import { Call, type Ending } from "./call.js";
+import type { CallOutcome } from "./events.js";
+import { Failures, located } from "./failures.js";
+import { isStorable, recaller, type Recaller } from "./recall.js";
+import type { Reporter } from "./reporter.js";
+import type { RunSettings } from "./settings.js";
+
+interface Waiter extends Asked {
+  readonly id: number;
+}
+
+/** A call, and the questions that it will answer: its own, and then any that are identical. */
+interface Pending {
+  readonly call: Call;
+  readonly key: string | undefined;
+  readonly waiters: Waiter[];
+}
+
+export interface Surroundings {
+  readonly scheduler: Scheduler;
+  readonly budget: Budget;
+  readonly reporter: Reporter | undefined;
+  readonly send: (call: Call) => void;
+  readonly stop: (diagnostic: Diagnostic) => void;
+}
+
+/** Answers the machine's questions: from the store, from an identical call that is under way, or by a new call. */
+export class Questions {
+  readonly failures = new Failures();
+  waiting = 0;
+  /** How many of this run's replies the store holds. */
+  kept = 0;
+  private asked = 0;
+  private readonly book: TermsBook | undefined;
+  private readonly recall: Recaller | undefined;
+  private readonly byCall = new Map<Call, Pending>();
+  private readonly byKey = new Map<string, Pending>();
+
+  constructor(
+    models: ModelSet | undefined,
+    private readonly settings: RunSettings,
+    private readonly run: Surroundings,
+  ) {
+    this.book = models && new TermsBook(models);
+    this.recall = settings.store && recaller(settings.store);
+  }
+
+  ask(asked: Asked): void {
+    const { scheduler, reporter, stop } = this.run;
+    const { asker, span } = asked.question;
+    if (!scheduler.isWanted(asked)) return;
+    const terms = caught(() => present(present(this.book).termsOf(asker)[0]));
+    if (E.isLeft(terms)) return scheduler.answer(asked, E.left({ ...terms.left, span }));
+    const { plannedCalls = Infinity } = this.settings;
+    if (this.asked >= plannedCalls) return stop({ ...beyondPlan(plannedCalls), span });
+
+    const waiter = { ...asked, id: ++this.asked };
+    const prompt = asked.question.prompt as Text;
+    reporter?.tellCall(waiter.id, asked, terms.right, prompt);
+    const { key, value } = this.recall?.(terms.right, prompt) ?? {};
+    const twin = key === undefined ? undefined : this.byKey.get(key);
+    if (twin !== undefined) {
+      twin.waiters.push(waiter);
+      this.waiting++;
+    } else if (value !== undefined) {
+      this.kept++;
+      this.answer(waiter, E.right(value), true);
+    } else this.begin(waiter, terms.right, prompt, key);
+  }
+
+  isWanted(call: Call): boolean {
+    return present(this.byCall.get(call)).waiters.some((waiter) => this.run.scheduler.isWanted(waiter));
+  }
+
+  end(call: Call, ending: Ending): void {
+    const { key, waiters } = present(this.byCall.get(call));
+    const first = present(waiters[0]);
+    this.byCall.delete(call);
+    if (key !== undefined) this.byKey.delete(key);
+    this.waiting -= waiters.length;
+
+    if (ending.kind === "answered") {
+      const stored = key !== undefined && isStorable(call.terms) && this.settings.store?.put(key, ending.text);
+      if (stored && E.isLeft(stored)) this.run.stop(stored.left);
+      else if (stored) this.kept += waiters.length;
+      this.failures.noteAnswer();
+    }
+    if (ending.kind === "stopped") {
+      const { diagnostic } = ending;
+      this.run.stop(diagnostic.code === "limit/window" ? located(diagnostic, first) : diagnostic);
+    }
+    // The scheduler takes up the last answer first, and the program should go on in its own order.
+    for (const waiter of waiters.toReversed()) {
+      if (ending.kind === "answered") this.answer(waiter, E.right(ending.value), waiter !== first);
+      else if (ending.kind === "failed") this.fail(waiter, located(ending.diagnostic, waiter), waiter !== first);
+      else this.tellDone(waiter, ending.kind === "stopped" && call.sent > 0 ? failed(ending.diagnostic) : DROPPED);
+    }
+  }
+
+  dropAll(): void {
+    for (const call of this.byCall.keys()) this.end(call, { kind: "dropped" });
+  }
+
+  private begin(waiter: Waiter, terms: Terms, prompt: Text, key: string | undefined): void {
+    const { contract, model } = terms;
+    const tokens = tokensOf(prompt, model.counter);
+    if (tokens > contract.room) {
+      const hint = "cut the text smaller before it goes into the prompt, as with `chunks`";
+      const diagnostic = located(overflow(tokens, true, contract, model.window, waiter.question.span, hint), waiter);
+      return this.answer(waiter, E.left(diagnostic), false);
+    }
+    const call = new Call(waiter.id, terms, prompt, tokens, this.settings, isStorable(terms) ? key : undefined);
+    const pending = { call, key, waiters: [waiter] };
+    this.byCall.set(call, pending);
+    if (key !== undefined) this.byKey.set(key, pending);
+    this.waiting++;
+    this.run.send(call);
+  }
+
+  private fail(waiter: Waiter, diagnostic: Diagnostic, isShared: boolean): void {
+    this.failures.noteFailure(waiter.id, waiter.task, diagnostic, isShared);
+    this.answer(waiter, E.left(diagnostic), isShared);
+  }
+
+  private answer(waiter: Waiter, result: Result, isFree: boolean): void {
+    if (isFree) this.run.budget.countCached();
+    if (this.run.reporter !== undefined) {
+      const outcome = isFree ? "cached" : "answered";
+      this.tellDone(waiter, E.isLeft(result) ? failed(result.left) : { outcome, value: toJson(result.right) });
+    }
+    this.run.scheduler.answer(waiter, result);
+  }
+
+  private tellDone({ id }: Waiter, outcome: CallOutcome): void {
+    this.run.reporter?.tell({ type: "done", call: id, ...outcome, usage: this.run.budget.usage });
+  }
+}
+
+const DROPPED: CallOutcome = { outcome: "dropped" };
+
+function failed({ code, message }: Diagnostic): CallOutcome {
+  return { outcome: "failed", code, message };
+}
+
+function beyondPlan(planned: number): Diagnostic {
+  return error("limit/plan", `the run needs more than the ${counted(planned, "call")} that its plan allowed`, {
+    notes: ["an assumption of the plan was broken: most likely, a reply was longer than its cap by lamrun's count"],
+    hint: "run the same command again, so that the plan starts from the replies in the cache",
+  });
+}

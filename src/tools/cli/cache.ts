@@ -1,0 +1,19 @@
+import { orThrow } from "../../session/errors.js";
+import { counted } from "../../base/diagnostics/wording.js";
+import { openStore } from "../../run/store.js";
+import type { RunFlags } from "./flags.js";
+import { cacheFolder } from "./run-options.js";
+import { print, printJson } from "./terminal.js";
+
+export async function cache(action: "show" | "clear", flags: Pick<RunFlags, "cacheDir" | "json">): Promise<number> {
+  const store = orThrow(await openStore(cacheFolder(flags))());
+  try {
+    if (action === "clear") orThrow(store.clear());
+    const { replies, bytes } = orThrow(store.size());
+    if (flags.json) await printJson({ ok: true, path: store.place, replies, bytes, diagnostics: [] });
+    else await print(`${store.place}\n${counted(replies, "reply", "replies")}, ${(bytes / 1e6).toFixed(1)} MB\n`);
+    return 0;
+  } finally {
+    store.close();
+  }
+}

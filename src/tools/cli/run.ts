@@ -1,0 +1,45 @@
+import { compilePath } from "../../session/check.js";
+import { orThrow } from "../../session/errors.js";
+import { accepted } from "../../session/program.js";
+import type { Hooks } from "../../session/session.js";
+import { entryOf, type Entry } from "../../machine/program/entry.js";
+import { inert } from "../../base/diagnostics/render.js";
+import { tableColumns, writeTable } from "../../files/write/table.js";
+import { toJson } from "../../machine/values/json.js";
+import type { RunFlags } from "./flags.js";
+import { inSession, type Work } from "./in-session.js";
+import { showPlan } from "./show-plan.js";
+import { showResult } from "./show-result.js";
+
+const entryAt = (path: string): Entry => orThrow(entryOf(accepted(compilePath(path))));
+
+export function run(path: string, flags: RunFlags, hooks?: Pick<Hooks, "trace">): Promise<number> {
+  const { format } = flags;
+  const work: Work = async (session) => {
+    const entry = entryAt(path);
+    // A result that cannot be written must be found before it is paid for.
+    if (format) orThrow(tableColumns(entry.result, format));
+    const value = await session.run(await session.prepare(entry));
+    return {
+      json: () => ({ value: toJson(value) }),
+      text: async () => (format ? orThrow(await writeTable(value, entry.result, format)) : showResult(toJson(value))),
+    };
+  };
+  return inSession("run", flags, work, { title: path, ...hooks });
+}
+
+export function plan(path: string, flags: RunFlags): Promise<number> {
+  const work: Work = async (session) => {
+    const planned = await session.plan(await session.prepare(entryAt(path)));
+    return { json: () => planned, text: () => showPlan(planned, flags.batch) };
+  };
+  return inSession("plan", flags, work, { title: path });
+}
+
+export async function trace(path: string, flags: RunFlags): Promise<number> {
+  const { tracer } = await import("../../machine/trace/tracer.js");
+  // With --json, stdout holds the one object and nothing else.
+  const stream = flags.json ? process.stderr : process.stdout;
+  const write = (line: string): void => void stream.write(`${inert(line)}\n`);
+  return run(path, flags, { trace: (job) => tracer({ job, write, width: stream.columns || undefined }) });
+}

@@ -1,0 +1,65 @@
+import * as E from "fp-ts/lib/Either.js";
+import { design } from "../../ask/design.js";
+import { answerOf } from "../../ask/ask.js";
+import { foundAt, resultOf, type Compilation } from "../../session/check.js";
+import { asLamrunError, LamrunError, orThrow, problemOf } from "../../session/errors.js";
+import type { ProgressEvent } from "../../session/progress.js";
+import { accepted } from "../../session/program.js";
+import { withSession, type Session } from "../../session/session.js";
+import { importedPath } from "../../files/source-files.js";
+import { compile } from "../../language/compile/compile.js";
+import { entryOf } from "../../machine/program/entry.js";
+import { error } from "../../base/diagnostics/diagnostic.js";
+import { toJson } from "../../machine/values/json.js";
+import { Confinement } from "./confinement.js";
+import type { Bulletin, Order, ProgramSource, Request, Verdict } from "./messages.js";
+
+/** Does one tool call. A failure is a verdict too. */
+export async function perform(order: Order, signal: AbortSignal, tell: (bulletin: Bulletin) => void): Promise<Verdict> {
+  const { request, options } = order;
+  const confinement = new Confinement(order.folders);
+  let done = 0;
+  const onEvent = (event: ProgressEvent): void => {
+    if (event.type === "plan" && request.tool !== "plan") tell({ type: "plan", plan: event.plan });
+    if (event.type === "done") tell({ type: "progress", done: ++done });
+  };
+  try {
+    if (request.tool === "check") return { ...resultOf(compiled(request.program, confinement)) };
+    const purpose = request.tool === "plan" ? "plan" : "run";
+    return await withSession(purpose, { ...options, signal, onEvent }, confinement, async (session) => ({
+      ok: true,
+      ...(await resultFor(request, session, confinement)),
+      diagnostics: session.warnings.map(problemOf),
+      usage: session.usage,
+    }));
+  } catch (thrown) {
+    const { diagnostics, usage } = asLamrunError(thrown);
+    // After a bug of ours, what was spent is not known.
+    return { ok: false, diagnostics, ...(thrown instanceof LamrunError && { usage }) };
+  }
+}
+
+async function resultFor(request: Request, session: Session, confinement: Confinement): Promise<object> {
+  if (request.tool === "ask") {
+    const { work, task, understood } = await design(session, request.question, request.settings);
+    return { value: (await answerOf(session, work)).value, task, understood };
+  }
+  const entry = orThrow(entryOf(accepted(compiled(request.program, confinement))));
+  if (entry.isPartial) {
+    const details = { span: entry.main.span, hint: "take `partial` away, and mend what `check` then reports" };
+    session.report([error("termination/partial", "this server runs only programs that are proved to end", details)]);
+  }
+  const work = await session.prepare(entry);
+  return request.tool === "plan" ? session.plan(work) : { value: toJson(await session.run(work)) };
+}
+
+function compiled({ source, path }: ProgramSource, confinement: Confinement): Compilation {
+  if ((source === undefined) === (path === undefined))
+    return E.left({
+      diagnostics: [error("input/option", "give the program as `source` or as `path`, one of the two")],
+    });
+  const found = path === undefined ? E.right(foundAt("program.lam", source ?? "")) : confinement.readProgram(path);
+  if (E.isLeft(found))
+    return E.left({ diagnostics: [error("input/unreadable", `cannot read ${path}: ${found.left}`)] });
+  return compile(found.right, (imported, importer) => confinement.readProgram(importedPath(imported, importer.path)));
+}

@@ -1,0 +1,136 @@
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
+import type { CallToolResult, ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
+import { packageFile } from "../../files/package-files.js";
+import { TASKS } from "../../ask/tasks.js";
+import type { Request } from "./messages.js";
+import { Supervisor, type Choices, type Grant } from "./supervisor.js";
+
+const PROGRAM = {
+  source: z.string().optional().describe("The text of a .lam program."),
+  path: z.string().optional().describe("A .lam file, in place of `source`."),
+};
+
+const INPUT = {
+  files: z.array(z.string()).optional().describe("The input: files, folders and globs."),
+  input: z.string().optional().describe("The input as text, in place of `files`."),
+  encoding: z.string().optional().describe("Of files that are not UTF-8."),
+  inputFormat: z.string().optional().describe("Such as csv. It overrides each file's extension."),
+  maxCalls: z.int().min(0).optional().describe("A limit for this call, below the server's."),
+  maxTokens: z.int().min(0).optional().describe("A limit for this call, below the server's."),
+  maxCost: z.number().min(0).optional().describe("A limit in dollars for this call, below the server's."),
+};
+
+const ARGS = { args: z.record(z.string(), z.unknown()).optional().describe("The value of each `param`.") };
+
+const REFERENCES = {
+  language: "The .lam language: syntax, types, M and its options",
+  library: "Every function of the .lam library, with its type and an example",
+};
+
+/** A client's timeout starts again at each notification, so one is sent even while nothing finishes. */
+const HEARTBEAT_MS = 10_000;
+const LEAST_GAP_MS = 100;
+
+type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
+
+export function mcpServer(grant: Grant): McpServer {
+  const { version } = JSON.parse(packageFile("package.json")) as { version: string };
+  const server = new McpServer({ name: "lamrun", version }, { instructions: instructionsFor(grant) });
+  const supervisor = new Supervisor(grant);
+
+  async function call(request: Request, choices: Choices, extra: Extra): Promise<CallToolResult> {
+    const progress = progressFor(extra);
+    const heartbeat = setInterval(progress.beat, HEARTBEAT_MS);
+    const verdict = await supervisor
+      .call(request, choices, { signal: extra.signal, onProgress: progress.update })
+      .finally(() => clearInterval(heartbeat));
+    return {
+      content: [{ type: "text", text: JSON.stringify(verdict) }],
+      structuredContent: verdict,
+      isError: !verdict.ok,
+    };
+  }
+
+  server.registerTool(
+    "check",
+    {
+      description: "Infers a program's types and proves that it ends. It reads no input and spends nothing.",
+      inputSchema: z.strictObject(PROGRAM),
+      annotations: { readOnlyHint: true },
+    },
+    (program, extra) => call({ tool: "check", program }, {}, extra),
+  );
+  for (const [tool, description] of [
+    [
+      "plan",
+      "Bounds the calls, tokens and cost of a program on an input, and proves that each prompt fits. It spends nothing.",
+    ],
+    ["run", "Checks, plans and runs a program on an input, and gives its value. It spends from the budget."],
+  ] as const) {
+    server.registerTool(
+      tool,
+      {
+        description,
+        inputSchema: z.strictObject({ ...PROGRAM, ...INPUT, ...ARGS }),
+        annotations: { readOnlyHint: tool === "plan", destructiveHint: false },
+      },
+      ({ source, path, ...choices }, extra) => call({ tool, program: { source, path } }, choices, extra),
+    );
+  }
+  server.registerTool(
+    "ask",
+    {
+      description:
+        "Answers a question about an input of any length, with checked quotations. It spends from the budget.",
+      inputSchema: z.strictObject({
+        question: z.string(),
+        task: z.enum(TASKS).optional().describe("Without it, the model picks one."),
+        labels: z.array(z.string()).min(1).optional().describe("For classify, aggregate and pairwise."),
+        ...INPUT,
+      }),
+      annotations: { destructiveHint: false },
+    },
+    ({ question, task, labels, ...choices }, extra) =>
+      call({ tool: "ask", question, settings: { task, labels } }, choices, extra),
+  );
+  for (const [name, description] of Object.entries(REFERENCES)) {
+    const mimeType = "text/markdown";
+    server.registerResource(name, `lamrun://${name}`, { description, mimeType }, ({ href }) => ({
+      contents: [{ uri: href, mimeType, text: packageFile(`docs/${name}.md`) }],
+    }));
+  }
+  return server;
+}
+
+function instructionsFor({ folders, options: { maxCalls, maxTokens, maxCost } }: Grant): string {
+  return [
+    "lamrun runs a language model over input far longer than its window.",
+    "Use `ask` for a question. For more control read lamrun://language and lamrun://library, write a program, then `check`, `plan` and `run` it.",
+    folders.length === 0
+      ? "No file may be read, so give the input as text."
+      : `These folders may be read, and a relative path starts at the first: ${JSON.stringify(folders)}.`,
+    `All calls share one budget, which cannot be raised: ${JSON.stringify({ maxCalls, maxTokens, maxCost })}.`,
+  ].join("\n");
+}
+
+function progressFor({ _meta, sendNotification }: Extra): {
+  readonly update: (done: number, total: number | undefined) => void;
+  readonly beat: () => void;
+} {
+  const progressToken = _meta?.progressToken;
+  let [done, total, beats, sentAt]: [number, number | undefined, number, number] = [0, undefined, 0, -Infinity];
+  const beat = (): void => {
+    if (progressToken === undefined) return;
+    sentAt = performance.now();
+    // The protocol wants a figure that always rises, so a beat adds a fraction that never comes to 1.
+    const params = { progressToken, progress: done + beats / ++beats, total, message: `${done} calls done` };
+    sendNotification({ method: "notifications/progress", params }).catch(() => undefined);
+  };
+  const update = (nowDone: number, nowTotal: number | undefined): void => {
+    [done, total, beats] = [nowDone, nowTotal, 0];
+    if (performance.now() - sentAt >= LEAST_GAP_MS) beat();
+  };
+  return { update, beat };
+}
