@@ -2,11 +2,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { ebnf } from "../grammar/ebnf.js";
-import { standardLibrary } from "../src/language/compile/library.js";
 import type { TypeName } from "../src/language/types/scope.js";
 import { typePrinter } from "../src/language/types/show.js";
 import type { Global } from "../src/language/types/term.js";
 import { variablesOf } from "../src/language/types/type.js";
+import { standardLibrary } from "../src/session/standard-library.js";
 
 const INTRODUCTION = `<!-- Written by scripts/generate-docs.ts. Change the doc lines in stdlib/ or src/machine/primitives/, then run it. -->
 

@@ -6,7 +6,15 @@ export { LamrunError, type Problem } from "./session/errors.js";
 export { LambdaRLM, type LambdaRLMOptions } from "./ask/lambda-rlm.js";
 export type { ModelOptions, RunOptions } from "./session/options.js";
 export type { Plan, Range } from "./session/plan.js";
-export { check, compile, compileFile, lam, type CompileOptions, type Program, type RunResult } from "./session/program.js";
+export {
+  check,
+  compile,
+  compileFile,
+  lam,
+  type CompileOptions,
+  type Program,
+  type RunResult,
+} from "./session/program.js";
 export type { ProgressEvent } from "./session/progress.js";
 export { ModelError, type Json, type Model, type ModelReply, type ModelRequest } from "./base/model.js";
 export type { Usage } from "./run/events.js";

@@ -8,7 +8,7 @@ import { faultsInAsk, runOptionsOf, type Ablations, type AskOptions } from "./op
 import { needsNoPick } from "./route.js";
 import { LamrunError, problemOf, type Problem } from "../session/errors.js";
 import type { Plan } from "../session/plan.js";
-import { withSession, type Session, type Work } from "../session/session.js";
+import { withSession, type Session, type Invocation } from "../session/session.js";
 
 /** Words that are said to stand in the input. When code has found them there, `verified` is true and they have a place. */
 export interface Citation {
@@ -60,7 +60,7 @@ export function askWith(
   return designed("run", question, options, ablations, answerOf);
 }
 
-export async function answerOf(session: Session, work: Work): Promise<Answer> {
+export async function answerOf(session: Session, work: Invocation): Promise<Answer> {
   const value = toJson(await session.run(work));
   const { answer, evidence } = value as unknown as Answer;
   const unverified = evidence.filter(({ verified }) => !verified).length;
@@ -78,7 +78,7 @@ async function designed<Result>(
   question: string | undefined,
   options: AskOptions = {},
   ablations: Ablations,
-  finish: (session: Session, work: Work) => Promise<Result>,
+  finish: (session: Session, work: Invocation) => Promise<Result>,
 ): Promise<Result & Design & Spent> {
   const faults = faultsInAsk(options);
   if (typeof (question ?? "") !== "string") faults.push(error("input/option", "the question must be a string"));

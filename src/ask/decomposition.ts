@@ -43,7 +43,7 @@ export interface Estimate {
   };
 }
 
-export interface Shape {
+export interface Decomposition {
   /** The most tokens in a piece. */
   readonly size: number;
   readonly estimate: Estimate;
@@ -54,9 +54,9 @@ const SMALLEST_PIECE = 256;
 const STEP = 0.98;
 
 /** The cheapest shape that meets the target, or else the most accurate. */
-export function chooseShape(workload: Workload, aims: Aims): E.Either<Diagnostic, Shape> {
+export function chooseShape(workload: Workload, aims: Aims): E.Either<Diagnostic, Decomposition> {
   const { tokens, largest, leastLeaves = 1 } = workload;
-  const shapeAt = (size: number): Shape => {
+  const shapeAt = (size: number): Decomposition => {
     const least = Math.max(leastLeaves, Math.ceil(tokens / size), 1);
     const leaves = aims.ways === undefined ? least : aims.ways ** levels(least, aims.ways);
     const isUneven = aims.ways === undefined && leaves > 1;
@@ -73,7 +73,7 @@ export function chooseShape(workload: Workload, aims: Aims): E.Either<Diagnostic
   const allowed = shapes.filter(({ estimate }) => estimate.depth <= (aims.maxDepth ?? Infinity));
   if (allowed.length === 0) return E.left(tooDeep(fewest.estimate, workload, aims));
   const accurate = allowed.filter(({ estimate }) => meetsTarget(estimate));
-  const demerit = ({ estimate }: Shape): number =>
+  const demerit = ({ estimate }: Decomposition): number =>
     accurate.length > 0 ? costOf(estimate, workload) : -estimate.accuracy.onePath;
   return E.right(present((accurate.length > 0 ? accurate : allowed).toSorted((a, b) => demerit(a) - demerit(b))[0]));
 }

@@ -16,7 +16,7 @@ import { understand, type Understood } from "./route.js";
 import { compiledAs, Template, type Args } from "./template.js";
 import { LamrunError, orThrow } from "../session/errors.js";
 import { hasInput } from "../session/given-input.js";
-import type { Session, Work } from "../session/session.js";
+import type { Session, Invocation } from "../session/session.js";
 
 /** The program that answers one question about one input. */
 export interface Design {
@@ -60,7 +60,7 @@ export async function design(
   session: Session,
   question: string | undefined,
   given: Designing,
-): Promise<Design & { readonly work: Work }> {
+): Promise<Design & { readonly work: Invocation }> {
   if (question?.trim() === "") throw new LamrunError([error("input/no-question", "the question is empty")]);
   if (!hasInput(session.options)) {
     const hint = "give `--input PATH`, or `--input -` for standard input";
@@ -141,7 +141,7 @@ async function sizingOf(
 }
 
 /** The tokens of a call that has no piece in it. They are endless when even that does not fit. */
-async function framingOf(session: Session, work: Work): Promise<number> {
+async function framingOf(session: Session, work: Invocation): Promise<number> {
   const bounds = await session.bound(work);
   if (E.isLeft(bounds) && bounds.left.every(({ code }) => code === "limit/window")) return Infinity;
   return mostOf(orThrow(bounds).sites, (site) => site.largestPrompt + site.tightest.contract.repair) + SLACK;

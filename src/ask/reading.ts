@@ -8,7 +8,7 @@ import type { Task } from "./tasks.js";
 
 // The JSON forms of the types in programs/tasks/pick.lam and parts/query.lam.
 export type Condition = { readonly field: string; readonly test: string; readonly values: readonly string[] };
-export type Rule = {
+export type PairRule = {
   readonly where: readonly Condition[];
   readonly need: { readonly All?: Condition; readonly [limit: string]: Json | undefined };
 };
@@ -26,8 +26,8 @@ export interface Picked {
   readonly eachItem?: boolean;
   readonly query?: Query;
   readonly pairBy?: string;
-  readonly one?: readonly Rule[];
-  readonly other?: readonly Rule[] | null;
+  readonly one?: readonly PairRule[];
+  readonly other?: readonly PairRule[] | null;
 }
 
 /** From the JSON of a `Job`. */
@@ -78,7 +78,7 @@ class Checker {
 
   reading(): Reading {
     const { query, pairBy = "text", one, other } = this.picked;
-    const rules = (all: readonly Rule[]): Json => all.map((rule) => this.rule(rule));
+    const rules = (all: readonly PairRule[]): Json => all.map((rule) => this.rule(rule));
     const params: Reading["params"] = query
       ? { query: this.query(query) }
       : one
@@ -118,7 +118,7 @@ class Checker {
     };
   }
 
-  private rule({ where, need }: Rule): Json {
+  private rule({ where, need }: PairRule): Json {
     return {
       where: where.map((one) => this.condition(one)),
       need: need.All ? { All: this.condition(need.All) } : (need as Json),

@@ -3,7 +3,7 @@ import { error, warning } from "../base/diagnostics/diagnostic.js";
 import { grouped } from "../base/diagnostics/wording.js";
 import type { Json } from "../base/model.js";
 import { checkReading, pickedFrom, type Picked, type Reading } from "./reading.js";
-import { describeInput, glance, legendOf, meaningfulFields, proseFields, survey } from "./survey.js";
+import { describeInput, preview, legendOf, meaningfulFields, proseFields, survey } from "./survey.js";
 import { labelsItems, type Task } from "./tasks.js";
 import { detailsByWording, patternsByWording, requestByWording, taskByWording } from "./wording.js";
 import { firstChunk } from "../base/text/cut.js";
@@ -13,7 +13,7 @@ import { toJson } from "../machine/values/json.js";
 import type { AskSettings } from "./options.js";
 import { Template, type Args } from "./template.js";
 import { LamrunError, orThrow } from "../session/errors.js";
-import type { Session, Work } from "../session/session.js";
+import type { Session, Invocation } from "../session/session.js";
 
 /** A task, with the `param`s that come from the question. */
 export interface Understood {
@@ -50,7 +50,7 @@ export async function understand(
   const question = found ?? SUMMARISE;
   const task = found === undefined ? "summarise" : settings.task;
   const pick = picker(session, doc, question);
-  const seen = settings.smallModel ? glance(doc) : undefined;
+  const seen = settings.smallModel ? preview(doc) : undefined;
   const isKnown = task !== undefined && needsNoPick({ ...settings, task }, question);
   const first: Picked = isKnown ? { task } : seen ? { task: task ?? taskByWording(question, seen) } : await pick(task);
   if (!labelsItems(first.task)) {
@@ -86,7 +86,7 @@ export async function understand(
   if (seen && labels.length > 0) session.report([WEAK_LABELS]);
   const prose = seen ? proseFields(surveyed.fields) : [];
   const shown = prose.length > 0 ? prose : meaningfulFields(surveyed.fields);
-  const legend = unit === "records" ? await fittingLegend(session, legendOf(seen ?? glance(doc), labels)) : "";
+  const legend = unit === "records" ? await fittingLegend(session, legendOf(seen ?? preview(doc), labels)) : "";
   const unitName = unit.replace(/^./, (letter) => letter.toUpperCase());
   const args = { question, labels, ...(legend && { legend }), ...params, unit: unitName, shown };
   return { task: first.task, question, args, labels };
@@ -120,7 +120,7 @@ function picker(session: Session, doc: Text, question: string): (task?: Task, co
       aboutSize: Math.ceil(Math.min(LONGEST_DESCRIPTION, usual.window / 5)),
       replyCap: Math.ceil(Math.min(LONGEST_READING, usual.window / 8)) + (usual.thinks ? usual.cap : 0),
     };
-    const fitting = async (name: string, known?: Task): Promise<Work | undefined> => {
+    const fitting = async (name: string, known?: Task): Promise<Invocation | undefined> => {
       const work = (template ??= new Template("pick.lam")).work(name, { ...args, task: known ?? null });
       return E.isRight(await session.bound(work)) ? work : undefined;
     };
@@ -162,6 +162,6 @@ async function requestIn(session: Session, doc: Text, { smallModel }: AskSetting
   );
 }
 
-async function valueOf(session: Session, work: Work): Promise<Json> {
+async function valueOf(session: Session, work: Invocation): Promise<Json> {
   return toJson(await session.run(work));
 }

@@ -1,5 +1,5 @@
 import type { Json } from "../base/model.js";
-import type { Shape, Workload } from "./decomposition.js";
+import type { Decomposition, Workload } from "./decomposition.js";
 import type { Task } from "./tasks.js";
 
 /** What one call can hold, in tokens. */
@@ -21,7 +21,7 @@ export interface Capacity {
 /** How a task shares a call between its piece and its reply, and the `param`s that tell its program so, if it has them. */
 export interface Sizing {
   readonly workload: Workload;
-  readonly params: (shape: Shape) => Record<string, Json>;
+  readonly params: (shape: Decomposition) => Record<string, Json>;
 }
 
 /** Most servers allow a reply this long. */

@@ -33,14 +33,14 @@ function sampleOf(doc: Text): readonly Entry[] {
 }
 
 /** What code can tell of an input at a glance. */
-export interface Glance {
+export interface Preview {
   readonly hasFields: boolean;
   readonly paths: readonly string[];
   /** The prose before its first record. */
   readonly preamble: string;
 }
 
-export function glance(doc: Text): Glance {
+export function preview(doc: Text): Preview {
   const sample = sampleOf(doc);
   const before = sample.slice(0, Math.max(0, sample.findIndex(hasFields)));
   const paths = filesIn(doc).map((file) => originOf(file)?.path ?? "");
@@ -52,7 +52,7 @@ export function glance(doc: Text): Glance {
 }
 
 /** The lines above the first record that name a label. They may say what it means, which the label alone does not. */
-export function legendOf({ preamble }: Glance, labels: readonly string[]): string {
+export function legendOf({ preamble }: Preview, labels: readonly string[]): string {
   const namesOne = (line: string): boolean => labels.some((label) => label !== "other" && mentions(line, label) >= 0);
   return preamble.split("\n").filter(namesOne).join("\n");
 }

@@ -1,4 +1,3 @@
-import type { Compiled } from "../language/compile/compile.js";
 import { compile } from "../language/compile/compile.js";
 import { entryOf } from "../machine/program/entry.js";
 import { bindParams } from "../machine/program/params.js";
@@ -11,26 +10,28 @@ import type { Value } from "../machine/values/value.js";
 import { foundAt } from "../session/check.js";
 import { orThrow } from "../session/errors.js";
 import { accepted } from "../session/program.js";
-import type { Session, Work } from "../session/session.js";
+import type { Session, Invocation } from "../session/session.js";
 import { readImport } from "../files/source-files.js";
+import { standardLibrary } from "../session/standard-library.js";
+import type { Executable } from "../machine/program/entry.js";
 
 export type Args = Readonly<Record<string, Json>>;
 
-export function compiledAs(path: string, source: string): Compiled {
-  return accepted(compile(foundAt(path, source), readImport));
+export function compiledAs(path: string, source: string): Executable {
+  return accepted(compile(foundAt(path, source), readImport, standardLibrary()));
 }
 
 /** A program of `programs/tasks`, before its parameters have values. `probes` are more definitions, for measuring it. */
 export class Template {
   private readonly source: string;
-  private readonly compiled: Compiled;
+  private readonly compiled: Executable;
 
   constructor(path: string, probes = "", isSmall = false) {
     this.source = standalone(path, isSmall);
     this.compiled = compiledAs(path, `${this.source}\n${probes}`);
   }
 
-  work(name: string, args: Args, input?: Text): Work {
+  work(name: string, args: Args, input?: Text): Invocation {
     const entry = orThrow(entryOf(this.compiled, name));
     // The prompts for a small model have parameters that the usual ones lack, and the reverse.
     const declared = this.compiled.own.filter(({ kind }) => kind === "param").map((param) => param.name);

@@ -3,7 +3,7 @@ import type { Condition } from "./reading.js";
 import type { Fields } from "./survey.js";
 
 /** What a question's words may refer to. */
-export interface Scene {
+export interface Vocabulary {
   readonly fields: Fields;
   readonly labels: readonly string[];
   /** Text in which the input may say what its items are called. */
@@ -63,7 +63,7 @@ const TIMES: readonly (readonly [pattern: RegExp, ...tests: string[]])[] = [
 const SHORTEST_VALUE = 3;
 
 /** The labels, values and dates that a text names, and the text without them. */
-export function conditionsIn(text: string, { fields, labels }: Scene): { where: Condition[]; rest: string } {
+export function conditionsIn(text: string, { fields, labels }: Vocabulary): { where: Condition[]; rest: string } {
   let rest = text;
   const timed = new Map<string, Condition>();
   const [dated] = [...fields].find(([, values]) => parseDate([...values].find(Boolean) ?? "")) ?? [];
@@ -117,7 +117,7 @@ const NEUTRAL = new Set(
 );
 
 /** A word that no rule has read may change the answer, so a question that has one is not guessed at. */
-export function isAllRead(rest: string, { fields, names }: Scene): boolean {
+export function isAllRead(rest: string, { fields, names }: Vocabulary): boolean {
   const known: readonly string[] = names.toLowerCase().match(WORD) ?? [];
   const namesItems = (word: string): boolean => known.includes(word.replace(/s?$/, "s"));
   const fieldWords = [...fields.keys()].flatMap((name) => name.toLowerCase().match(WORD) ?? []);

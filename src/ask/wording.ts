@@ -1,8 +1,8 @@
 import { parseDate } from "../machine/values/date.js";
-import type { Picked, Query, Rule } from "./reading.js";
-import type { Fields, Glance } from "./survey.js";
+import type { Picked, Query, PairRule } from "./reading.js";
+import type { Fields, Preview } from "./survey.js";
 import type { Task } from "./tasks.js";
-import { conditionsIn, fieldAfter, isAllRead, labelsIn, mentions, type Scene } from "./wording-parts.js";
+import { conditionsIn, fieldAfter, isAllRead, labelsIn, mentions, type Vocabulary } from "./wording-parts.js";
 
 // A very small model takes the first entry of any menu. For such a model, these rules read plain English instead.
 
@@ -28,7 +28,7 @@ const COUNTS_ITEMS = /\bhow many (of the(se)?|lines|paragraphs|files|items|\w+ (
 
 const SOURCE_FILE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|php|cs|c|cc|cpp|h|hpp|sh|lam)$/;
 
-export function taskByWording(question: string, { hasFields, paths }: Omit<Glance, "preamble">): Task {
+export function taskByWording(question: string, { hasFields, paths }: Omit<Preview, "preamble">): Task {
   const isCountable = hasFields || COUNTS_ITEMS.test(question);
   const cued = CUES.find(([task, cue]) => cue.test(question.trim()) && (task !== "aggregate" || isCountable));
   const isCode = paths.filter((path) => SOURCE_FILE.test(path)).length > paths.length / 2;
@@ -55,19 +55,20 @@ export function detailsByWording(
   task: Task,
   question: string,
   fields: Fields,
-  seen: Glance,
+  seen: Preview,
   given?: readonly string[],
 ): Picked | undefined {
   const { labels, rest } = labelsIn(question, seen.preamble);
-  const scene: Scene = {
+  const vocabulary: Vocabulary = {
     fields,
     labels: given ?? labels,
     names: `${seen.preamble} ${seen.paths.slice(0, 10).join(" ")}`,
   };
-  if (task === "classify") return { task, labels: scene.labels, eachItem: !/\bthis\b/i.test(question) };
+  if (task === "classify") return { task, labels: vocabulary.labels, eachItem: !/\bthis\b/i.test(question) };
   // What follows the request is about the form of its answer.
-  if (task === "pairwise") return pairing(rest.replace(/\([^)]*\)/g, "").replace(/(\?|\.\s+[A-Z])[^]*/, ""), scene);
-  return counting(rest.replace(/\?[^]*/, ""), scene);
+  if (task === "pairwise")
+    return pairing(rest.replace(/\([^)]*\)/g, "").replace(/(\?|\.\s+[A-Z])[^]*/, ""), vocabulary);
+  return counting(rest.replace(/\?[^]*/, ""), vocabulary);
 }
 
 const DIFFERENT = /\bhow many (?:different|distinct|unique|(?:kinds|sorts|types) of) /i;
@@ -91,12 +92,12 @@ function ignoresFigures(asked: string, { where, groupBy, addUp }: Query, fields:
   );
 }
 
-function counting(asked: string, scene: Scene): Picked | undefined {
-  const { fields, labels } = scene;
-  const { where, rest: unread } = conditionsIn(asked, scene);
+function counting(asked: string, vocabulary: Vocabulary): Picked | undefined {
+  const { fields, labels } = vocabulary;
+  const { where, rest: unread } = conditionsIn(asked, vocabulary);
   if (DIFFERENT.test(asked)) {
     const groupBy = fieldAfter(new RegExp(DIFFERENT, "gi"), asked, fields);
-    if (groupBy === undefined || SEVERAL.test(unread) || !isAllRead(unread.replace(DIFFERENT, ""), scene))
+    if (groupBy === undefined || SEVERAL.test(unread) || !isAllRead(unread.replace(DIFFERENT, ""), vocabulary))
       return undefined;
     const query = { where, groupBy, addUp: null, want: "Distinct" };
     return ignoresFigures(asked, query, fields) ? undefined : { task: "aggregate", labels, query };
@@ -120,10 +121,11 @@ function counting(asked: string, scene: Scene): Picked | undefined {
   const [, after = ""] = /\bhow many (?:of (?:the|these) )?\S+ (?:.*? )??(?:are|were|mention) (.*)/is.exec(rest) ?? [];
   const trait = after.replace(/^\s*an?\b|[.\s]+$/gi, "").trim();
   const noun = /\bhow many (?:of (?:the|these) )?\S+/i;
-  if (isAllRead(where.length > 0 ? rest.replace(noun, "") : rest, scene)) return { task: "aggregate", labels, query };
+  if (isAllRead(where.length > 0 ? rest.replace(noun, "") : rest, vocabulary))
+    return { task: "aggregate", labels, query };
   const isTrait =
     want === "Count" && named.length === 0 && /^[\p{L} -]+$/u.test(trait) && !/^there\b|\b(not?|and|or)\b/i.test(trait);
-  if (!isTrait || !isAllRead(rest.slice(0, rest.length - after.length).replace(noun, ""), scene)) return undefined;
+  if (!isTrait || !isAllRead(rest.slice(0, rest.length - after.length).replace(noun, ""), vocabulary)) return undefined;
   return { task: "aggregate", query: { ...query, where: [...where, { field: "label", test: "Is", values: [trait] }] } };
 }
 
@@ -148,24 +150,27 @@ const QUANTITY = new RegExp(
   "gi",
 );
 
-function pairing(asked: string, scene: Scene): Picked | undefined {
-  const pairBy = fieldAfter(/\bpairs of /gi, asked, scene.fields);
+function pairing(asked: string, vocabulary: Vocabulary): Picked | undefined {
+  const pairBy = fieldAfter(/\bpairs of /gi, asked, vocabulary.fields);
   const [, same, one, other] = /\bboth (.*)|\bone \w+ (?:has|have) (.*)\bthe other (.*)/is.exec(asked) ?? [];
   if (pairBy === undefined) return undefined;
-  const [first, second] = [rulesIn(same ?? one ?? "", scene), other === undefined ? null : rulesIn(other, scene)];
+  const [first, second] = [
+    rulesIn(same ?? one ?? "", vocabulary),
+    other === undefined ? null : rulesIn(other, vocabulary),
+  ];
   return first === undefined || second === undefined
     ? undefined
-    : { task: "pairwise", labels: scene.labels, pairBy, one: first, other: second };
+    : { task: "pairwise", labels: vocabulary.labels, pairBy, one: first, other: second };
 }
 
 /** Each quantity starts a rule. With none, one item is enough. */
-function rulesIn(side: string, scene: Scene): Rule[] | undefined {
+function rulesIn(side: string, vocabulary: Vocabulary): PairRule[] | undefined {
   const found = [...side.matchAll(QUANTITY)];
-  const rules = (found.length > 0 ? found : [undefined]).map((match, at): Rule | undefined => {
+  const rules = (found.length > 0 ? found : [undefined]).map((match, at): PairRule | undefined => {
     const clause = match === undefined ? side : side.slice(match.index + match[0].length, found[at + 1]?.index);
-    const { where, rest } = conditionsIn(clause, scene);
+    const { where, rest } = conditionsIn(clause, vocabulary);
     const last = where.at(-1);
-    if (last === undefined || !isAllRead(rest, scene)) return undefined;
+    if (last === undefined || !isAllRead(rest, vocabulary)) return undefined;
     if (match?.[0].toLowerCase() === "all") return { where: where.slice(0, -1), need: { All: last } };
     const limit = (match?.[1] ?? match?.[3] ?? "at least").toLowerCase();
     const amount = match === undefined ? 1 : Number(match[4] ?? NUMBERS.indexOf(match[2]?.toLowerCase() ?? ""));

@@ -7,7 +7,15 @@ import type { Joiner } from "../machine/values/join.js";
 import type { AnyBool, Narrowing } from "../machine/values/unknown.js";
 import type { Value } from "../machine/values/value.js";
 import { inSequence, oneOf } from "./bill.js";
-import { endOf, isFailure, isPutOff, perhaps, type End, type Exploration, type Work } from "./exploration.js";
+import {
+  endOf,
+  isFailure,
+  isPutOff,
+  conditionally,
+  type End,
+  type Exploration,
+  type Coroutine,
+} from "./exploration.js";
 
 /** The end of a path that no run takes to its end. */
 export const NEVER: Failure = {
@@ -16,7 +24,7 @@ export const NEVER: Failure = {
 };
 
 /** Follows each alternative that a run can take, with its guard in force. */
-export function* endsOfChoice(exploration: Exploration, thread: Thread, choice: Choice): Work {
+export function* endsOfChoice(exploration: Exploration, thread: Thread, choice: Choice): Coroutine {
   const { assumptions, isOpaque: wasOpaque } = exploration;
   const isOpaque = wasOpaque || choice.isOpaque === true;
   const keep = isOpaque
@@ -27,7 +35,7 @@ export function* endsOfChoice(exploration: Exploration, thread: Thread, choice: 
   for (const alternative of choice.alternatives) {
     const assume = isOpaque ? [] : alternative.assume;
     if (!assumptions.enter(assume)) continue;
-    const followed = yield* perhaps(
+    const followed = yield* conditionally(
       exploration,
       false,
       waitFor(exploration.follow(thread.branch(alternative.outcome), !isOpaque)),
@@ -46,7 +54,7 @@ export function* endsOfChoice(exploration: Exploration, thread: Thread, choice: 
   return ends;
 }
 
-function* waitFor(work: Work): Work {
+function* waitFor(work: Coroutine): Coroutine {
   return yield work;
 }
 
@@ -55,7 +63,7 @@ function withArguments({ recursive }: Recursion, collected: readonly Value[]): R
 }
 
 /** Makes one end of many. Branches that go on to the same recursion make one call, so a loop plans in linear time. */
-export function* joinEnds(exploration: Exploration, thread: Thread, ends: readonly End[]): Work<End> {
+export function* joinEnds(exploration: Exploration, thread: Thread, ends: readonly End[]): Coroutine<End> {
   const { joiner, assumptions } = exploration;
   const finished: End[] = [];
   const calls = new Map<object | undefined, End[]>();
@@ -74,7 +82,7 @@ export function* joinEnds(exploration: Exploration, thread: Thread, ends: readon
         ),
       );
     assumptions.enter([]);
-    const { bill, outcome } = yield* perhaps(exploration, isOnlyWay, endOf(exploration, thread.branch(merged)));
+    const { bill, outcome } = yield* conditionally(exploration, isOnlyWay, endOf(exploration, thread.branch(merged)));
     assumptions.leave();
     finished.push({ bill: inSequence(oneOf(alike.map((end) => end.bill)), bill), outcome });
   }

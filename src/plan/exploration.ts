@@ -21,7 +21,7 @@ export interface End {
  * Work that yields the work that it waits for, so that its depth is not held to the JavaScript stack.
  * It yields nothing to let its driver look at the clock.
  */
-export interface Work<Result = readonly End[]> extends Generator<Work | undefined, Result, readonly End[]> {}
+export interface Coroutine<Result = readonly End[]> extends Generator<Coroutine | undefined, Result, readonly End[]> {}
 
 /** What the parts of the planner share. */
 export interface Exploration {
@@ -36,7 +36,7 @@ export interface Exploration {
   /** Inside a function whose cells may stand for many values, where nothing may be narrowed. */
   isOpaque: boolean;
   /** Takes a thread to its one end. With `mayPutOff`, it gives several, and stops short of a recursive tail call. */
-  follow(thread: Thread, mayPutOff?: boolean): Work;
+  follow(thread: Thread, mayPutOff?: boolean): Coroutine;
 }
 
 export function isFailure(outcome: End["outcome"]): outcome is Failure {
@@ -47,7 +47,7 @@ export function isPutOff(outcome: End["outcome"]): outcome is Recursion {
   return typeof outcome === "object" && outcome.kind === "recursion";
 }
 
-export function* endOf(exploration: Exploration, thread: Thread): Work<End> {
+export function* endOf(exploration: Exploration, thread: Thread): Coroutine<End> {
   const [end] = yield exploration.follow(thread);
   return end as End;
 }
@@ -59,7 +59,11 @@ export function resume(thread: Thread, { bill, outcome }: End): Bill {
 }
 
 /** Does work that only some runs do, unless `isSure` says otherwise. */
-export function* perhaps<Result>(exploration: Exploration, isSure: boolean, work: Work<Result>): Work<Result> {
+export function* conditionally<Result>(
+  exploration: Exploration,
+  isSure: boolean,
+  work: Coroutine<Result>,
+): Coroutine<Result> {
   const before = exploration.isSure;
   exploration.isSure &&= isSure;
   const result = yield* work;

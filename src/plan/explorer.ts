@@ -11,7 +11,7 @@ import { Assumptions } from "./assumptions.js";
 import { inSequence, NOTHING, type Bill } from "./bill.js";
 import { endsOfChoice, joinEnds } from "./choices.js";
 import { Effort } from "./effort.js";
-import { endOf, isPutOff, resume, type End, type Exploration, type Work } from "./exploration.js";
+import { endOf, isPutOff, resume, type End, type Exploration, type Coroutine } from "./exploration.js";
 import { planAttempt, planFork, planSpread } from "./forks.js";
 import { Ledger, type Recall } from "./ledger.js";
 import { longestPathIn } from "./paths.js";
@@ -67,7 +67,7 @@ export class Explorer implements Exploration {
     return ends[0] as End;
   }
 
-  *follow(thread: Thread, mayPutOff = false): Work {
+  *follow(thread: Thread, mayPutOff = false): Coroutine {
     let bill = NOTHING;
     for (;;) {
       if (this.attend(thread)) yield undefined;

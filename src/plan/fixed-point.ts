@@ -8,7 +8,7 @@ import { isWhole, rangeOf, type AnyNumber } from "../machine/values/unknown.js";
 import { tuple, type Recursive, type Tuple, type Value } from "../machine/values/value.js";
 import { markAt, repeatedUpTo, takeMark, type Bill } from "./bill.js";
 import { NEVER } from "./choices.js";
-import { isFailure, perhaps, resume, type End, type Exploration, type Work } from "./exploration.js";
+import { isFailure, conditionally, resume, type End, type Exploration, type Coroutine } from "./exploration.js";
 import { boundsKey } from "./value-key.js";
 
 const EXACT_ROUNDS = 3;
@@ -16,7 +16,7 @@ const MOST_ROUNDS = 60;
 
 export interface Recurrence {
   readonly first: Tuple;
-  readonly body: (items: readonly Value[], loop: Loop) => Work<End>;
+  readonly body: (items: readonly Value[], loop: Loop) => Coroutine<End>;
   /** A number that the machine makes fall at every call. Where there is none, it is any number. */
   readonly sizeOf: (items: readonly Value[]) => AnyNumber;
   readonly span: Span;
@@ -44,14 +44,14 @@ export class Loop {
 }
 
 /** Widens a recursion's arguments and result until its body, planned once, stands for every one of its calls. */
-export function* fixedPoint(exploration: Exploration, { first, body, sizeOf, span }: Recurrence): Work<End> {
+export function* fixedPoint(exploration: Exploration, { first, body, sizeOf, span }: Recurrence): Coroutine<End> {
   const widening = exploration.joiner.widening();
   const keyOf = (value: Value | undefined): string => (value === undefined ? "" : boundsKey(value));
   let [items, result]: [Tuple, Value | undefined] = [first, undefined];
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const joiner = round < EXACT_ROUNDS ? exploration.joiner : widening;
     const loop: Loop = new Loop(joiner, items, result, sizeOf);
-    const { bill, outcome } = yield* perhaps(exploration, false, body((fresh(items) as Tuple).items, loop));
+    const { bill, outcome } = yield* conditionally(exploration, false, body((fresh(items) as Tuple).items, loop));
     const given = isFailure(outcome) ? undefined : fresh(outcome as Value);
     const joined: Value | undefined =
       result === undefined || given === undefined ? (result ?? given) : joiner.join(result, given);

@@ -7,7 +7,7 @@ import { fresh } from "../machine/values/fresh.js";
 import { textWithin, variantAmong, type Interval } from "../machine/values/unknown.js";
 import { variant, type Value } from "../machine/values/value.js";
 import { inParallel, interruptible, NOTHING, overGroups, type Bill } from "./bill.js";
-import { endOf, isFailure, perhaps, type End, type Exploration, type Work } from "./exploration.js";
+import { endOf, isFailure, conditionally, type End, type Exploration, type Coroutine } from "./exploration.js";
 
 /** Most branches are a few steps of plain code, and need none of the planner's machinery. */
 const QUICK_STEPS = 200;
@@ -20,7 +20,7 @@ export function* planFork(
   thread: Thread,
   fork: Fork,
   attend: (thread: Thread) => boolean,
-): Work<Bill> {
+): Coroutine<Bill> {
   const results: Value[] = [];
   const bills: Bill[] = [];
   let failure: Failure | undefined;
@@ -52,7 +52,7 @@ export function* planAttempt(
   thread: Thread,
   fork: Fork,
   recover: (failure: Value) => Value,
-): Work<Bill> {
+): Coroutine<Bill> {
   const { isSure, isAttempting } = exploration;
   exploration.isAttempting = true;
   const { bill, outcome } = yield* endOf(exploration, thread.branch(fork.start(0)));
@@ -65,7 +65,11 @@ export function* planAttempt(
   return interruptible(bill);
 }
 
-export function* planSpread(exploration: Exploration, thread: Thread, { list, start, finish }: Spread): Work<Bill> {
+export function* planSpread(
+  exploration: Exploration,
+  thread: Thread,
+  { list, start, finish }: Spread,
+): Coroutine<Bill> {
   const pool = {};
   const mapped: MappedGroup[] = [];
   const bills: (Interval & { bill: Bill })[] = [];
@@ -76,7 +80,11 @@ export function* planSpread(exploration: Exploration, thread: Thread, { list, st
     const item = fresh(group.item, pool);
     const isPresent = min > 0 || (list.groups.length === 1 && list.count.min > 0);
     exploration.assumptions.enter([]);
-    const { bill, outcome } = yield* perhaps(exploration, isPresent, endOf(exploration, thread.branch(start(item))));
+    const { bill, outcome } = yield* conditionally(
+      exploration,
+      isPresent,
+      endOf(exploration, thread.branch(start(item))),
+    );
     exploration.assumptions.leave();
     bills.push({ min, max, bill });
     if (!isFailure(outcome)) mapped.push({ item, result: outcome as Value, min, max });

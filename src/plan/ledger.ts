@@ -3,7 +3,7 @@ import { impossible } from "../base/diagnostics/fault.js";
 import type { Question } from "../machine/step/outcome.js";
 import { overflow } from "../machine/replies/contract.js";
 import { counterOf, dollars, type ModelSet, type SizedModel } from "../machine/replies/models.js";
-import { TermsBook, type Terms } from "../machine/replies/terms.js";
+import { CallSpecCache, type CallSpec } from "../machine/replies/call-spec.js";
 import { countO200k, digitSaving } from "../base/text/counter.js";
 import { Text } from "../base/text/text.js";
 import { tokensOf } from "../base/text/tokens.js";
@@ -15,7 +15,7 @@ import { billAt, NOTHING, oneOf, ZERO, type Amounts, type Bill } from "./bill.js
 import { unknownReply } from "./reply.js";
 
 /** A call's key in the cache, and its reply if that is there. */
-export type Recall = (terms: Terms, prompt: Text) => { readonly key: string; readonly value: Value | undefined };
+export type Recall = (spec: CallSpec, prompt: Text) => { readonly key: string; readonly value: Value | undefined };
 
 export interface Site {
   readonly span: Span;
@@ -23,7 +23,7 @@ export interface Site {
   /** The longest first request. */
   largestPrompt: number;
   /** The call that has the least room, and the one that is furthest over its room. */
-  tightest: Terms;
+  tightest: CallSpec;
   overflow: { readonly excess: number; readonly diagnostic: Diagnostic } | undefined;
 }
 
@@ -44,7 +44,7 @@ export class Ledger {
   asked = 0;
   /** Calls that the cache answered. */
   recalled = 0;
-  private readonly book: TermsBook | undefined;
+  private readonly book: CallSpecCache | undefined;
   private readonly counted = new Set<string>();
   private hasLostCount = false;
 
@@ -54,26 +54,26 @@ export class Ledger {
     private readonly retries: number,
     private readonly recall?: Recall,
   ) {
-    this.book = models && new TermsBook(models);
+    this.book = models && new CallSpecCache(models);
   }
 
   /** `isSure` says that every run that succeeds asks this. A bad option is a `Fault`. */
   answer(question: Question, isSure: boolean): { readonly reply: Value; readonly bill: Bill } {
     const { asker, prompt } = question;
     this.asked++;
-    const candidates = this.book?.termsOf(asker) ?? impossible("a question with no model");
-    const answers = candidates.map((terms) => {
-      const site = this.siteFor(question, terms);
-      const stored = this.storedFor(question, terms, isSure);
+    const candidates = this.book?.specsOf(asker) ?? impossible("a question with no model");
+    const answers = candidates.map((spec) => {
+      const site = this.siteFor(question, spec);
+      const stored = this.storedFor(question, spec, isSure);
       if (stored?.value !== undefined) {
         this.recalled++;
         return { reply: stored.value, bill: NOTHING };
       }
-      const bill = this.billFor(site, terms, prompt);
+      const bill = this.billFor(site, spec, prompt);
       // A prompt that holds a reply may turn out to be one that the cache has.
-      const isUncached = this.recall === undefined || terms.model.model.identity === undefined || stored !== undefined;
+      const isUncached = this.recall === undefined || spec.model.model.identity === undefined || stored !== undefined;
       if (isSure && isUncached && candidates.length === 1) this.count(stored?.key, bill.total);
-      return { reply: unknownReply(terms), bill };
+      return { reply: unknownReply(spec), bill };
     });
     return {
       reply: answers.map(({ reply }) => reply).reduce((a, b) => this.joiner.join(a, b)),
@@ -81,12 +81,12 @@ export class Ledger {
     };
   }
 
-  private storedFor({ asker, prompt }: Question, terms: Terms, isSure: boolean): ReturnType<Recall> | undefined {
+  private storedFor({ asker, prompt }: Question, spec: CallSpec, isSure: boolean): ReturnType<Recall> | undefined {
     const isKnownCall = prompt.kind === "text" && asker.options.every(isKnown);
-    const isSample = terms.options.temperature > 0;
+    const isSample = spec.options.temperature > 0;
     // A sample's key counts the like ones before it, so after one that a run may not take the keys are not known.
     this.hasLostCount ||= isSample && !(isSure && isKnownCall);
-    return isKnownCall && !(isSample && this.hasLostCount) ? this.recall?.(terms, prompt) : undefined;
+    return isKnownCall && !(isSample && this.hasLostCount) ? this.recall?.(spec, prompt) : undefined;
   }
 
   private count(key: string | undefined, { inputTokens, cost }: Amounts): void {
@@ -97,13 +97,13 @@ export class Ledger {
     this.unavoidable.cost += cost.min;
   }
 
-  private siteFor({ span, prompt }: Question, terms: Terms): Site {
-    const { contract, model } = terms;
+  private siteFor({ span, prompt }: Question, spec: CallSpec): Site {
+    const { contract, model } = spec;
     const site = this.sites.get(span) ?? {
       span,
       models: new Set(),
       largestPrompt: 0,
-      tightest: terms,
+      tightest: spec,
       overflow: undefined,
     };
     this.sites.set(span, site);
@@ -111,7 +111,7 @@ export class Ledger {
     const excess = tokens - contract.room;
     site.models.add(model);
     site.largestPrompt = Math.max(site.largestPrompt, tokens + contract.overhead);
-    if (contract.room < site.tightest.contract.room) site.tightest = terms;
+    if (contract.room < site.tightest.contract.room) site.tightest = spec;
     if (excess > (site.overflow?.excess ?? 0)) {
       const isKnownPrompt = prompt.kind === "text";
       site.overflow = {
@@ -129,8 +129,8 @@ export class Ledger {
     return site;
   }
 
-  private billFor(site: Site, terms: Terms, prompt: AnyText): Bill {
-    const { contract, model } = terms;
+  private billFor(site: Site, spec: CallSpec, prompt: AnyText): Bill {
+    const { contract, model } = spec;
     const { overhead, repair, firstCap, cap } = contract;
     const price = model.price ?? { input: 0, output: 0 };
     const requests = this.retries + 2;
@@ -145,7 +145,7 @@ export class Ledger {
       worstCost: upTo(requests * dollars(price, input.max + calls * repair, calls * cap)),
     });
     const tokens = tokenRange(prompt, model.counter);
-    const least = leastRead(prompt, tokens.min, model) + leastInstruction(terms);
+    const least = leastRead(prompt, tokens.min, model) + leastInstruction(spec);
     const bill = billAt(site, amounts({ min: least, max: tokens.max + overhead }, 1));
     const share = prompt.kind === "text?" ? prompt.share : undefined;
     if (share === undefined) return bill;
@@ -166,15 +166,15 @@ function leastRead(prompt: AnyText, tokens: number, { counter, model }: SizedMod
   return Math.max(held, Math.floor(tokens / DIGITS_A_TOKEN));
 }
 
-const instructions = new WeakMap<Terms, number>();
+const instructions = new WeakMap<CallSpec, number>();
 
 /** The words about the reply's shape are sure to be read too, unless a reply can change them. */
-function leastInstruction(terms: Terms): number {
-  const { contract, model, options } = terms;
+function leastInstruction(spec: CallSpec): number {
+  const { contract, model, options } = spec;
   if (options.unknownChoices !== undefined || options.isCountUnknown) return 0;
   const least =
-    instructions.get(terms) ?? leastRead(Text.of(contract.instruction), model.counter(contract.instruction), model);
-  instructions.set(terms, least);
+    instructions.get(spec) ?? leastRead(Text.of(contract.instruction), model.counter(contract.instruction), model);
+  instructions.set(spec, least);
   return Math.max(0, least - 2 * SEAM);
 }
 

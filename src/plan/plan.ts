@@ -8,7 +8,7 @@ import { billAt, inParallel, NO_AMOUNTS, repeatedUpTo, type Amounts, type Bill }
 import { isFailure } from "./exploration.js";
 import { Explorer } from "./explorer.js";
 import type { Recall, Site, Unavoidable } from "./ledger.js";
-import type { Shape } from "./recursions.js";
+import type { RecursionProfile } from "./recursions.js";
 import { leastRoom, tightestWritten, type Tightest } from "./room.js";
 
 /** What every run of a job stays inside. */
@@ -17,7 +17,7 @@ export interface Bounds {
   readonly job: Job;
   readonly bill: Bill;
   readonly sites: readonly Site[];
-  readonly shapes: readonly Shape[];
+  readonly shapes: readonly RecursionProfile[];
   readonly unavoidable: Unavoidable;
   readonly recalled: number;
   /** False when the plan gave up. Then nothing has a maximum, and only the run checks its prompts. */

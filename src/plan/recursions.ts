@@ -9,11 +9,11 @@ import { anyNumber, countOf, rangeOf, sumOf, type AnyNumber } from "../machine/v
 import { isCompound, tuple, type Recursive, type Value } from "../machine/values/value.js";
 import type { Supposition } from "./assumptions.js";
 import { NOTHING, type Bill } from "./bill.js";
-import { endOf, resume, type End, type Exploration, type Work } from "./exploration.js";
+import { endOf, resume, type End, type Exploration, type Coroutine } from "./exploration.js";
 import { fixedPoint, type Loop } from "./fixed-point.js";
 import { boundsKey } from "./value-key.js";
 
-export interface Shape {
+export interface RecursionProfile {
   /** The outermost call, in the user's code. */
   readonly span: Span;
   /** The calls at each of the first few levels. */
@@ -28,7 +28,7 @@ export interface Shape {
 /** An outermost call, and all that follows from it. */
 interface Root {
   readonly base: Supposition | undefined;
-  readonly shape: Shape;
+  readonly shape: RecursionProfile;
   readonly askedBefore: number;
   /** The calls that depended on a reply, by their arguments' bounds. One that is still being planned has no end yet. */
   guessed: Map<string, End | undefined> | undefined;
@@ -59,7 +59,7 @@ const FREE_UNFOLDINGS = 32;
 
 /** Unfolds a recursion for as long as its measure is seen to fall, and otherwise finds a fixed point. */
 export class Recursions {
-  readonly shapes = new Map<Span, Shape>();
+  readonly shapes = new Map<Span, RecursionProfile>();
 
   constructor(
     private readonly exploration: Exploration,
@@ -72,7 +72,7 @@ export class Recursions {
   }
 
   /** Sets the thread going on the call and gives its bill, or gives the work that does. */
-  plan(thread: Thread, recursive: Recursive): Work<Bill> | Bill {
+  plan(thread: Thread, recursive: Recursive): Coroutine<Bill> | Bill {
     const { world, assumptions, effort } = this.exploration;
     const caller = recursive.activation as Activation | undefined;
     if (caller?.loop !== undefined) return caller.loop.record(thread, recursive);
@@ -126,20 +126,20 @@ export class Recursions {
     return this.guessed(thread, { ...recursive, sizes: undefined }, activation, isTooLong);
   }
 
-  private shapeAt(span: Span): Shape {
+  private shapeAt(span: Span): RecursionProfile {
     const shape = this.shapes.get(span) ?? { span, levels: [], depth: 0, isExact: true, isOfInterest: false };
     this.shapes.set(span, shape);
     return shape;
   }
 
   /** The call is planned with its branch's guards lifted, so that its end holds for a like call in any other branch. */
-  private *guessed(thread: Thread, recursive: Recursive, activation: Activation, isTooLong: boolean): Work<Bill> {
+  private *guessed(thread: Thread, recursive: Recursive, activation: Activation, isTooLong: boolean): Coroutine<Bill> {
     const { exploration } = this;
     const { assumptions, effort, world } = exploration;
     const ends = (activation.root.guessed ??= new Map<string, End | undefined>());
     const first = tuple(...recursive.collected.map((item) => fresh(item)));
     const key = boundsKey(first);
-    const body = (collected: readonly Value[], loop?: Loop): Work<End> => {
+    const body = (collected: readonly Value[], loop?: Loop): Coroutine<End> => {
       const branch = thread.branch(false);
       proceedWith(branch, () => unfold({ ...recursive, collected }, world, { ...activation, loop }));
       return endOf(exploration, branch);

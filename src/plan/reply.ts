@@ -1,16 +1,24 @@
 import { anyDate } from "../machine/primitives/dates.js";
 import { maybe } from "../machine/primitives/texts.js";
 import type { Layout } from "../machine/replies/layout.js";
-import type { Terms } from "../machine/replies/terms.js";
+import type { CallSpec } from "../machine/replies/call-spec.js";
 import type { Counter } from "../base/text/counter.js";
 import { List } from "../machine/values/list.js";
 import { limited, textSize } from "../machine/values/size.js";
 import { groupsOf, listOfSome } from "../machine/values/unknown-list.js";
-import { anyNumber, EITHER, mostOf, textWithin, variantAmong, type AnyList, type AnyText } from "../machine/values/unknown.js";
+import {
+  anyNumber,
+  EITHER,
+  mostOf,
+  textWithin,
+  variantAmong,
+  type AnyList,
+  type AnyText,
+} from "../machine/values/unknown.js";
 import { variant, type Tuple, type Value } from "../machine/values/value.js";
 
 /** Stands for every reply that the decoder would let through. */
-export function unknownReply({ contract: { layout, cap }, options, model }: Terms): Value {
+export function unknownReply({ contract: { layout, cap }, options, model }: CallSpec): Value {
   return layout === undefined ? textWithin(0, cap) : unknownJson(layout, cap, model.counter, options.unknownChoices);
 }
 

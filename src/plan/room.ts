@@ -6,16 +6,16 @@ import { closed } from "../machine/step/environment.js";
 import { contractFor } from "../machine/replies/contract.js";
 import type { ModelSet } from "../machine/replies/models.js";
 import { optionsOf } from "../machine/replies/options.js";
-import { TermsBook, type Terms } from "../machine/replies/terms.js";
+import { CallSpecCache, type CallSpec } from "../machine/replies/call-spec.js";
 import { Text } from "../base/text/text.js";
-import { TEXT, type AskOption } from "../language/types/builtin.js";
+import { TEXT, type CallOption } from "../language/types/builtin.js";
 import { termsWithin, type Term, type TermOf } from "../language/types/term.js";
 import { List } from "../machine/values/list.js";
 import type { Asker, Value } from "../machine/values/value.js";
 
 export interface Tightest {
   readonly span: Span;
-  readonly tightest: Terms;
+  readonly tightest: CallSpec;
 }
 
 export function leastRoom<Site extends Tightest>(sites: Iterable<Site>): Site | undefined {
@@ -27,15 +27,15 @@ export function leastRoom<Site extends Tightest>(sites: Iterable<Site>): Site | 
  * at its most generous, and the plan lowers `K` if it meets a call with less.
  */
 export function tightestWritten({ needed, main }: Entry, models: ModelSet): Tightest {
-  const book = new TermsBook(models);
-  const sites = needed.flatMap(({ term }) => termsWithin(term)).filter((term) => term.kind === "ask");
+  const book = new CallSpecCache(models);
+  const sites = needed.flatMap(({ term }) => termsWithin(term)).filter((term) => term.kind === "M");
   const written = sites.flatMap((site) => {
-    const terms = caught(() => book.termsOf(askerAsWritten(site)));
-    return E.isRight(terms) ? terms.right.map((tightest) => ({ span: site.span, tightest })) : [];
+    const spec = caught(() => book.specsOf(askerAsWritten(site)));
+    return E.isRight(spec) ? spec.right.map((tightest) => ({ span: site.span, tightest })) : [];
   });
   const found = leastRoom(written);
   if (found !== undefined) return found;
-  const plain: TermOf<"ask"> = { kind: "ask", reply: TEXT, names: [], items: [], span: main.span };
+  const plain: TermOf<"M"> = { kind: "M", reply: TEXT, names: [], items: [], span: main.span };
   const options = optionsOf(askerAsWritten(plain));
   return {
     span: main.span,
@@ -43,8 +43,8 @@ export function tightestWritten({ needed, main }: Entry, models: ModelSet): Tigh
   };
 }
 
-function askerAsWritten(site: TermOf<"ask">): Asker {
-  const given = site.names.flatMap((name, at): [AskOption, Value][] => {
+function askerAsWritten(site: TermOf<"M">): Asker {
+  const given = site.names.flatMap((name, at): [CallOption, Value][] => {
     const value = literalOf(site.items[at]) ?? (name === "cap" ? 1 : undefined);
     return value === undefined ? [] : [[name, value]];
   });

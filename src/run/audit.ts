@@ -1,7 +1,7 @@
 import { warning, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { grouped } from "../base/diagnostics/wording.js";
 import type { Model } from "../base/model.js";
-import type { Call } from "./call.js";
+import type { Conversation } from "./conversation.js";
 import type { Response } from "./request.js";
 
 /** Tokenizers that are alike still differ by this much, and it is not worth a warning. */
@@ -30,18 +30,18 @@ export class Audit {
   }
 
   /** The most that the model may read in a call's next request, by all that it has reported so far. */
-  mostInput({ terms, inputTokens }: Call): number {
-    const excess = this.excesses.get(terms.model.model);
+  mostInput({ spec, inputTokens }: Conversation): number {
+    const excess = this.excesses.get(spec.model.model);
     return excess ? Math.ceil((inputTokens * excess.reported) / excess.counted) : inputTokens;
   }
 
-  check(call: Call, response: Response): void {
-    const { model, name, counter } = call.terms.model;
+  check(call: Conversation, response: Response): void {
+    const { model, name, counter } = call.spec.model;
     const reported = response.usage?.inputTokens ?? 0;
     if (reported > this.mostInput(call) && call.inputTokens > 0)
       this.excesses.set(model, { name, counted: call.inputTokens, reported });
 
-    const { cap } = call.terms.contract;
+    const { cap } = call.spec.contract;
     // A token is at least a byte, so most replies need no counting.
     if (this.longReply || response.kind !== "reply" || response.cutOff || Buffer.byteLength(response.text) <= cap)
       return;

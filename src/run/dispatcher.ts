@@ -3,7 +3,7 @@ import { grouped } from "../base/diagnostics/wording.js";
 import type { Model } from "../base/model.js";
 import { Audit } from "./audit.js";
 import { chargeFor, tokensIn, type Budget } from "./budget.js";
-import type { Call, Ending } from "./call.js";
+import type { Conversation, Ending } from "./conversation.js";
 import type { Charge } from "./events.js";
 import { Lane } from "./lane.js";
 import type { Reporter } from "./reporter.js";
@@ -11,7 +11,7 @@ import { request, type NoReply, type Response } from "./request.js";
 import type { Pacing, Retrying } from "./settings.js";
 
 interface Flight {
-  readonly call: Call;
+  readonly call: Conversation;
   /** By the best count that we have. It is the charge when the model reports none. */
   readonly worst: Charge;
   /** By any tokenizer. The budget holds this much until the response comes. */
@@ -22,8 +22,8 @@ interface Flight {
 }
 
 export interface Client {
-  isWanted(call: Call): boolean;
-  onEnd(call: Call, ending: Ending): void;
+  isWanted(call: Conversation): boolean;
+  onEnd(call: Conversation, ending: Ending): void;
   /** A response is ready for `collect`. */
   onArrival(): void;
 }
@@ -34,7 +34,7 @@ export class Dispatcher {
   private readonly lanes = new Map<Model, Lane>();
   private readonly flights = new Set<Flight>();
   private readonly arrivals: (readonly [Flight, Response])[] = [];
-  private readonly pacedCalls = new WeakSet<Call>();
+  private readonly pacedCalls = new WeakSet<Conversation>();
 
   constructor(
     private readonly settings: Pacing & Retrying,
@@ -47,7 +47,7 @@ export class Dispatcher {
     return this.flights.size;
   }
 
-  add(call: Call): void {
+  add(call: Conversation): void {
     this.laneOf(call).add(call);
   }
 
@@ -79,8 +79,8 @@ export class Dispatcher {
     }
   }
 
-  private laneOf({ terms }: Call): Lane {
-    const { model } = terms.model;
+  private laneOf({ spec }: Conversation): Lane {
+    const { model } = spec.model;
     const lane = this.lanes.get(model) ?? new Lane(model, this.settings);
     this.lanes.set(model, lane);
     return lane;
@@ -91,7 +91,7 @@ export class Dispatcher {
       const now = performance.now();
       const call = lane.next(now);
       if (call === undefined) return lane.nextReturnAt;
-      const worst = chargeFor(call.terms.model.price, this.audit.mostInput(call), call.cap);
+      const worst = chargeFor(call.spec.model.price, this.audit.mostInput(call), call.cap);
       const ending = this.endingUnsent(call, worst);
       if (ending !== undefined) {
         lane.removeNext(now);
@@ -113,18 +113,18 @@ export class Dispatcher {
   }
 
   /** Near a limit, requests therefore go one at a time, and a tokenizer that we do not have cannot multiply an error. */
-  private heldFor(call: Call, worst: Charge): Charge {
-    if (!this.budget.limitsTokens || call.terms.model.model.readsO200k) return worst;
-    return chargeFor(call.terms.model.price, Math.max(worst.inputTokens, call.inputCeiling), call.cap);
+  private heldFor(call: Conversation, worst: Charge): Charge {
+    if (!this.budget.limitsTokens || call.spec.model.model.readsO200k) return worst;
+    return chargeFor(call.spec.model.price, Math.max(worst.inputTokens, call.inputCeiling), call.cap);
   }
 
-  private endingUnsent(call: Call, worst: Charge): Ending | undefined {
+  private endingUnsent(call: Conversation, worst: Charge): Ending | undefined {
     if (!this.client.isWanted(call)) return { kind: "dropped" };
     const diagnostic = this.budget.refusal(worst) ?? overMinute(tokensIn(worst), this.settings);
     return diagnostic && { kind: "stopped", diagnostic };
   }
 
-  private tellPaced(call: Call, ms: number): void {
+  private tellPaced(call: Conversation, ms: number): void {
     if (this.reporter === undefined || this.pacedCalls.has(call)) return;
     this.pacedCalls.add(call);
     this.reporter.tell({ type: "wait", call: call.id, reason: "pace", ms: Math.ceil(ms) });
@@ -132,16 +132,16 @@ export class Dispatcher {
 
   private send(lane: Lane, flight: Flight): void {
     const { call, worst, held, sentAt, controller } = flight;
-    const { cap, terms, key } = call;
+    const { cap, spec, key } = call;
     this.budget.reserve(held, call.sent++ === 0);
     this.flights.add(flight);
     this.pacedCalls.delete(call);
     lane.inFlight++;
     lane.pace.record(tokensIn(worst), sentAt);
     this.reporter?.tell({ type: "request", call: call.id, attempt: call.sent, cap, repairs: call.repairs ?? null });
-    const { schema } = terms.contract;
-    const asked = { prompt: call.message, cap, temperature: terms.options.temperature, signal: controller.signal, key };
-    void request(terms.model.model, schema ? { ...asked, schema } : asked).then((response) => {
+    const { schema } = spec.contract;
+    const asked = { prompt: call.message, cap, temperature: spec.options.temperature, signal: controller.signal, key };
+    void request(spec.model.model, schema ? { ...asked, schema } : asked).then((response) => {
       this.arrivals.push([flight, response]);
       this.client.onArrival();
     });
@@ -150,7 +150,7 @@ export class Dispatcher {
   private land(flight: Flight, response: Response): void {
     const { call, worst, held, sentAt } = flight;
     const { usage } = response;
-    const charge = usage ? chargeFor(call.terms.model.price, usage.inputTokens, usage.outputTokens) : worst;
+    const charge = usage ? chargeFor(call.spec.model.price, usage.inputTokens, usage.outputTokens) : worst;
     this.flights.delete(flight);
     this.budget.settle(held, charge);
     this.audit.check(call, response);

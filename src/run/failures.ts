@@ -3,7 +3,7 @@ import { counted } from "../base/diagnostics/wording.js";
 import type { Asked, Task } from "../machine/step/scheduler.js";
 import { describeOrigin, originOf } from "../base/text/place.js";
 import type { Text } from "../base/text/text.js";
-import { excerpt } from "./call.js";
+import { excerpt } from "./conversation.js";
 
 /** Puts a diagnostic at its `M`, and names the piece or row that the prompt was about. */
 export function located(diagnostic: Diagnostic, { question }: Asked): Diagnostic {

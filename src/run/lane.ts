@@ -1,7 +1,7 @@
 import TinyQueue from "tinyqueue";
 import type { Model } from "../base/model.js";
 import { backoffMs } from "./backoff.js";
-import type { Call } from "./call.js";
+import type { Conversation } from "./conversation.js";
 import { Pace } from "./pace.js";
 import type { Response } from "./request.js";
 import { DEFAULT_CONCURRENCY, DEFAULT_RETRIES, type Pacing, type Retrying } from "./settings.js";
@@ -20,8 +20,8 @@ export class Lane {
   /** False until the model has given any sign of life. */
   wasReached = false;
   pausedUntil = 0;
-  private readonly fresh = new TinyQueue<Call>([], (a, b) => a.id - b.id);
-  private readonly returning = new TinyQueue<{ call: Call; dueAt: number }>([], (a, b) => a.dueAt - b.dueAt);
+  private readonly fresh = new TinyQueue<Conversation>([], (a, b) => a.id - b.id);
+  private readonly returning = new TinyQueue<{ call: Conversation; dueAt: number }>([], (a, b) => a.dueAt - b.dueAt);
   /** What rate limits have left of `widest`. */
   private width = Infinity;
   private narrowedAt = -Infinity;
@@ -53,16 +53,16 @@ export class Lane {
     return this.returning.peek()?.dueAt ?? Infinity;
   }
 
-  add(call: Call): void {
+  add(call: Conversation): void {
     this.fresh.push(call);
   }
 
-  addAgain(call: Call, dueAt: number): void {
+  addAgain(call: Conversation, dueAt: number): void {
     this.returning.push({ call, dueAt });
   }
 
   /** A retry that is due goes first, so that the same call is not the one turned away each time. */
-  next(now: number): Call | undefined {
+  next(now: number): Conversation | undefined {
     if (this.nextReturnAt <= now) return this.returning.peek()?.call;
     return this.errors >= OUTAGE && this.returning.length + this.inFlight >= OUTAGE ? undefined : this.fresh.peek();
   }

@@ -5,12 +5,12 @@ import { counted } from "../base/diagnostics/wording.js";
 import type { Asked, Result, Scheduler } from "../machine/step/scheduler.js";
 import { overflow } from "../machine/replies/contract.js";
 import type { ModelSet } from "../machine/replies/models.js";
-import { TermsBook, type Terms } from "../machine/replies/terms.js";
+import { CallSpecCache, type CallSpec } from "../machine/replies/call-spec.js";
 import type { Text } from "../base/text/text.js";
 import { tokensOf } from "../base/text/tokens.js";
 import { toJson } from "../machine/values/json.js";
 import type { Budget } from "./budget.js";
-import { Call, type Ending } from "./call.js";
+import { Conversation, type Ending } from "./conversation.js";
 import type { CallOutcome } from "./events.js";
 import { Failures, located } from "./failures.js";
 import { isStorable, recaller, type Recaller } from "./recall.js";
@@ -23,7 +23,7 @@ interface Waiter extends Asked {
 
 /** A call, and the questions that it will answer: its own, and then any that are identical. */
 interface Pending {
-  readonly call: Call;
+  readonly call: Conversation;
   readonly key: string | undefined;
   readonly waiters: Waiter[];
 }
@@ -32,7 +32,7 @@ export interface Surroundings {
   readonly scheduler: Scheduler;
   readonly budget: Budget;
   readonly reporter: Reporter | undefined;
-  readonly send: (call: Call) => void;
+  readonly send: (call: Conversation) => void;
   readonly stop: (diagnostic: Diagnostic) => void;
 }
 
@@ -43,9 +43,9 @@ export class Questions {
   /** How many of this run's replies the store holds. */
   kept = 0;
   private asked = 0;
-  private readonly book: TermsBook | undefined;
+  private readonly book: CallSpecCache | undefined;
   private readonly recall: Recaller | undefined;
-  private readonly byCall = new Map<Call, Pending>();
+  private readonly byCall = new Map<Conversation, Pending>();
   private readonly byKey = new Map<string, Pending>();
 
   constructor(
@@ -53,7 +53,7 @@ export class Questions {
     private readonly settings: RunSettings,
     private readonly run: Surroundings,
   ) {
-    this.book = models && new TermsBook(models);
+    this.book = models && new CallSpecCache(models);
     this.recall = settings.store && recaller(settings.store);
   }
 
@@ -61,15 +61,15 @@ export class Questions {
     const { scheduler, reporter, stop } = this.run;
     const { asker, span } = asked.question;
     if (!scheduler.isWanted(asked)) return;
-    const terms = caught(() => present(present(this.book).termsOf(asker)[0]));
-    if (E.isLeft(terms)) return scheduler.answer(asked, E.left({ ...terms.left, span }));
+    const spec = caught(() => present(present(this.book).specsOf(asker)[0]));
+    if (E.isLeft(spec)) return scheduler.answer(asked, E.left({ ...spec.left, span }));
     const { plannedCalls = Infinity } = this.settings;
     if (this.asked >= plannedCalls) return stop({ ...beyondPlan(plannedCalls), span });
 
     const waiter = { ...asked, id: ++this.asked };
     const prompt = asked.question.prompt as Text;
-    reporter?.tellCall(waiter.id, asked, terms.right, prompt);
-    const { key, value } = this.recall?.(terms.right, prompt) ?? {};
+    reporter?.tellCall(waiter.id, asked, spec.right, prompt);
+    const { key, value } = this.recall?.(spec.right, prompt) ?? {};
     const twin = key === undefined ? undefined : this.byKey.get(key);
     if (twin !== undefined) {
       twin.waiters.push(waiter);
@@ -77,14 +77,14 @@ export class Questions {
     } else if (value !== undefined) {
       this.kept++;
       this.answer(waiter, E.right(value), true);
-    } else this.begin(waiter, terms.right, prompt, key);
+    } else this.begin(waiter, spec.right, prompt, key);
   }
 
-  isWanted(call: Call): boolean {
+  isWanted(call: Conversation): boolean {
     return present(this.byCall.get(call)).waiters.some((waiter) => this.run.scheduler.isWanted(waiter));
   }
 
-  end(call: Call, ending: Ending): void {
+  end(call: Conversation, ending: Ending): void {
     const { key, waiters } = present(this.byCall.get(call));
     const first = present(waiters[0]);
     this.byCall.delete(call);
@@ -92,7 +92,7 @@ export class Questions {
     this.waiting -= waiters.length;
 
     if (ending.kind === "answered") {
-      const stored = key !== undefined && isStorable(call.terms) && this.settings.store?.put(key, ending.text);
+      const stored = key !== undefined && isStorable(call.spec) && this.settings.store?.put(key, ending.text);
       if (stored && E.isLeft(stored)) this.run.stop(stored.left);
       else if (stored) this.kept += waiters.length;
       this.failures.noteAnswer();
@@ -113,15 +113,15 @@ export class Questions {
     for (const call of this.byCall.keys()) this.end(call, { kind: "dropped" });
   }
 
-  private begin(waiter: Waiter, terms: Terms, prompt: Text, key: string | undefined): void {
-    const { contract, model } = terms;
+  private begin(waiter: Waiter, spec: CallSpec, prompt: Text, key: string | undefined): void {
+    const { contract, model } = spec;
     const tokens = tokensOf(prompt, model.counter);
     if (tokens > contract.room) {
       const hint = "cut the text smaller before it goes into the prompt, as with `chunks`";
       const diagnostic = located(overflow(tokens, true, contract, model.window, waiter.question.span, hint), waiter);
       return this.answer(waiter, E.left(diagnostic), false);
     }
-    const call = new Call(waiter.id, terms, prompt, tokens, this.settings, isStorable(terms) ? key : undefined);
+    const call = new Conversation(waiter.id, spec, prompt, tokens, this.settings, isStorable(spec) ? key : undefined);
     const pending = { call, key, waiters: [waiter] };
     this.byCall.set(call, pending);
     if (key !== undefined) this.byKey.set(key, pending);

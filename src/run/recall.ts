@@ -2,36 +2,36 @@ import { hash } from "node:crypto";
 import * as E from "fp-ts/lib/Either.js";
 import type { Contract } from "../machine/replies/contract.js";
 import { decodeReply } from "../machine/replies/decode.js";
-import type { Terms } from "../machine/replies/terms.js";
+import type { CallSpec } from "../machine/replies/call-spec.js";
 import { Text } from "../base/text/text.js";
 import type { Value } from "../machine/values/value.js";
 import type { ReplyStore } from "./store.js";
 
 /** Calls with the same key share one request. `value` is what the store holds for it. */
-export type Recaller = (terms: Terms, prompt: Text) => { readonly key: string; readonly value: Value | undefined };
+export type Recaller = (spec: CallSpec, prompt: Text) => { readonly key: string; readonly value: Value | undefined };
 
 /** It counts the samples that it has seen, so each pass over a program needs its own. */
 export function recaller(store: ReplyStore): Recaller {
-  const digests = new WeakMap<Terms, string>();
+  const digests = new WeakMap<CallSpec, string>();
   const samplesSeen = new Map<string, number>();
   let unnamed = 0;
-  return (terms, prompt) => {
-    if (!isStorable(terms)) return { key: `unstored ${unnamed++}`, value: undefined };
-    const digest = digests.get(terms) ?? digestOf(terms);
-    digests.set(terms, digest);
+  return (spec, prompt) => {
+    if (!isStorable(spec)) return { key: `unstored ${unnamed++}`, value: undefined };
+    const digest = digests.get(spec) ?? digestOf(spec);
+    digests.set(spec, digest);
     let key = hash("sha256", digest + JSON.stringify(prompt.toString()), "base64url");
-    if (terms.options.temperature > 0) {
+    if (spec.options.temperature > 0) {
       const earlier = samplesSeen.get(key) ?? 0;
       samplesSeen.set(key, earlier + 1);
       key += `.${earlier}`;
     }
     const reply = store.get(key);
-    const value = reply === undefined ? undefined : valueOfReply(reply, terms.contract);
+    const value = reply === undefined ? undefined : valueOfReply(reply, spec.contract);
     return { key, value: value && E.isRight(value) ? value.right : undefined };
   };
 }
 
-export function isStorable({ model }: Terms): boolean {
+export function isStorable({ model }: CallSpec): boolean {
   return model.model.identity !== undefined;
 }
 
@@ -40,7 +40,7 @@ export function valueOfReply(reply: string, { layout }: Contract): E.Either<stri
 }
 
 /** `firstCap` is left out: a reply that it cuts short is asked again under `cap`. */
-function digestOf({ model, options, contract: { schema, instruction, cap } }: Terms): string {
+function digestOf({ model, options, contract: { schema, instruction, cap } }: CallSpec): string {
   const facts = [model.model.identity, options.temperature, cap, instruction, schema ?? null];
   return hash("sha256", JSON.stringify(facts), "base64url");
 }

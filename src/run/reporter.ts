@@ -1,6 +1,6 @@
 import { positionOf, type Span } from "../base/diagnostics/diagnostic.js";
 import type { Asked, Join, Task } from "../machine/step/scheduler.js";
-import type { Terms } from "../machine/replies/terms.js";
+import type { CallSpec } from "../machine/replies/call-spec.js";
 import { originOf } from "../base/text/place.js";
 import type { Text } from "../base/text/text.js";
 import type { Branch, Happening, RunEvent } from "./events.js";
@@ -18,7 +18,7 @@ export class Reporter {
     this.listener({ ...happening, time: Math.round(performance.now() - this.start) });
   }
 
-  tellCall(call: number, { question: { span }, task }: Asked, { model, contract }: Terms, prompt: Text): void {
+  tellCall(call: number, { question: { span }, task }: Asked, { model, contract }: CallSpec, prompt: Text): void {
     this.tellForksAbove(task);
     const position = this.positions.get(span) ?? positionOf(span);
     this.positions.set(span, position);

@@ -1,5 +1,5 @@
 import type { Task } from "../machine/step/scheduler.js";
-import type { Rule } from "../machine/step/step.js";
+import type { ReductionName } from "../machine/step/step.js";
 import type { RunEvent, Usage } from "./events.js";
 import type { ReplyStore } from "./store.js";
 
@@ -38,5 +38,5 @@ export interface RunSettings extends Limits, Pacing, Retrying {
   /** The plan's maximum. One call more is an error. */
   readonly plannedCalls?: number | undefined;
   readonly onEvent?: ((event: RunEvent) => void) | undefined;
-  readonly onRule?: ((rule: Rule, task: Task, root: Task) => void) | undefined;
+  readonly onRule?: ((rule: ReductionName, task: Task, root: Task) => void) | undefined;
 }

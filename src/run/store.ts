@@ -8,8 +8,6 @@ import { tryCatch, type TaskEither } from "fp-ts/lib/TaskEither.js";
 import * as E from "fp-ts/lib/Either.js";
 import { error, warning, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 
-export { recaller, type Recaller } from "./recall.js";
-
 export interface StoreSize {
   readonly replies: number;
   readonly bytes: number;

@@ -1,15 +1,16 @@
 import { resolve } from "node:path";
 import * as E from "fp-ts/lib/Either.js";
-import { compile, type Compiled, type Rejected } from "../language/compile/compile.js";
-import type { Library } from "../language/compile/library.js";
+import { compile, type Rejected } from "../language/compile/compile.js";
 import { error, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import type { Found } from "../language/syntax/imports.js";
 import { sourceFile } from "../language/syntax/parse.js";
 import { showType } from "../language/types/show.js";
 import { problemOf, type Problem } from "./errors.js";
 import { readImport, readSource } from "../files/source-files.js";
+import { standardLibrary } from "./standard-library.js";
+import type { Executable } from "../machine/program/entry.js";
 
-export type Compilation = E.Either<Rejected, Compiled>;
+export type Compilation = E.Either<Rejected, Executable>;
 
 export interface CheckResult {
   readonly ok: boolean;
@@ -24,7 +25,7 @@ export function foundAt(path: string, source: string): Found {
   return { identity: resolve(path), file: sourceFile(path, source) };
 }
 
-export function compilePath(path: string, library?: Library): Compilation {
+export function compilePath(path: string, library = standardLibrary()): Compilation {
   const found = readSource(path);
   if (E.isRight(found)) return compile(found.right, readImport, library);
   return E.left({ diagnostics: [error("input/unreadable", `cannot read ${path}: ${found.left}`)] });

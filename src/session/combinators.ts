@@ -1,6 +1,6 @@
 import * as E from "fp-ts/lib/Either.js";
 import { unknownJson } from "../plan/reply.js";
-import { declared, standardLibrary, type Library } from "../language/compile/library.js";
+import { declared, type Library } from "../language/compile/library.js";
 import { error, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { Fault } from "../base/diagnostics/fault.js";
 import { counted, grouped } from "../base/diagnostics/wording.js";
@@ -19,6 +19,7 @@ import { isKnown, sumOf, times } from "../machine/values/unknown.js";
 import type { Value } from "../machine/values/value.js";
 import { orThrow } from "./errors.js";
 import { AMOUNT, wholeFrom } from "./options.js";
+import { standardLibrary } from "./standard-library.js";
 
 /** A function of the host's that programs may call. It must end, and give the same result for the same arguments. */
 export interface Combinator {
@@ -34,7 +35,7 @@ export interface Combinator {
 }
 
 /** The standard library with the host's combinators, whose names hide the library's. */
-export function libraryWith(combinators: Readonly<Record<string, Combinator>> = {}): Library {
+export function libraryWith(combinators: Readonly<Record<string, Combinator>> = {}): Library<Primitive> {
   const standard = standardLibrary();
   const scope = new Scope(standard.scope);
   const primitives = new Map(standard.primitives);

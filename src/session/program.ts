@@ -1,5 +1,5 @@
 import * as E from "fp-ts/lib/Either.js";
-import { compile as compileFound, type Compiled } from "../language/compile/compile.js";
+import { compile as compileFound } from "../language/compile/compile.js";
 import { entryOf } from "../machine/program/entry.js";
 import { error } from "../base/diagnostics/diagnostic.js";
 import type { Json } from "../base/model.js";
@@ -12,9 +12,10 @@ import { libraryWith, type Combinator } from "./combinators.js";
 import { LamrunError, orThrow, problemOf, type Problem } from "./errors.js";
 import type { RunOptions } from "./options.js";
 import type { Plan } from "./plan.js";
-import { withSession, type Session, type Work } from "./session.js";
+import { withSession, type Session, type Invocation } from "./session.js";
 import { readImport } from "../files/source-files.js";
 import { sourceOfTemplate, spliceName, typeOfSplice } from "./splices.js";
+import type { Executable } from "../machine/program/entry.js";
 
 export interface CompileOptions {
   /** The name that errors show. Imports are found relative to it. */
@@ -87,14 +88,14 @@ function compileText(source: string, { path = "program.lam", combinators }: Comp
   return compileFound(foundAt(path, source), readImport, libraryWith(combinators));
 }
 
-export function accepted(compilation: Compilation): Compiled {
-  return orThrow(E.mapLeft(({ diagnostics }: Pick<Compiled, "diagnostics">) => diagnostics)(compilation));
+export function accepted(compilation: Compilation): Executable {
+  return orThrow(E.mapLeft(({ diagnostics }: Pick<Executable, "diagnostics">) => diagnostics)(compilation));
 }
 
 function programOf(compilation: Compilation, spliced: Readonly<Record<string, unknown>> = {}): Program {
   const compiled = accepted(compilation);
   const { types = {}, diagnostics } = resultOf(compilation);
-  const prepared = (session: Session): Promise<Work> =>
+  const prepared = (session: Session): Promise<Invocation> =>
     session.prepare(orThrow(entryOf(compiled)), { ...session.options.args, ...spliced });
   return {
     types,

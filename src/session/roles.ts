@@ -7,7 +7,7 @@ import type { RunOptions } from "./options.js";
 export function unusedRoles({ needed }: Entry, roles: RunOptions["roles"] = {}): Diagnostic[] {
   const written = needed
     .flatMap(({ term }) => termsWithin(term))
-    .flatMap((term) => (term.kind === "ask" ? term.items.filter((_, at) => term.names[at] === "role") : []));
+    .flatMap((term) => (term.kind === "M" ? term.items.filter((_, at) => term.names[at] === "role") : []));
   const named = written.flatMap((role) => (role.kind === "text" && role.items.length === 0 ? role.strings : []));
   // A role that the program works out could be any.
   if (named.length < written.length) return [];

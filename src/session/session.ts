@@ -10,7 +10,7 @@ import { readInput } from "../files/read/read-input.js";
 import type { Model } from "../base/model.js";
 import { allModels, type ModelSet } from "../machine/replies/models.js";
 import { DEFAULT_RETRIES, runJob, type RunSettings, type Usage } from "../run/run-job.js";
-import { openStore, recaller, type ReplyStore } from "../run/store.js";
+import { openStore, type ReplyStore } from "../run/store.js";
 import type { Type } from "../language/types/type.js";
 import type { Value } from "../machine/values/value.js";
 import { admit, isInDoubt, lacksBudget, limitsLeft } from "./admission.js";
@@ -22,6 +22,7 @@ import { planOf, type Plan } from "./plan.js";
 import { Timeline } from "./progress.js";
 import { unusedRoles } from "./roles.js";
 import { sampleOf, takesRecords } from "./sample.js";
+import { recaller } from "../run/recall.js";
 
 /** What lamrun's own tools need beyond the public options. */
 export interface Hooks {
@@ -38,7 +39,7 @@ export interface Hooks {
 }
 
 /** A program with its input and parameters. */
-export type Work = Pick<Job, "entry" | "input" | "params">;
+export type Invocation = Pick<Job, "entry" | "input" | "params">;
 
 /** Does the work, closes what it opened, and gives any failure the warnings and the spending that came before it. */
 export async function withSession<Result>(
@@ -87,7 +88,7 @@ export class Session {
   }
 
   /** Binds the parameters and reads the input. It comes before the model, which may take minutes to fetch. */
-  async prepare(entry: Entry, args = this.options.args ?? {}): Promise<Work> {
+  async prepare(entry: Entry, args = this.options.args ?? {}): Promise<Invocation> {
     this.report(entry.program.diagnostics);
     const params = orThrow(bindParams(entry, args));
     const mismatch = inputMismatch(entry, this.options);
@@ -123,11 +124,11 @@ export class Session {
   }
 
   /** The bounds alone: no cache, no limits and no warnings. A refusal is a value, so that a planner can try again. */
-  async bound(work: Work): Promise<E.Either<Diagnostic[], Bounds>> {
+  async bound(work: Invocation): Promise<E.Either<Diagnostic[], Bounds>> {
     return this.finish(planJob(await this.jobFor(work), this.retries));
   }
 
-  async plan(work: Work): Promise<Plan> {
+  async plan(work: Invocation): Promise<Plan> {
     const bounds = orThrow(await this.bound(work));
     const held = (await this.store(bounds.job))?.size();
     const remainder = await this.admit(bounds, held !== undefined && E.isRight(held) && held.right.replies > 0);
@@ -136,7 +137,7 @@ export class Session {
     return this.announce(planOf(bounds, remainder, this.warnings));
   }
 
-  async run(work: Work): Promise<Value> {
+  async run(work: Invocation): Promise<Value> {
     if (!work.entry.usesModel) return this.execute({ ...(await this.jobFor(work)), room: 0 });
     const bounds = orThrow(await this.bound(work));
     const remainder = await this.admit(bounds, false);
@@ -161,7 +162,7 @@ export class Session {
     return plan;
   }
 
-  private async jobFor(work: Work): Promise<Omit<Job, "room">> {
+  private async jobFor(work: Invocation): Promise<Omit<Job, "room">> {
     const { maxSteps, maxStack: maxDepth } = this.options;
     return { ...work, models: work.entry.usesModel ? await this.models() : undefined, maxSteps, maxDepth };
   }

@@ -9,6 +9,7 @@ import { compile } from "../../src/language/compile/compile.js";
 import { showValue } from "../../src/machine/trace/show-value.js";
 import { sourceFile } from "../../src/language/syntax/parse.js";
 import { evaluateJob, jobOf, rendered, right } from "../support/language.js";
+import { standardLibrary } from "../../src/session/standard-library.js";
 
 // A `lam` block must pass `check` with no warning, and a last line `-- gives VALUE` must be what its `main` gives.
 // A `lam refused` block must be refused: with the error in the next block, or else for more than its syntax.
@@ -36,11 +37,15 @@ const blocks = pages.flatMap((page) => {
 
 function compiled({ content, fences }) {
   const found = (path, text) => ({ identity: path, file: sourceFile(path, text) });
-  return compile(found("main.lam", content), (path, importer) => {
-    const shown = fences.find((fence) => fence.content.startsWith(`-- ${normalize(path)}\n`));
-    if (shown) return E.right(found(path, shown.content));
-    return readSource(join(importer.path.startsWith(root) ? join(importer.path, "..") : root, path));
-  });
+  return compile(
+    found("main.lam", content),
+    (path, importer) => {
+      const shown = fences.find((fence) => fence.content.startsWith(`-- ${normalize(path)}\n`));
+      if (shown) return E.right(found(path, shown.content));
+      return readSource(join(importer.path.startsWith(root) ? join(importer.path, "..") : root, path));
+    },
+    standardLibrary(),
+  );
 }
 
 test("the docs have programs of both kinds, and no other", () => {

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { standardLibrary } from "../../src/language/compile/library.js";
 import { packageFile } from "../../src/files/package-files.js";
 import { parseModule, sourceFile } from "../../src/language/syntax/parse.js";
 import { right, valueOf } from "../support/language.js";
+import { standardLibrary } from "../../src/session/standard-library.js";
 
 const { sections, primitives, definitions } = standardLibrary();
 const offered = [...sections.values()].flat();

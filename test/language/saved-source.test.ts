@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { readImport, readSource } from "../../src/files/source-files.js";
 import { compile } from "../../src/language/compile/compile.js";
 import { compileSource, rendered, right, valueOf } from "../support/language.js";
+import { standardLibrary } from "../../src/session/standard-library.js";
 
 const CLEAN = `-- A comment.
 let café = "é"
@@ -73,6 +74,6 @@ test("an import is found beside the file that names it, and two paths to one fil
     "lib/types.lam": "type Answer = Yes | No",
   });
   symlinkSync(join(root, "lib/types.lam"), join(root, "link.lam"));
-  const { definitions } = right(compile(readSource(join(root, "main.lam")).right, readImport));
+  const { definitions } = right(compile(readSource(join(root, "main.lam")).right, readImport, standardLibrary()));
   expect(definitions.map(({ name }) => name)).toEqual(["a", "main"]);
 });

@@ -2,15 +2,14 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path/posix";
 import { expect, test } from "vitest";
 
-/** A room may import only from those before it. */
-const ROOMS = `package-files diagnostics model grammar syntax text types termination values replies machine primitives
-  compiler bound planner trace runtime backends input output api index format lsp report worker mcp repl cli`.split(
-  /\s+/,
-);
+/** A folder may import only from those before it. */
+const FOLDERS = `base/diagnostics base/model base/text
+  grammar language/syntax language/types language/termination language/format language/compile
+  machine/values machine/replies machine/step machine/primitives machine/program machine/trace
+  plan run models files session ask index
+  tools/editor tools/lsp tools/report tools/mcp tools/repl tools/cli`.split(/\s+/);
 
-const PURE = ROOMS.slice(ROOMS.indexOf("diagnostics"), ROOMS.indexOf("runtime"));
-
-const roomOf = (path) => path.replace(/^src\//, "").split(/[/.]/)[0];
+const rankOf = (path) => FOLDERS.findIndex((folder) => new RegExp(`^(src/)?${folder}[/.]`).test(path));
 
 const imports = ["src", "grammar"]
   .flatMap((root) => readdirSync(root, { recursive: true }).map((path) => `${root}/${path.replaceAll("\\", "/")}`))
@@ -19,19 +18,19 @@ const imports = ["src", "grammar"]
     [...readFileSync(path, "utf8").matchAll(/(?:from |import\()"([^"\s]+)"/g)].map(([, target]) => ({ path, target })),
   );
 
-test("every file is in a known room", () => {
-  expect([...new Set(imports.map(({ path }) => roomOf(path)))].filter((room) => !ROOMS.includes(room))).toEqual([]);
+test("every file is in a known folder", () => {
+  expect(imports.filter(({ path }) => rankOf(path) < 0)).toEqual([]);
 });
 
-test("a room imports only from the rooms before it", () => {
+test("a folder imports only from the folders before it", () => {
   const backwards = imports.filter(
-    ({ path, target }) =>
-      target.startsWith(".") && ROOMS.indexOf(roomOf(join(dirname(path), target))) > ROOMS.indexOf(roomOf(path)),
+    ({ path, target }) => target.startsWith(".") && rankOf(join(dirname(path), target)) > rankOf(path),
   );
   expect(backwards).toEqual([]);
 });
 
 test("the core can reach no file, network or process", () => {
   const doesIo = /^(node:(fs|http|https|net|child_process|process)|openai|undici)/;
-  expect(imports.filter(({ path, target }) => PURE.includes(roomOf(path)) && doesIo.test(target))).toEqual([]);
+  const isPure = (path) => rankOf(path) < FOLDERS.indexOf("run");
+  expect(imports.filter(({ path, target }) => isPure(path) && doesIo.test(target))).toEqual([]);
 });

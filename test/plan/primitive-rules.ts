@@ -1,5 +1,5 @@
 import * as E from "fp-ts/lib/Either.js";
-import { declared, standardLibrary } from "../../src/language/compile/library.js";
+import { declared } from "../../src/language/compile/library.js";
 import { caught } from "../../src/base/diagnostics/fault.js";
 import { operate } from "../../src/machine/step/operators.js";
 import { countO200k } from "../../src/base/text/counter.js";
@@ -14,6 +14,7 @@ import { tuple } from "../../src/machine/values/value.js";
 import { right } from "../support/language.js";
 import { covers, described } from "./covering.js";
 import { prose, seeded } from "./planning.js";
+import { standardLibrary } from "../../src/session/standard-library.js";
 
 const OPERATORS = [
   ...["+", "-", "*", "/", "%", "<", "<=", ">", ">="].map((name) => [name, "Num -> Num -> a"]),

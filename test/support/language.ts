@@ -9,6 +9,7 @@ import { modelSet } from "../../src/machine/replies/models.js";
 import { sourceFile } from "../../src/language/syntax/parse.js";
 import { Text } from "../../src/base/text/text.js";
 import { toJson } from "../../src/machine/values/json.js";
+import { standardLibrary } from "../../src/session/standard-library.js";
 
 export function rendered(diagnostics) {
   return [diagnostics]
@@ -25,8 +26,10 @@ export function right(result) {
 /** `files` holds what the source imports, by path. */
 export function compileSource(source, files = {}) {
   const found = (path, text) => ({ identity: path, file: sourceFile(path, text) });
-  return compile(found("main.lam", source), (path) =>
-    path in files ? E.right(found(path, files[path])) : E.left("there is no such file"),
+  return compile(
+    found("main.lam", source),
+    (path) => (path in files ? E.right(found(path, files[path])) : E.left("there is no such file")),
+    standardLibrary(),
   );
 }
 

@@ -5,7 +5,15 @@ import { Fault, present } from "../../base/diagnostics/fault.js";
 import { Text } from "../../base/text/text.js";
 import { FILE, LIST, listOf, REGEX, TEXT } from "../../language/types/builtin.js";
 import { showType } from "../../language/types/show.js";
-import { GENERIC, itemsOf, partsOf, resolved, variable, type Type, type TypeDefinition } from "../../language/types/type.js";
+import {
+  GENERIC,
+  itemsOf,
+  partsOf,
+  resolved,
+  variable,
+  type Type,
+  type TypeDefinition,
+} from "../../language/types/type.js";
 import { List } from "../../machine/values/list.js";
 import type { RecordValue, Value } from "../../machine/values/value.js";
 import { decoderFor } from "./content.js";

@@ -8,12 +8,12 @@ import { proveTermination } from "../termination/prove.js";
 import { checkModule, settle, type CheckedModule } from "../types/check-module.js";
 import type { Scope } from "../types/scope.js";
 import { neededBy, type Definition } from "../types/term.js";
-import { standardLibrary, type Library } from "./library.js";
+import type { Library } from "./library.js";
 
 /** A program whose types have been inferred. */
-export interface Typed {
+export interface Typed<Linked extends Library = Library> {
   readonly file: SourceFile;
-  readonly library: Library;
+  readonly library: Linked;
   readonly scope: Scope;
   /** The definitions of the file itself. */
   readonly own: readonly Definition[];
@@ -23,7 +23,7 @@ export interface Typed {
 }
 
 /** A program that is typed, and proved to end except where it is partial. Its diagnostics are warnings. */
-export interface Compiled extends Typed {
+export interface Compiled<Linked extends Library = Library> extends Typed<Linked> {
   readonly measures: Measures;
   readonly partial: ReadonlySet<Definition>;
 }
@@ -34,11 +34,11 @@ export interface Rejected {
   readonly typed?: Typed;
 }
 
-export function compile(
+export function compile<Linked extends Library>(
   entry: Found,
   read: ImportReader,
-  library: Library = standardLibrary(),
-): E.Either<Rejected, Compiled> {
+  library: Linked,
+): E.Either<Rejected, Compiled<Linked>> {
   return pipe(
     loadModules(entry, read),
     E.flatMap((modules) => inferAll(modules, library)),
@@ -47,7 +47,10 @@ export function compile(
   );
 }
 
-function inferAll(modules: readonly LinkedModule[], library: Library): E.Either<Diagnostic[], Typed> {
+function inferAll<Linked extends Library>(
+  modules: readonly LinkedModule[],
+  library: Linked,
+): E.Either<Diagnostic[], Typed<Linked>> {
   const checked = new Map<LinkedModule, CheckedModule>();
   const diagnostics: Diagnostic[] = [];
   for (const module of modules) {
@@ -65,8 +68,8 @@ function inferAll(modules: readonly LinkedModule[], library: Library): E.Either<
   return E.right({ file: entry.file, library, scope, own, definitions, diagnostics });
 }
 
-function proved(typed: Typed): E.Either<Rejected, Compiled> {
-  const { measures, partial, diagnostics: found } = proveTermination(typed.definitions);
+function proved<Linked extends Library>(typed: Typed<Linked>): E.Either<Rejected, Compiled<Linked>> {
+  const { measures, partial, diagnostics: found } = proveTermination(typed.definitions, typed.library.primitives);
   const diagnostics = [...typed.diagnostics, ...found];
   return found.some(isError) ? E.left({ diagnostics, typed }) : E.right({ ...typed, diagnostics, measures, partial });
 }

@@ -2,10 +2,8 @@ import * as E from "fp-ts/lib/Either.js";
 import type { Diagnostic, SourceFile } from "../../base/diagnostics/diagnostic.js";
 import { caught, impossible, present } from "../../base/diagnostics/fault.js";
 import { renderDiagnostic } from "../../base/diagnostics/render.js";
-import { packageFile } from "../../files/package-files.js";
-import { SECTIONS } from "../../machine/primitives/all.js";
-import type { Primitive } from "../../machine/primitives/primitive.js";
 import { parseModule, parseTypeExpression, sourceFile, type Stretch } from "../syntax/parse.js";
+import type { SizeRule } from "../termination/shape.js";
 import { TypeReader } from "../types/annotation.js";
 import { BUILT_IN_TYPES } from "../types/builtin.js";
 import { checkModule, type CheckedModule } from "../types/check-module.js";
@@ -15,7 +13,19 @@ import { Scope } from "../types/scope.js";
 import type { Definition, Global } from "../types/term.js";
 import { GENERIC, variable, type Scheme } from "../types/type.js";
 
-export interface Library {
+/** What the compiler needs of a primitive. */
+export interface Signature {
+  /** A name that starts with `_` is for the library alone. */
+  readonly name: string;
+  readonly type: string;
+  /** The type variables that must be data. */
+  readonly data: readonly string[];
+  /** A line that starts with `>` is an example, which the tests run. */
+  readonly doc: string;
+  readonly size?: SizeRule | undefined;
+}
+
+export interface Library<Primitive extends Signature = Signature> {
   readonly scope: Scope;
   readonly definitions: readonly Definition[];
   readonly primitives: ReadonlyMap<string, Primitive>;
@@ -23,39 +33,39 @@ export interface Library {
   readonly sections: ReadonlyMap<string, readonly Global[]>;
 }
 
-let standard: Library | undefined;
-
-export function standardLibrary(): Library {
-  return (standard ??= load());
-}
-
 /** A program uses little of the library, so each entry is parsed and typed only when it is first looked into. */
-function load(): Library {
+export function loadLibrary<Primitive extends Signature>(
+  bySection: ReadonlyMap<string, readonly Primitive[]>,
+  read: (path: string) => string,
+): Library<Primitive> {
   const scope = new Scope();
   for (const type of BUILT_IN_TYPES) defineVariant(type, scope);
   const definitions: Definition[] = [];
   const sections = new Map<string, Global[]>();
-  for (const [name, primitives] of SECTIONS) {
+  for (const [name, primitives] of bySection) {
     const earlier = new Scope();
     addNames(scope, earlier);
-    const added = section(name, primitives, earlier);
+    const path = `stdlib/${name}.lam`;
+    const added = section(sourceFile(path, read(path), true), primitives, earlier);
     addNames(added.scope, scope);
     definitions.push(...added.definitions);
     sections.set(name, [...added.scope.values.own.values()].filter(isOffered));
   }
-  const primitives = new Map([...SECTIONS.values()].flat().map((one) => [one.name, one]));
+  const primitives = new Map([...bySection.values()].flat().map((one) => [one.name, one]));
   return { scope, definitions, primitives, sections };
 }
 
-function section(name: string, primitives: readonly Primitive[], earlier: Scope): Omit<CheckedModule, "diagnostics"> {
+function section(
+  file: SourceFile,
+  primitives: readonly Signature[],
+  earlier: Scope,
+): Omit<CheckedModule, "diagnostics"> {
   const scope = new Scope();
   const definitions: Definition[] = [];
   // Each declaration has a scope of its own, so that it sees only what stands above it, however late it is checked.
   let above = new Scope(earlier);
   for (const one of primitives) above.values.own.set(one.name, deferredPrimitive(one, earlier));
   above.values.own.forEach((global) => scope.values.own.set(global.name, global));
-  const path = `stdlib/${name}.lam`;
-  const file = sourceFile(path, packageFile(path), true);
   for (const { defines, ...stretch } of declarationsOf(file)) {
     const visible = above;
     if (defines === undefined) {
@@ -97,7 +107,7 @@ function checked(file: SourceFile, stretch: Stretch, scope: Scope): CheckedModul
   return sound(result.diagnostics.length > 0 ? E.left(result.diagnostics) : E.right(result));
 }
 
-function deferredPrimitive(primitive: Primitive, scope: Scope): Global {
+function deferredPrimitive(primitive: Signature, scope: Scope): Global {
   let scheme: Scheme | undefined;
   return {
     kind: "primitive",
@@ -135,10 +145,7 @@ function deferredDefinition(name: string, check: () => Definition): Definition {
 }
 
 /** A primitive's name, with the type that its record writes out. */
-export function declared(
-  { name, doc, type, data }: Omit<Primitive, "arity" | "perform">,
-  scope: Scope,
-): E.Either<Diagnostic, Global> {
+export function declared({ name, doc, type, data }: Signature, scope: Scope): E.Either<Diagnostic, Global> {
   const reader = new TypeReader(scope, (letter) => variable(GENERIC, data.includes(letter.name) ? "data" : "none"));
   return E.flatMap(parseTypeExpression(sourceFile(`the type of ${name}`, type)), (written) =>
     caught((): Global => ({ kind: "primitive", name, doc, scheme: monomorphic(reader.read(written)) })),

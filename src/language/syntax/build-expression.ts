@@ -109,8 +109,8 @@ function buildForm(form: Cursor): Expression {
 function applied(callee: Expression, argument: Expression): Expression {
   const span = spanning(callee.span, argument.span);
   // A prompt is never a record, so a record straight after `M` can only be its options.
-  if (callee.kind === "ask" && callee.options.length === 0 && argument.kind === "record") {
-    return made({ kind: "ask", options: argument.fields, span }, [argument]);
+  if (callee.kind === "M" && callee.options.length === 0 && argument.kind === "record") {
+    return made({ kind: "M", options: argument.fields, span }, [argument]);
   }
   return made({ kind: "apply", callee, argument, span }, [callee, argument]);
 }
@@ -168,11 +168,11 @@ function buildSimple(simple: Cursor): Expression {
     case "UpperName":
       return { kind: "constructor", name, span };
     case "Ask":
-      return { kind: "ask", options: [], span };
+      return { kind: "M", options: [], span };
     case "Fix":
       return { kind: "fix", span };
     case "Room":
-      return { kind: "room", span };
+      return { kind: "K", span };
     case "literal":
       return buildLiteral(simple.one("chosen"));
     case "list":

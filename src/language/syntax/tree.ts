@@ -17,9 +17,9 @@ export type Expression = Located<
   | { readonly kind: "text"; readonly parts: readonly (string | Expression)[] }
   | { readonly kind: "name"; readonly name: string }
   | { readonly kind: "constructor"; readonly name: string }
-  | { readonly kind: "ask"; readonly options: readonly Field<Expression>[] }
+  | { readonly kind: "M"; readonly options: readonly Field<Expression>[] }
   | { readonly kind: "fix" }
-  | { readonly kind: "room" }
+  | { readonly kind: "K" }
   | { readonly kind: "lambda"; readonly parameter: Pattern; readonly body: Expression }
   | { readonly kind: "apply"; readonly callee: Expression; readonly argument: Expression }
   | { readonly kind: "binary"; readonly operator: Operator; readonly left: Expression; readonly right: Expression }

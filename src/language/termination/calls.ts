@@ -7,7 +7,7 @@ import { argumentAt, guarded, native, opaque, type Argument, type Context, type 
 import { lambdasOf, type Site, type Trail } from "./sites.js";
 import { possibilities } from "./views.js";
 
-export interface Call {
+export interface RecursiveCall {
   readonly items: readonly Shape[];
   readonly guards: Formula;
   readonly site: Span;
@@ -20,7 +20,7 @@ export interface Recursion {
   readonly parameters: readonly Argument[];
   /** How the parameters are written, as far as they are. */
   readonly patterns: readonly Pattern[];
-  readonly calls: readonly Call[];
+  readonly calls: readonly RecursiveCall[];
   /** False when `Y` is given a function whose code is not at hand. */
   readonly isInSight: boolean;
 }
@@ -38,8 +38,8 @@ export function recursionAt(site: Site, evaluator: Evaluator): Recursion | undef
   const written = evaluator.asks > 0 || bodies.length === 0 ? 1 : Math.min(...bodies.map(({ length }) => length));
   const parameters = Array.from({ length: Math.max(1, written) }, (_, at) => argumentAt([at]));
 
-  const calls: Call[] = [];
-  evaluator.lose(evaluator.apply(step, [recorder(parameters.length, calls), ...parameters], context), context);
+  const calls: RecursiveCall[] = [];
+  evaluator.escape(evaluator.apply(step, [recorder(parameters.length, calls), ...parameters], context), context);
   return {
     parameters,
     patterns: bodies[0]?.map(({ parameter }) => parameter) ?? [],
@@ -53,22 +53,22 @@ function canExist(shape: Shape): boolean {
 }
 
 /** The arguments with which the code around a site starts the recursion. Where it hands the function on, they are unknown. */
-export function entriesOf(site: Site, arity: number, evaluator: Evaluator): Call[] {
+export function entriesOf(site: Site, arity: number, evaluator: Evaluator): RecursiveCall[] {
   let around: Trail = site;
   while (around.outer !== undefined && around.outer.term.kind !== "lambda") around = around.outer;
   const { scope, context: outside } = present(surroundingsOf(around, evaluator));
   const context: Context = { ...outside, mode: "search" };
-  const calls: Call[] = [];
+  const calls: RecursiveCall[] = [];
   evaluator.standIn = { term: site.term, shape: recorder(arity, calls) };
-  evaluator.lose(evaluator.evaluate(around.term, scope, context), context);
+  evaluator.escape(evaluator.evaluate(around.term, scope, context), context);
   return calls;
 }
 
-function recorder(arity: number, calls: Call[]): Shape {
+function recorder(arity: number, calls: RecursiveCall[]): Shape {
   return native(arity, (items, context) => {
-    const { mode, guards, site, lostAt, follower } = context;
+    const { mode, guards, site, lostAt, interpreter } = context;
     if (mode === "search" && items.every(canExist)) calls.push({ items, guards, site, lostAt });
-    for (const item of items) follower.lose(item, context);
+    for (const item of items) interpreter.escape(item, context);
     return opaque(undefined);
   });
 }
@@ -85,7 +85,7 @@ function surroundingsOf(site: Trail, evaluator: Evaluator): Surroundings | undef
   inward.reverse();
 
   let scope: Scope | undefined;
-  let context: Context = { follower: evaluator, guards: ALWAYS, site: site.term.span, mode: "outside", depth: 0 };
+  let context: Context = { interpreter: evaluator, guards: ALWAYS, site: site.term.span, mode: "outside", depth: 0 };
   for (const [at, term] of inward.slice(0, -1).entries()) {
     const next = present(inward[at + 1]);
     if (term.kind === "lambda") scope = evaluator.bound(term.parameter, opaque([]), scope, context);

@@ -1,6 +1,6 @@
 import { present } from "../../base/diagnostics/fault.js";
 import type { Pattern } from "../types/term.js";
-import type { Call, Recursion } from "./calls.js";
+import type { RecursiveCall, Recursion } from "./calls.js";
 import { atomsOf, minus, plus, Wholeness, type Linear } from "./linear.js";
 import type { Path, Quantity } from "./measure.js";
 import type { Argument, Shape } from "./shape.js";
@@ -22,7 +22,7 @@ export const isUnusual = ({ quantity: { kind }, parts }: Candidate): boolean =>
   kind === "tokens" || (kind === "rising" && parts[0]?.views.number === undefined);
 
 /** Those of the numbers that stay whole through all of these calls, if they start so. */
-export function stayingWhole(numbers: readonly Candidate[], calls: readonly Call[]): Wholeness | undefined {
+export function stayingWhole(numbers: readonly Candidate[], calls: readonly RecursiveCall[]): Wholeness | undefined {
   if (numbers.length === 0) return undefined;
   const wholeness = new Wholeness(numbers.flatMap((number) => atomsOf(before(number))));
   const staying = numbers.filter((number) => calls.every((call) => wholeness.of(after(number, call))));
@@ -33,15 +33,15 @@ export function before({ parts, sizeOf }: Candidate): Linear {
   return parts.map(sizeOf).reduce((sum, size) => plus(sum, size));
 }
 
-export function after({ parts, sizeOf }: Candidate, call: Call): Linear {
+export function after({ parts, sizeOf }: Candidate, call: RecursiveCall): Linear {
   return parts.map((part) => sizeOf(passedAs(part, call))).reduce((sum, size) => plus(sum, size));
 }
 
-export function passedAs({ path: [position, ...keys] }: Argument, { items }: Call): Shape {
+export function passedAs({ path: [position, ...keys] }: Argument, { items }: RecursiveCall): Shape {
   return keys.reduce((whole, key) => partOf(whole, key), present(items[position]));
 }
 
-export function isUnchanged(part: Argument, call: Call): boolean {
+export function isUnchanged(part: Argument, call: RecursiveCall): boolean {
   return possibilities(passedAs(part, call)).every((shape) => shape === part);
 }
 

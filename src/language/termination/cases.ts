@@ -1,17 +1,17 @@
 import { present } from "../../base/diagnostics/fault.js";
-import type { Formula, Inequality, Uncut } from "./formula.js";
+import type { Formula, Inequality, NoProgress } from "./formula.js";
 import type { Fuel } from "./fuel.js";
 
 /** One way for a formula to hold, so far as its alternatives have been chosen. */
 export interface Case {
   readonly inequalities: readonly Inequality[];
-  readonly uncut: readonly Uncut[];
+  readonly noProgress: readonly NoProgress[];
   readonly picks: ReadonlyMap<object, unknown>;
   readonly undecided: readonly (readonly Formula[])[];
   readonly seen: ReadonlySet<Formula>;
 }
 
-const UNCONSTRAINED: Case = { inequalities: [], uncut: [], picks: new Map(), undecided: [], seen: new Set() };
+const UNCONSTRAINED: Case = { inequalities: [], noProgress: [], picks: new Map(), undecided: [], seen: new Set() };
 
 /**
  * A case of the formula that `isSettled` does not accept, if there is one.
@@ -49,12 +49,12 @@ export function openCase(formula: Formula, isSettled: (known: Case) => boolean, 
   return undefined;
 }
 
-const sizeOf = ({ inequalities, uncut }: Case): number => inequalities.length + uncut.length;
+const sizeOf = ({ inequalities, noProgress }: Case): number => inequalities.length + noProgress.length;
 
 /** An atom's facts come in only with an inequality about it, since in other cases it may never be computed. */
 function assuming(known: Case, formula: Formula, fuel: Fuel): Case | undefined {
   fuel.spend(known.seen.size);
-  const [inequalities, uncut, undecided] = [[...known.inequalities], [...known.uncut], [...known.undecided]];
+  const [inequalities, noProgress, undecided] = [[...known.inequalities], [...known.noProgress], [...known.undecided]];
   const [picks, seen] = [new Map(known.picks), new Set(known.seen)];
   const found = [formula];
   for (const part of found) {
@@ -80,9 +80,9 @@ function assuming(known: Case, formula: Formula, fuel: Fuel): Case | undefined {
       case "later":
         found.push(part.formula());
         break;
-      case "uncut":
-        uncut.push(part.why);
+      case "no-progress":
+        noProgress.push(part.why);
     }
   }
-  return { inequalities, uncut, picks, undecided, seen };
+  return { inequalities, noProgress, picks, undecided, seen };
 }

@@ -21,9 +21,10 @@ import {
   varying,
   type Alternative,
   type Context,
-  type Follower,
+  type Interpreter,
   type Scope,
   type Shape,
+  type SizeRules,
 } from "./shape.js";
 import { summaryOf } from "./summaries.js";
 import { asTruth, itemOf, partOf } from "./views.js";
@@ -36,7 +37,7 @@ export interface Branch {
 }
 
 /** Runs terms on shapes in place of values, down both sides of each branch. Every function is inlined. */
-export class Evaluator implements Follower {
+export class Evaluator implements Interpreter {
   /** How often it has met work that may ask the model. */
   asks = 0;
   /** A term that is taken to have this shape. */
@@ -45,6 +46,7 @@ export class Evaluator implements Follower {
   private readonly room = number(unknownCount([], (self) => atMost(1, self)));
 
   constructor(
+    private readonly primitives: SizeRules,
     private readonly fuel: Fuel,
     /** Past this depth a top-level function is not inlined, but taken for an unknown one. */
     private readonly mostDepth: number,
@@ -70,7 +72,7 @@ export class Evaluator implements Follower {
         return impossible("a name is not bound");
       case "global":
         return this.global(term.global, context);
-      case "room":
+      case "K":
         return this.room;
       case "lambda":
         return { kind: "closure", lambda: term, scope };
@@ -136,22 +138,22 @@ export class Evaluator implements Follower {
     return items.reduce((soFar, item) => this.applyOnce(soFar, item, context), callee);
   }
 
-  lose(shape: Shape, context: Context): void {
+  escape(shape: Shape, context: Context): void {
     if (context.mode !== "search") return;
     this.spend();
     switch (shape.kind) {
       case "choice":
-        for (const { when, shape: one } of shape.alternatives) this.lose(one, guarded(context, when));
+        for (const { when, shape: one } of shape.alternatives) this.escape(one, guarded(context, when));
         return;
       case "compound":
-        return shape.parts.forEach((part) => this.lose(part, context));
+        return shape.parts.forEach((part) => this.escape(part, context));
       case "list":
-        return this.lose(itemOf(shape, context), context);
+        return this.escape(itemOf(shape, context), context);
       case "closure":
       case "native": {
         if (isTopLevel(shape)) return;
         const lost = { ...context, lostAt: context.lostAt ?? context.site };
-        return this.lose(this.applyOnce(shape, opaque(undefined), lost), lost);
+        return this.escape(this.applyOnce(shape, opaque(undefined), lost), lost);
       }
       default:
     }
@@ -178,15 +180,15 @@ export class Evaluator implements Follower {
       );
     }
     this.mayAsk(context);
-    this.lose(item, context);
+    this.escape(item, context);
     return opaque(varying(context));
   }
 
   private global(global: Global, context: Context): Shape {
-    const outside: Context = { follower: this, guards: ALWAYS, site: context.site, mode: "outside", depth: 0 };
+    const outside: Context = { interpreter: this, guards: ALWAYS, site: context.site, mode: "outside", depth: 0 };
     const shape =
       this.globals.get(global) ??
-      summaryOf(global, outside) ??
+      summaryOf(global, outside, this.primitives) ??
       this.evaluate(present(global.kind === "definition" ? global.term : undefined), undefined, outside);
     this.globals.set(global, shape);
     return shape;
@@ -214,7 +216,7 @@ export class Evaluator implements Follower {
         return { ...list(derived(items, context), linear(items.length), (later) => oneOf(items, later)), items };
       case "text":
         return joined(items, term.strings.join(""), context);
-      case "ask":
+      case "M":
         return native(1, (_, at) => {
           this.mayAsk(at);
           return { ...opaque(varying(at)), isReply: true };

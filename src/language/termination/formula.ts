@@ -9,7 +9,7 @@ export interface Inequality {
 }
 
 /** Why a primitive that cuts gave something as large as it got. */
-export type Uncut =
+export type NoProgress =
   "one-piece" | "too-short" | "wide-character" | "fits" | "none-dropped" | "single-batches" | "long-wording";
 
 export type Formula =
@@ -20,7 +20,7 @@ export type Formula =
   /** Worked out once the whole function has been read, when more types are known. */
   | { readonly kind: "later"; readonly formula: () => Formula }
   /** Always true. It labels a case, for the proof to set aside or for a refusal to name. */
-  | { readonly kind: "uncut"; readonly why: Uncut };
+  | { readonly kind: "no-progress"; readonly why: NoProgress };
 
 export const ALWAYS: Formula = { kind: "all", parts: [] };
 export const NEVER: Formula = { kind: "any", parts: [] };
@@ -35,7 +35,7 @@ export const all = (parts: readonly Formula[]): Formula => connected("all", part
 export const any = (parts: readonly Formula[]): Formula => connected("any", parts, NEVER, ALWAYS);
 
 export const pick = (subject: object, option: unknown): Formula => ({ kind: "pick", subject, option });
-export const uncut = (why: Uncut): Formula => ({ kind: "uncut", why });
+export const noProgress = (why: NoProgress): Formula => ({ kind: "no-progress", why });
 
 export function isMet({ form, isStrict }: Inequality): boolean {
   return isStrict ? form.constant > 0n : form.constant >= 0n;

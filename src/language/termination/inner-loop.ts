@@ -8,14 +8,14 @@ import { asList, possibilities } from "./views.js";
  * It may run on any arguments, except that a list which it only walks down holds no items but those it began with.
  */
 export function innerLoop(step: Shape, outer: Context): Shape {
-  const { follower } = outer;
+  const { interpreter } = outer;
   const arity = step.kind === "closure" ? lambdasOf(step.lambda).length - 1 : 0;
   if (arity === 0) {
-    follower.lose(step, outer);
+    interpreter.escape(step, outer);
     return opaque(varying(outer));
   }
   return native(arity, (first, context) => {
-    follower.mayAsk(context);
+    interpreter.mayAsk(context);
     if (context.mode !== "search") return opaque(varying(context));
     const samples = first.map((item): Sample | undefined =>
       possibilities(item).some(({ kind }) => kind === "list") ? asList(item).item : undefined,
@@ -28,16 +28,16 @@ export function innerLoop(step: Shape, outer: Context): Shape {
           if (sample !== undefined && possibilities(item).every((one) => one.kind === "list" && one.item === sample))
             return;
           if (sample !== undefined) [samples[position], isStable] = [undefined, false];
-          follower.lose(item, at);
+          interpreter.escape(item, at);
         });
         return opaque(undefined);
       });
       const items = samples.map((sample) =>
         sample ? list(undefined, unknownCount(undefined), sample) : opaque(undefined),
       );
-      follower.lose(follower.apply(step, [loop, ...items], context), context);
+      interpreter.escape(interpreter.apply(step, [loop, ...items], context), context);
     }
-    first.forEach((item, position) => samples[position] ?? follower.lose(item, context));
+    first.forEach((item, position) => samples[position] ?? interpreter.escape(item, context));
     return opaque(undefined);
   });
 }

@@ -1,5 +1,5 @@
 import { present } from "../../base/diagnostics/fault.js";
-import type { Call } from "./calls.js";
+import type { RecursiveCall } from "./calls.js";
 import { after, before, isUnchanged, needsLimit, type Candidate } from "./candidates.js";
 import { openCase, type Case } from "./cases.js";
 import { Eliminator } from "./eliminate.js";
@@ -13,7 +13,7 @@ import {
   ordered,
   unknownNumber,
   type Formula,
-  type Uncut,
+  type NoProgress,
 } from "./formula.js";
 import type { Fuel } from "./fuel.js";
 import { atomsOf, formOf, minus, plus, Wholeness, type Atom, type Linear } from "./linear.js";
@@ -23,12 +23,12 @@ export type Verdict =
   /** With `isLeftToRun`, it does so unless a setting or a character is extreme, which the machine then reports. */
   | { readonly kind: "shrinks"; readonly isLeftToRun: boolean; readonly limit?: Candidate }
   | { readonly kind: "unchanged" | "grows" | "small-steps" | "no-limit" }
-  | { readonly kind: "may-stay"; readonly why: readonly Uncut[] };
+  | { readonly kind: "may-stay"; readonly why: readonly NoProgress[] };
 
 export interface Rest {
   /** The calls that an endless chain could still be made of. */
-  readonly calls: readonly Call[];
-  readonly everyCall: readonly Call[];
+  readonly calls: readonly RecursiveCall[];
+  readonly everyCall: readonly RecursiveCall[];
   readonly candidates: readonly Candidate[];
 }
 
@@ -38,13 +38,13 @@ const AMPLE = 1_000_000;
 const MOST_ASSUMPTIONS = 3;
 
 /** One character, with the wording around it, has more tokens than the guard lets through. Only a run can tell. */
-const isThresholdTooLow = (why: readonly Uncut[]): boolean =>
+const isThresholdTooLow = (why: readonly NoProgress[]): boolean =>
   why.includes("wide-character") || (why.includes("too-short") && why.includes("long-wording"));
 
 /** Decides claims about recursive calls, each by finding that no case of its opposite can hold. */
 export class Judge {
   private readonly eliminator: Eliminator;
-  private readonly growth = new Map<Call, Map<Candidate, boolean>>();
+  private readonly growth = new Map<RecursiveCall, Map<Candidate, boolean>>();
   /** How far rounding can move a comparison. A limit must hold however far that is. */
   private readonly slack = unknownNumber([]);
 
@@ -55,7 +55,7 @@ export class Judge {
     this.eliminator = new Eliminator(wholeness, fuel);
   }
 
-  mayGrow(candidate: Candidate, call: Call): boolean {
+  mayGrow(candidate: Candidate, call: RecursiveCall): boolean {
     if (candidate.parts.every((part) => isUnchanged(part, call))) return false;
     const known = this.growth.get(call) ?? new Map<Candidate, boolean>();
     const grows =
@@ -64,15 +64,15 @@ export class Judge {
     return grows;
   }
 
-  mayFall(candidate: Candidate, call: Call): boolean {
+  mayFall(candidate: Candidate, call: RecursiveCall): boolean {
     return this.isPossible(all([below(after(candidate, call), before(candidate)), call.guards]));
   }
 
-  isReachable({ guards }: Call): boolean {
+  isReachable({ guards }: RecursiveCall): boolean {
     return openCase(guards, (known) => this.eliminator.isImpossible(this.loosened(known)), this.fuel) !== undefined;
   }
 
-  verdict(candidate: Candidate, call: Call, rest: Rest): Verdict {
+  verdict(candidate: Candidate, call: RecursiveCall, rest: Rest): Verdict {
     if (candidate.parts.every((part) => isUnchanged(part, call))) return { kind: "unchanged" };
     if (this.mayGrow(candidate, call)) return { kind: "grows" };
     const [was, is] = [before(candidate), after(candidate, call)];
@@ -83,7 +83,7 @@ export class Judge {
 
     if (!needsLimit(candidate)) {
       if (open === undefined) return { kind: "shrinks", isLeftToRun: false };
-      const why = open.uncut.length === 0 ? [] : this.unexcused(stays, inequalitiesIn(call.guards), isSteady);
+      const why = open.noProgress.length === 0 ? [] : this.unexcused(stays, inequalitiesIn(call.guards), isSteady);
       return why === undefined ? { kind: "shrinks", isLeftToRun: true } : { kind: "may-stay", why };
     }
     if (open !== undefined) return { kind: "may-stay", why: [] };
@@ -105,9 +105,9 @@ export class Judge {
     return this.caseOf(formula) !== undefined;
   }
 
-  private caseOf(formula: Formula, isSetAside?: (why: readonly Uncut[]) => boolean): Case | undefined {
-    const isSettled = ({ inequalities, uncut }: Case): boolean =>
-      isSetAside?.(uncut) === true || this.eliminator.isImpossible(inequalities);
+  private caseOf(formula: Formula, isSetAside?: (why: readonly NoProgress[]) => boolean): Case | undefined {
+    const isSettled = ({ inequalities, noProgress }: Case): boolean =>
+      isSetAside?.(noProgress) === true || this.eliminator.isImpossible(inequalities);
     return openCase(formula, isSettled, this.fuel);
   }
 
@@ -120,10 +120,10 @@ export class Judge {
     guards: ReadonlySet<Formula>,
     isSteady: (atom: Atom) => boolean,
     assumed: readonly Formula[] = [],
-  ): readonly Uncut[] | undefined {
+  ): readonly NoProgress[] | undefined {
     const open = this.caseOf(all([stays, ...assumed]), isThresholdTooLow);
     if (open === undefined) return undefined;
-    if (open.uncut.length === 0 || assumed.length === MOST_ASSUMPTIONS) return open.uncut;
+    if (open.noProgress.length === 0 || assumed.length === MOST_ASSUMPTIONS) return open.noProgress;
     const way = open.inequalities.filter((row) => guards.has(row));
     const isExcused = this.eliminator.project(open.inequalities, isSteady)?.some((row) => {
       const settings = atomsOf(row.form).filter(({ isWording }) => !isWording);
@@ -131,11 +131,11 @@ export class Judge {
       const isUsual = this.caseOf(all([...ample, ...way]), (why) => why.includes("long-wording")) !== undefined;
       return isUsual && this.unexcused(stays, guards, isSteady, ample) === undefined;
     });
-    return isExcused ? undefined : open.uncut;
+    return isExcused ? undefined : open.noProgress;
   }
 
   /** Whether the steps stay above some positive amount, which may depend on what the recursion does not change. */
-  private hasLeastStep(fall: Linear, { guards }: Call, isSteady: (atom: Atom) => boolean): boolean {
+  private hasLeastStep(fall: Linear, { guards }: RecursiveCall, isSteady: (atom: Atom) => boolean): boolean {
     const step = unknownNumber(undefined);
     const atom = present(atomsOf(step)[0]);
     const staysClear = ({ inequalities }: Case): boolean => {

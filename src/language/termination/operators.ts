@@ -1,6 +1,6 @@
 import type { Comparison } from "../syntax/operators.js";
 import type { TermOf } from "../types/term.js";
-import { all, ALWAYS, any, atMost, below, equal, uncut, unknownNumber, WHOLE, type Formula } from "./formula.js";
+import { all, ALWAYS, any, atMost, below, equal, noProgress, unknownNumber, WHOLE, type Formula } from "./formula.js";
 import { atomsOf, linear, magnitude, minus, over, plus, times, type Linear } from "./linear.js";
 import {
   derived,
@@ -67,7 +67,7 @@ export function joined(parts: readonly Shape[], wording: string, context: Contex
     texts.length === parts.length ? atMost(characters, most) : ALWAYS,
   );
   for (const atom of atomsOf(text.tokens)) {
-    const formula = (): Formula => any([atMost(text.tokens, usualTokens()), uncut("long-wording")]);
+    const formula = (): Formula => any([atMost(text.tokens, usualTokens()), noProgress("long-wording")]);
     atom.isWording = true;
     atom.facts = all([atom.facts, { kind: "later", formula }]);
   }

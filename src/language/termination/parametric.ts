@@ -10,7 +10,7 @@ import {
   sampling,
   varying,
   type Context,
-  type Follower,
+  type Interpreter,
   type Sample,
   type Shape,
 } from "./shape.js";
@@ -21,25 +21,27 @@ import { itemOf, partOf } from "./views.js";
  * so each one that it gives, or hands to a function, is one that it was given.
  */
 export function byType(type: Type, items: readonly Shape[], context: Context): Shape {
-  const { follower } = context;
+  const { interpreter } = context;
   const { parameters, result } = uncurried(type);
   const inputs = parameters.map((parameter, at) => ({ given: present(items[at]), ...uncurried(parameter) }));
   const callbacks = inputs.filter((input) => input.parameters.length > 0);
   if (
-    ![result, ...inputs.flatMap((input) => [input.result, ...input.parameters])].every((one) => isPlain(one, follower))
+    ![result, ...inputs.flatMap((input) => [input.result, ...input.parameters])].every((one) =>
+      isPlain(one, interpreter),
+    )
   ) {
-    follower.mayAsk(context);
-    for (const item of items) follower.lose(item, context);
+    interpreter.mayAsk(context);
+    for (const item of items) interpreter.escape(item, context);
     return opaque(varying(context));
   }
 
-  const flow = new Flow(follower);
+  const flow = new Flow(interpreter);
   const handed = new Set(callbacks.flatMap((input) => input.parameters.flatMap((one) => [...variablesOf(one)])));
   // In `reduce`, results come back as arguments any number of times. They are lost rather than followed round.
   const feedsBack = (input: (typeof inputs)[number]): boolean =>
     input.parameters.length > 0 && [...variablesOf(input.result)].some((variable) => handed.has(variable));
   const outcome = (input: (typeof inputs)[number], at: Context): Shape =>
-    follower.apply(
+    interpreter.apply(
       input.given,
       input.parameters.map((parameter) => flow.produce(parameter, sampling(at))),
       at,
@@ -47,24 +49,24 @@ export function byType(type: Type, items: readonly Shape[], context: Context): S
 
   for (const input of inputs)
     flow.absorb(input.result, (at) => (feedsBack(input) ? opaque(varying(at)) : outcome(input, sampling(at))));
-  if (callbacks.length > 0) follower.mayAsk(context);
+  if (callbacks.length > 0) interpreter.mayAsk(context);
   if (context.mode === "search") {
     for (const input of callbacks) {
       const given = outcome(input, context);
-      if (feedsBack(input)) follower.lose(given, context);
+      if (feedsBack(input)) interpreter.escape(given, context);
     }
   }
   return flow.produce(result, sampling(context));
 }
 
 /** Holds no function, and no record that could hide one. */
-function isPlain(type: Type, follower: Follower): boolean {
+function isPlain(type: Type, interpreter: Interpreter): boolean {
   const parts: Type[] = [];
   walk(type, (part) => parts.push(part));
-  follower.spend();
+  interpreter.spend();
   return parts.every((part) =>
     part.kind === "named"
-      ? part.definition.constructors.every(({ items }) => items.every((item) => isPlain(item, follower)))
+      ? part.definition.constructors.every(({ items }) => items.every((item) => isPlain(item, interpreter)))
       : part.kind !== "function" && !(part.kind === "record" && part.rest !== undefined),
   );
 }
@@ -73,10 +75,10 @@ function isPlain(type: Type, follower: Follower): boolean {
 class Flow {
   private readonly sources = new Map<Variable, Sample[]>();
 
-  constructor(private readonly follower: Follower) {}
+  constructor(private readonly interpreter: Interpreter) {}
 
   absorb(given: Type, sample: Sample): void {
-    this.follower.spend();
+    this.interpreter.spend();
     const type = resolved(given);
     if (type.kind === "variable") this.sources.set(type, [...(this.sources.get(type) ?? []), sample]);
     else if (type.kind === "tuple")
@@ -92,7 +94,7 @@ class Flow {
   }
 
   produce(wanted: Type, context: Context): Shape {
-    this.follower.spend();
+    this.interpreter.spend();
     const type = resolved(wanted);
     const each = (types: Iterable<Type>): Shape[] => Array.from(types, (one) => this.produce(one, context));
     const origin = varying(context);

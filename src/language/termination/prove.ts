@@ -11,6 +11,7 @@ import { Wholeness } from "./linear.js";
 import type { Measure, Measures } from "./measure.js";
 import { rank } from "./ranking.js";
 import { explain, onlyForWhole, strayFix, tooComplex, withShadowing } from "./refusal.js";
+import type { SizeRules } from "./shape.js";
 import { surveyOf, type Site } from "./sites.js";
 
 export interface Proof {
@@ -21,7 +22,7 @@ export interface Proof {
 }
 
 /** Each definition comes after those that it uses, the library's among them. */
-export function proveTermination(definitions: readonly Definition[]): Proof {
+export function proveTermination(definitions: readonly Definition[], primitives: SizeRules): Proof {
   const measures = new Map<Span, Measure>();
   const partial = new Set<Definition>();
   const diagnostics: Diagnostic[] = [];
@@ -32,10 +33,10 @@ export function proveTermination(definitions: readonly Definition[]): Proof {
     for (const stray of strays) diagnostics.push(strayFix(stray));
     for (const site of sites) {
       if (diagnostics.length >= MOST_REPORTED) break;
-      const result = proofs.get(site) ?? prove(site);
+      const result = proofs.get(site) ?? prove(site, primitives);
       proofs.set(site, result);
       if (E.isRight(result)) measures.set(siteOf(site.term), result.right);
-      else diagnostics.push(withShadowing(result.left, uses));
+      else diagnostics.push(withShadowing(result.left, uses, primitives));
     }
   }
   return { measures, partial, diagnostics: diagnostics.slice(0, MOST_REPORTED) };
@@ -49,10 +50,10 @@ const FUEL = 2_000_000;
 /** Helpers can make far more work than the recursion itself. A later try sees less of them, and so costs less. */
 const INLINING_DEPTHS = [Infinity, 4, 1];
 
-function prove(site: Site): E.Either<Diagnostic, Measure> {
+function prove(site: Site, primitives: SizeRules): E.Either<Diagnostic, Measure> {
   for (const depth of INLINING_DEPTHS) {
     try {
-      const result = proveWithin(site, depth);
+      const result = proveWithin(site, primitives, depth);
       if (E.isRight(result) || depth === Infinity) return result;
     } catch (thrown) {
       // The stack, or the size of a type, can run out before the fuel does.
@@ -62,9 +63,9 @@ function prove(site: Site): E.Either<Diagnostic, Measure> {
   return E.left(tooComplex(siteOf(site.term)));
 }
 
-function proveWithin(site: Site, depth: number): E.Either<Diagnostic, Measure> {
+function proveWithin(site: Site, primitives: SizeRules, depth: number): E.Either<Diagnostic, Measure> {
   const fuel = new Fuel(FUEL);
-  const evaluator = new Evaluator(fuel, depth);
+  const evaluator = new Evaluator(primitives, fuel, depth);
   const recursion = recursionAt(site, evaluator);
   if (recursion === undefined) return E.right({ arity: 1, quantities: [], limits: [] });
   const judge = new Judge(fuel);

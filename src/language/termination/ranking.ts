@@ -1,20 +1,20 @@
 import * as E from "fp-ts/lib/Either.js";
-import type { Call, Recursion } from "./calls.js";
+import type { RecursiveCall, Recursion } from "./calls.js";
 import { isUnusual, needsLimit, singleCandidates, summedCandidates, type Candidate } from "./candidates.js";
 import type { Judge, Rest } from "./judge.js";
 import type { Measure, Quantity } from "./measure.js";
 
 export interface Stage extends Rest {
   /** The calls that no quantity has been found for. */
-  readonly open: readonly Call[];
+  readonly open: readonly RecursiveCall[];
   readonly earlier: readonly Candidate[];
 }
 
 interface Progress {
   readonly candidate: Candidate;
-  readonly settled: readonly Call[];
+  readonly settled: readonly RecursiveCall[];
   /** Those of them that shrink it only if the run is ordinary. */
-  readonly leftToRun: readonly Call[];
+  readonly leftToRun: readonly RecursiveCall[];
   readonly limits: readonly Quantity[];
 }
 
@@ -32,7 +32,7 @@ export function rank(recursion: Recursion, judge: Judge): E.Either<Stage, Measur
 
 function rankCalls(
   { parameters }: Recursion,
-  everyCall: readonly Call[],
+  everyCall: readonly RecursiveCall[],
   candidates: readonly Candidate[],
   judge: Judge,
 ): E.Either<Stage, Measure> {
@@ -78,7 +78,7 @@ function bestOf(among: readonly Candidate[], stage: Stage, judge: Judge): Progre
  */
 function progressBy(candidate: Candidate, stage: Stage, judge: Judge): Progress | undefined {
   if (stage.open.some((call) => judge.mayGrow(candidate, call))) return undefined;
-  const [settled, leftToRun, limits]: [Call[], Call[], Quantity[]] = [[], [], []];
+  const [settled, leftToRun, limits]: [RecursiveCall[], RecursiveCall[], Quantity[]] = [[], [], []];
   for (const call of stage.calls) {
     const lowers = (one: Candidate): boolean => needsLimit(one) && judge.mayFall(one, call);
     const isOpen = stage.open.includes(call);

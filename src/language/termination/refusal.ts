@@ -2,14 +2,14 @@ import { error, placeOf, positionOf, sourceOf, type Diagnostic, type Span } from
 import { present } from "../../base/diagnostics/fault.js";
 import { listed, quoted, shortened } from "../../base/diagnostics/wording.js";
 import type { Global } from "../types/term.js";
-import type { Call, Recursion } from "./calls.js";
+import type { RecursiveCall, Recursion } from "./calls.js";
 import { isUnusual, needsLimit, passedAs, type Candidate } from "./candidates.js";
-import { inequalitiesIn, type Uncut } from "./formula.js";
+import { inequalitiesIn, type NoProgress } from "./formula.js";
 import type { Judge, Verdict } from "./judge.js";
 import { atomsOf } from "./linear.js";
 import type { Measure } from "./measure.js";
 import type { Stage } from "./ranking.js";
-import { SIZE_RULES } from "./summaries.js";
+import type { SizeRules } from "./shape.js";
 import { isReply } from "./views.js";
 
 const OPT_OUT = "`partial let` runs a definition without this proof, under limits on steps and depth";
@@ -32,9 +32,9 @@ export function tooComplex(span: Span): Diagnostic {
 }
 
 /** A hint to use `split` would puzzle someone who is using a `split` of their own. */
-export function withShadowing(refused: Diagnostic, uses: ReadonlySet<Global>): Diagnostic {
+export function withShadowing(refused: Diagnostic, uses: ReadonlySet<Global>, primitives: SizeRules): Diagnostic {
   const notes = [...uses].flatMap((global) =>
-    global.kind === "definition" && SIZE_RULES.has(global.name) && !global.span.file.isLibrary
+    global.kind === "definition" && primitives.get(global.name)?.size !== undefined && !global.span.file.isLibrary
       ? [`${quoted(global.name)} here is the one defined at ${placeOf(global.span)}, not the library's`]
       : [],
   );
@@ -114,7 +114,7 @@ function nearness({ candidate, verdict }: Finding): number {
   return base[verdict.kind];
 }
 
-function explainCall(call: Call, findings: readonly Finding[]): Diagnostic {
+function explainCall(call: RecursiveCall, findings: readonly Finding[]): Diagnostic {
   const tested = new Set(
     [...inequalitiesIn(call.guards)].flatMap(({ form }) => atomsOf(form).flatMap(({ origin }) => origin ?? [])),
   );
@@ -177,9 +177,9 @@ function aboutNumber({ candidate: { quantity }, verdict }: Finding): [note: stri
   }
 }
 
-function aboutSize({ candidate, verdict }: Finding, call: Call): [note: string, hint: string] {
+function aboutSize({ candidate, verdict }: Finding, call: RecursiveCall): [note: string, hint: string] {
   const { name, kind } = candidate.quantity;
-  const mends: Partial<Record<Uncut, [string, string]>> = {
+  const mends: Partial<Record<NoProgress, [string, string]>> = {
     "one-piece": ["`split` is asked for fewer than two pieces", "ask for two or more"],
     fits: [
       "a text that gets past the guard can still fit in one piece, which is then the whole of it",
@@ -201,7 +201,7 @@ function aboutSize({ candidate, verdict }: Finding, call: Call): [note: string, 
     ],
   };
   const why = verdict.kind === "may-stay" ? verdict.why : [];
-  const known = Object.entries(mends).find(([reason]) => why.includes(reason as Uncut));
+  const known = Object.entries(mends).find(([reason]) => why.includes(reason as NoProgress));
   if (known !== undefined) return known[1];
   if (isReply(passedAs(present(candidate.parts[0]), call)))
     return [

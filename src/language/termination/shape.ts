@@ -112,10 +112,10 @@ export interface Native {
   readonly perform: (items: readonly Shape[], context: Context) => Shape;
 }
 
-export interface Follower {
+export interface Interpreter {
   apply(callee: Shape, items: readonly Shape[], context: Context): Shape;
   /** Gives up on a value: each function in it may now be called with anything. */
-  lose(shape: Shape, context: Context): void;
+  escape(shape: Shape, context: Context): void;
   /** Notes work that may ask the model. */
   mayAsk(context: Context): void;
   /** Counts a step of work against the fuel. */
@@ -123,7 +123,7 @@ export interface Follower {
 }
 
 export interface Context {
-  readonly follower: Follower;
+  readonly interpreter: Interpreter;
   /** The guards that were passed on the way here. */
   readonly guards: Formula;
   readonly site: Span;
@@ -226,3 +226,9 @@ export function compound(items: readonly Shape[], tag?: Constructor, names?: rea
 export function native(arity: number, perform: Native["perform"]): Native {
   return { kind: "native", arity, collected: [], perform };
 }
+
+/** What is known of a primitive's result. `typed` gives what its type alone tells, and follows its callbacks. */
+export type SizeRule = (items: readonly Shape[], context: Context, typed: () => Shape) => Shape;
+
+/** The primitives, by name. One with no rule is known by its type alone, which is always sound. */
+export type SizeRules = ReadonlyMap<string, { readonly size?: SizeRule | undefined }>;

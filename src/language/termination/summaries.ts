@@ -1,37 +1,17 @@
 import type { Definition, Global } from "../types/term.js";
 import { uncurried } from "../types/type.js";
-import { LIST_SIZES } from "./list-sizes.js";
-import { floored } from "./operators.js";
 import { byType } from "./parametric.js";
-import { derived, native, nothing, opaque, type Context, type Shape } from "./shape.js";
+import { native, nothing, opaque, type Context, type Shape, type SizeRules } from "./shape.js";
 import { lambdasOf, surveyOf } from "./sites.js";
-import { TEXT_SIZES } from "./text-sizes.js";
 import { present } from "../../base/diagnostics/fault.js";
 
-/** What is known of a primitive's result. `typed` gives what its type alone tells, and follows its callbacks. */
-export type SizeRule = (items: readonly Shape[], context: Context, typed: () => Shape) => Shape;
-
-/** Equal arguments give equal results, so such a result can be the limit that a number rises toward. */
-const repeatable: SizeRule = (items, context) => opaque(derived(items, context));
-
-/** A primitive that is not here is known by its type alone, which is always sound. */
-export const SIZE_RULES: ReadonlyMap<string, SizeRule> = new Map<string, SizeRule>([
-  ...Object.entries(LIST_SIZES),
-  ...Object.entries(TEXT_SIZES),
-  ["floor", ([value]) => floored(present(value))],
-  ["fail", nothing],
-  ...["sum", "sqrt", "ln", "pow", "lower", "upper", "fileText", "daysBetween"].map(
-    (name) => [name, repeatable] as const,
-  ),
-]);
-
 /** The shape of a global that is not inlined: a primitive, a parameter, or a definition that recurses. */
-export function summaryOf(global: Global, outside: Context): Shape | undefined {
+export function summaryOf(global: Global, outside: Context, primitives: SizeRules): Shape | undefined {
   if (global.kind === "param") return opaque([]);
   const { type } = global.scheme;
   const arity = uncurried(type).parameters.length;
   if (global.kind === "primitive") {
-    const rule = SIZE_RULES.get(global.name) ?? ((_items, _context, typed) => typed());
+    const rule = primitives.get(global.name)?.size ?? ((_items, _context, typed) => typed());
     return arity === 0
       ? opaque([])
       : native(arity, (items, context) => rule(items, context, () => byType(type, items, context)));
@@ -41,7 +21,7 @@ export function summaryOf(global: Global, outside: Context): Shape | undefined {
 
   const idle = idleArguments(global);
   const given = (items: readonly Shape[], context: Context): Shape => {
-    context.follower.mayAsk(context);
+    context.interpreter.mayAsk(context);
     if (items.length === arity) return byType(type, items, context);
     // Unlike a primitive, a definition may call what it has been given before it has all of its arguments.
     if (items.length > idle && context.mode === "search")

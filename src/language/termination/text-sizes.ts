@@ -1,5 +1,5 @@
 import { present } from "../../base/diagnostics/fault.js";
-import { all, ALWAYS, any, atMost, below, equal, NEVER, uncut, unknownCount, type Formula } from "./formula.js";
+import { all, ALWAYS, any, atMost, below, equal, NEVER, noProgress, unknownCount, type Formula } from "./formula.js";
 import { minus, plus, type Linear } from "./linear.js";
 import { clamped, wholePart } from "./list-sizes.js";
 import {
@@ -12,9 +12,9 @@ import {
   type Origin,
   type Sample,
   type Shape,
+  type SizeRule,
   type TextShape,
 } from "./shape.js";
-import type { SizeRule } from "./summaries.js";
 import { asList, asText, isReply, itemOf } from "./views.js";
 
 const lastText = (items: readonly Shape[]): TextShape => asText(present(items.at(-1)));
@@ -56,7 +56,7 @@ function pieces(gap: number, factsOf: (cutting: Cutting) => Formula = () => ALWA
 }
 
 /** Pieces that are put back together lack a character at least for each piece that was left out. */
-const rejoined: SizeRule = (items, context) => {
+export const rejoined: SizeRule = (items, context) => {
   const [separator, texts] = [asText(present(items[0])), asList(present(items[1]))];
   const [origin, { cutFrom }] = [derived(items, context), texts];
   if (cutFrom === undefined) return { ...opaque(origin), isReply: isReply(itemOf(texts, context)) };
@@ -79,10 +79,10 @@ function splitting(cutting: Cutting): Formula {
     isFilled(cutting),
     any([
       atMost(2, count),
-      all([uncut("too-short"), equal(whole.characters, 1), equal(whole.tokens, 1)]),
-      uncut("wide-character"),
+      all([noProgress("too-short"), equal(whole.characters, 1), equal(whole.tokens, 1)]),
+      noProgress("wide-character"),
       // The machine refuses fewer than two pieces. A constant is refused here, where the mend can be shown.
-      all([uncut("one-piece"), wanted.terms.size === 0 ? below(wanted, 2) : NEVER]),
+      all([noProgress("one-piece"), wanted.terms.size === 0 ? below(wanted, 2) : NEVER]),
     ]),
   ]);
 }
@@ -94,30 +94,43 @@ function fitting(piece: TextShape, whole: TextShape, items: readonly Shape[]): F
     atMost(1, size),
     atMost(piece.tokens, size),
     any([atMost(1, piece.characters), atMost(whole.characters, 0)]),
-    any([below(piece.characters, whole.characters), all([uncut("fits"), atMost(whole.characters, piece.characters)])]),
+    any([
+      below(piece.characters, whole.characters),
+      all([noProgress("fits"), atMost(whole.characters, piece.characters)]),
+    ]),
   ]);
 }
 
-export const TEXT_SIZES: Readonly<Record<string, SizeRule>> = {
-  length: (items) => number(lastText(items).tokens),
-  charCount: (items) => number(lastText(items).characters),
-  split: pieces(0, splitting),
-  chunks: pieces(0, (cutting) => all([isFilled(cutting), fitting(cutting.piece, cutting.whole, cutting.items)])),
-  sections: pieces(0, isFilled),
-  words: pieces(1, isFilled),
-  lines: pieces(1),
-  splitOn: pieces(1),
-  splitBy: pieces(1),
-  trim: (items, context) => sliceOf(lastText(items), derived(items, context)),
-  truncate: (items, context) =>
-    sliceOf(lastText(items), derived(items, context), (piece) => fitting(piece, lastText(items), items)),
-  peek: (items, context) => {
-    const [whole, origin] = [lastText(items), derived(items, context)];
-    const from = clamped(wholePart(items[0]), whole.characters, origin, uncut("none-dropped"));
-    const to = clamped(wholePart(items[1]), whole.characters, origin);
-    return sliceOf(whole, origin, ({ characters }) =>
-      any([equal(characters, minus(to, from)), all([below(to, from), atMost(characters, 0)])]),
-    );
-  },
-  joinWith: rejoined,
+export const lengthSize: SizeRule = (items) => number(lastText(items).tokens);
+
+export const charCountSize: SizeRule = (items) => number(lastText(items).characters);
+
+export const splitSize: SizeRule = pieces(0, splitting);
+
+export const chunksSize: SizeRule = pieces(0, (cutting) =>
+  all([isFilled(cutting), fitting(cutting.piece, cutting.whole, cutting.items)]),
+);
+
+export const sectionsSize: SizeRule = pieces(0, isFilled);
+
+export const wordsSize: SizeRule = pieces(1, isFilled);
+
+export const linesSize: SizeRule = pieces(1);
+
+export const splitOnSize: SizeRule = pieces(1);
+
+export const splitBySize: SizeRule = pieces(1);
+
+export const trimSize: SizeRule = (items, context) => sliceOf(lastText(items), derived(items, context));
+
+export const truncateSize: SizeRule = (items, context) =>
+  sliceOf(lastText(items), derived(items, context), (piece) => fitting(piece, lastText(items), items));
+
+export const peekSize: SizeRule = (items, context) => {
+  const [whole, origin] = [lastText(items), derived(items, context)];
+  const from = clamped(wholePart(items[0]), whole.characters, origin, noProgress("none-dropped"));
+  const to = clamped(wholePart(items[1]), whole.characters, origin);
+  return sliceOf(whole, origin, ({ characters }) =>
+    any([equal(characters, minus(to, from)), all([below(to, from), atMost(characters, 0)])]),
+  );
 };

@@ -93,7 +93,7 @@ export function asList(shape: Shape): ListShape {
 }
 
 export function itemOf(shape: Shape, context: Context): Shape {
-  context.follower.spend();
+  context.interpreter.spend();
   return asList(shape).item(sampling(context));
 }
 

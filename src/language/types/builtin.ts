@@ -60,7 +60,7 @@ export function listOf(item: Type): Type {
   return named(LIST, item);
 }
 
-export const ASK_OPTIONS = {
+export const CALL_OPTIONS = {
   cap: NUM,
   role: TEXT,
   count: NUM,
@@ -69,4 +69,4 @@ export const ASK_OPTIONS = {
   temperature: NUM,
 } as const satisfies Record<string, Type>;
 
-export type AskOption = keyof typeof ASK_OPTIONS;
+export type CallOption = keyof typeof CALL_OPTIONS;

@@ -1,7 +1,7 @@
 import { sourceOf, type Span } from "../../base/diagnostics/diagnostic.js";
 import { DATE, LIST, NUM, OPTION, TEXT } from "./builtin.js";
-import type { Reason } from "./mismatch.js";
 import { resolved, type Type, type TypeDefinition } from "./type.js";
+import type { Reason } from "./reason.js";
 
 const is = (type: Type, definition: TypeDefinition): boolean => type.kind === "named" && type.definition === definition;
 const isText = (type: Type): boolean => is(type, TEXT.definition);

@@ -53,7 +53,7 @@ function called(written: Expression, callee: Typed, argument: Typed, span: Span,
     const message = `${name} takes ${counted(given.length, "argument")}, but here it has more`;
     const notes = [`its result is ${known.kind === "variable" ? "data" : showType(known)}, which is not a function`];
     const hint =
-      head.kind === "ask"
+      head.kind === "M"
         ? 'options go before the prompt, and values go inside it: `M {cap = 50} "Sum up: {{doc}}"`'
         : "are parentheses missing around an argument?";
     throw new Fault(error("type/too-many-arguments", message, { span: argument.term.span, notes, hint }));
@@ -78,5 +78,5 @@ function spineOf(call: Expression): { readonly head: Expression; readonly given:
 function nameOf(head: Expression): string {
   if (head.kind === "name" || head.kind === "constructor") return quoted(head.name);
   if (head.kind === "section") return quoted(`(${head.operator})`);
-  return head.kind === "ask" ? "`M`" : head.kind === "fix" ? "`Y`" : "the function";
+  return head.kind === "M" ? "`M`" : head.kind === "fix" ? "`Y`" : "the function";
 }

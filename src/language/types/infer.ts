@@ -1,19 +1,19 @@
 import * as E from "fp-ts/lib/Either.js";
-import { error } from "../../base/diagnostics/diagnostic.js";
 import { caught, Fault } from "../../base/diagnostics/fault.js";
-import { didYouMean, listed, quoted } from "../../base/diagnostics/wording.js";
 import type * as Syntax from "../syntax/tree.js";
-import { ASK_OPTIONS, BOOL, listOf, NUM, TEXT, type AskOption } from "./builtin.js";
+import { BOOL, listOf, NUM, TEXT } from "./builtin.js";
 import { findLocal, withBound, type Context, type Typed } from "./context.js";
 import { inferApplication, inferPipe } from "./infer-call.js";
 import { checkIrrefutable, inferMatch } from "./infer-match.js";
+import { inferModelCall } from "./infer-model-call.js";
 import { findConstructor, typeOfLiteral, type CheckedPattern } from "./infer-pattern.js";
-import { expectType, resultOf, type Reason } from "./mismatch.js";
+import { expectType } from "./mismatch.js";
 import { operatorType, sectionTerm } from "./operator-types.js";
 import { generalise, instantiate, monomorphic } from "./scheme.js";
 import type { Term } from "./term.js";
 import { arrow, itemsOf, resolved, variable, type Scheme, type Type } from "./type.js";
 import { singleBraces, unknownName } from "./unknown-name.js";
+import { resultOf, type Reason } from "./reason.js";
 
 /**
  * The type that a place is already known to need. It changes no inferred type, only where a mistake is met: inside
@@ -49,13 +49,13 @@ function inferForm(written: Syntax.Expression, context: Context, expected: Expec
       const { tag, type } = findConstructor(written, context);
       return { term: { kind: "constructor", tag, span }, type: arrow(itemsOf(tag, type), type) };
     }
-    case "ask":
-      return inferAsk(written, context);
+    case "M":
+      return inferModelCall(written, context);
     case "fix": {
       const recursive = arrow([variable(level)], variable(level));
       return { term: written, type: arrow([arrow([recursive], recursive)], recursive) };
     }
-    case "room":
+    case "K":
       return { term: written, type: NUM };
     case "lambda":
       return inferLambda(written, context, expected);
@@ -166,19 +166,6 @@ function inferName(written: Syntax.ExpressionOf<"name">, context: Context): Type
   return { term: { kind: "global", global, replyArguments, span }, type };
 }
 
-function inferAsk({ options, span }: Syntax.ExpressionOf<"ask">, context: Context): Typed {
-  const known = Object.keys(ASK_OPTIONS);
-  const items = options.map(({ name, value, span: nameSpan }) => {
-    if (known.includes(name)) return check(value, ASK_OPTIONS[name as AskOption], { kind: "option", name }, context);
-    const hint = didYouMean(name, known) ?? `the options are ${listed(known.map(quoted), "and")}`;
-    throw new Fault(error("type/unknown-option", `\`M\` has no option \`${name}\``, { span: nameSpan, hint }));
-  });
-  const names = options.map(({ name }) => name as AskOption);
-  const reply = variable(context.level, "reply");
-  if (names.includes("count") || names.includes("atMost")) reply.link = listOf(variable(context.level, "reply"));
-  return { term: { kind: "ask", reply, names, items, span }, type: arrow([TEXT], reply) };
-}
-
 function inferBinary({ operator, left, right, span }: Syntax.ExpressionOf<"binary">, context: Context): Typed {
   if (operator === "|>") return inferPipe(left, right, span, context);
   const needs = operatorType(operator, context.level);
@@ -209,7 +196,7 @@ export function inferBinding(
   const inner = { ...context, level: context.level + 1, beingDefined };
   const { term, type } = infer(value, inner);
   const target = checkIrrefutable(written, type, inner);
-  const isName = term.kind === "local" || term.kind === "global" || (term.kind === "ask" && term.items.length === 0);
+  const isName = term.kind === "local" || term.kind === "global" || (term.kind === "M" && term.items.length === 0);
   const whole = generalise(type, context.level, target.pattern.kind === "bind" && (isName || term.kind === "lambda"));
   return {
     // Reply types are passed to a closure, so a name that takes them is wrapped in one.

@@ -1,25 +1,12 @@
 import { error, type Diagnostic, type Span } from "../../base/diagnostics/diagnostic.js";
 import { Fault } from "../../base/diagnostics/fault.js";
 import { didYouMean, listed, nearest, ordinal, quoted } from "../../base/diagnostics/wording.js";
-import type { Operator } from "../syntax/operators.js";
 import { LIST } from "./builtin.js";
 import { cureFor } from "./cures.js";
 import { typePrinter } from "./show.js";
 import { resolved, type Type } from "./type.js";
 import { unify, type Clash } from "./unify.js";
-
-/** Why a place needs the type that it does. */
-export type Reason =
-  | { readonly kind: "argument"; readonly callee: string; readonly position: number; readonly isPipe: boolean }
-  | { readonly kind: "operand"; readonly operator: Operator; readonly side: "left" | "right" }
-  | { readonly kind: "result"; readonly callee: string | undefined }
-  | { readonly kind: "field" | "option"; readonly name: string }
-  | { readonly kind: "condition" | "else" | "arm" | "item" | "annotation" | "pattern" | "hole" | "call" | "param" };
-
-/** Why the body of a `λ` needs its type, when the `λ` needs its own for this reason. */
-export function resultOf(reason: Reason): Reason {
-  return { kind: "result", callee: "callee" in reason ? reason.callee : undefined };
-}
+import type { Reason } from "./reason.js";
 
 export function expectType(needed: Type, found: Type, span: Span, reason: Reason): void {
   const clash = unify(needed, found);

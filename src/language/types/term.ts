@@ -1,6 +1,6 @@
 import type { Span } from "../../base/diagnostics/diagnostic.js";
 import type { Operator } from "../syntax/operators.js";
-import type { AskOption } from "./builtin.js";
+import type { CallOption } from "./builtin.js";
 import type { ReplyArguments } from "./scheme.js";
 import type { Constructor, Scheme, Type } from "./type.js";
 
@@ -26,13 +26,13 @@ export type Term = { readonly span: Span } & (
   | { readonly kind: "global"; readonly global: Global; readonly replyArguments: ReplyArguments }
   | { readonly kind: "constructor"; readonly tag: Constructor }
   | {
-      readonly kind: "ask";
+      readonly kind: "M";
       readonly reply: Type;
-      readonly names: readonly AskOption[];
+      readonly names: readonly CallOption[];
       readonly items: readonly Term[];
     }
   | { readonly kind: "fix" }
-  | { readonly kind: "room" }
+  | { readonly kind: "K" }
   | { readonly kind: "lambda"; readonly parameter: Pattern; readonly body: Term; readonly section?: Operator }
   | { readonly kind: "apply"; readonly callee: Term; readonly argument: Term; readonly isPipe: boolean }
   | { readonly kind: "binary"; readonly operator: Exclude<Operator, "|>">; readonly left: Term; readonly right: Term }

@@ -1,3 +1,4 @@
+import { neverReturns } from "../../language/termination/scalar-sizes.js";
 import { error } from "../../base/diagnostics/diagnostic.js";
 import { Fault } from "../../base/diagnostics/fault.js";
 import type { AnyText } from "../values/unknown.js";
@@ -20,6 +21,7 @@ const FAIL = primitive<[AnyText]>({
   type: "Text -> a",
   doc: "Stops the run with this message.",
   example: '(if true then 1 else fail "never") == 1',
+  size: neverReturns,
   run: ([message]) => {
     throw new Fault(
       error("run/fail", message.kind === "text" ? message.toString() : "the program fails here, whatever the replies"),

@@ -1,3 +1,4 @@
+import { batchByTokensSize, batchSize, packSize } from "../../language/termination/list-sizes.js";
 import type { Counter } from "../../base/text/counter.js";
 import { Text } from "../../base/text/text.js";
 import { tokensOf } from "../../base/text/tokens.js";
@@ -49,6 +50,7 @@ export const BATCHING: readonly Primitive[] = [
     type: "Num -> [a] -> [[a]]",
     doc: "Batches of so many items. Only the last may have fewer.",
     example: "batch 2 [1, 2, 3] == [[1, 2], [3]]",
+    size: batchSize,
     canRun: shapesKnown,
     run: ([amount, list]) => {
       const size = atLeast(1, amount, "the size of a batch");
@@ -81,6 +83,7 @@ export const BATCHING: readonly Primitive[] = [
     data: ["a"],
     doc: "Batches whose `{{…}}` is within so many tokens. An item too long for any batch gets one to itself.",
     example: 'batchByTokens 14 ["one", "two", "three"] == [["one", "two"], ["three"]]',
+    size: batchByTokensSize,
     run: ([limit, list], { counter }) => {
       const room = atLeast(1, limit, "the size of a batch") - BRACKETS;
       return List.of(filled(list.items, room, 1, (item) => weightInList(item, counter)).map((batch) => List.of(batch)));
@@ -111,6 +114,7 @@ export const BATCHING: readonly Primitive[] = [
     type: "Num -> [Text] -> [{isJoined : Bool, text : Text}]",
     doc: "Joins neighbours while they fit. All but the last take two at least, so that a merge always makes progress.",
     example: 'merge 100 upper ["a", "b"] == "A\\n\\nB"',
+    size: packSize,
     run: ([limit, texts], { counter }) => {
       const packs = filled(
         texts.items,

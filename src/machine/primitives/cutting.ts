@@ -1,3 +1,11 @@
+import {
+  charCountSize,
+  chunksSize,
+  lengthSize,
+  peekSize,
+  splitSize,
+  truncateSize,
+} from "../../language/termination/text-sizes.js";
 import { codePointCount, peek } from "../../base/text/characters.js";
 import type { Counter } from "../../base/text/counter.js";
 import { chunks, firstChunk, largestPiece, leastChunk, split } from "../../base/text/cut.js";
@@ -29,6 +37,7 @@ export const CUTTING: readonly Primitive[] = [
     type: "Text -> Num",
     doc: "The number of tokens.",
     example: 'length "one two three" == 3',
+    size: lengthSize,
     run: ([text], { counter }) => tokensOf(text, counter),
     bound: ([text]) => sizeNumber((text as UnknownText).tokens),
   }),
@@ -37,6 +46,7 @@ export const CUTTING: readonly Primitive[] = [
     type: "Num -> Text -> [Text]",
     doc: "So many near-equal pieces (two at least), cut at good boundaries. None is empty, so a very short text gives fewer.",
     example: 'split 2 "One, two. Three, four." == ["One, two.", " Three, four."]',
+    size: splitSize,
     run: ([count, text], { counter }) => List.of(split(text, atLeast(2, count, PIECES), counter)),
     bound: ([count, text], { counter }) => {
       const [pieces, tokens] = [rangeAtLeast(2, count, PIECES), tokenRange(text, counter)];
@@ -54,6 +64,7 @@ export const CUTTING: readonly Primitive[] = [
     type: "Num -> Text -> [Text]",
     doc: "Well-filled pieces of at most so many tokens, cut at good boundaries.",
     example: 'chunks 5 "One two three. Four five six." == ["One two three.", " Four five six."]',
+    size: chunksSize,
     run: ([size, text], { counter }) => List.of(chunks(text, atLeast(1, size, SIZE), counter)),
     bound: ([size, text], { counter }) => {
       const [limit, tokens] = [rangeAtLeast(1, size, SIZE), tokenRange(text, counter)];
@@ -72,6 +83,7 @@ export const CUTTING: readonly Primitive[] = [
     type: "Num -> Text -> Text",
     doc: "The first of `chunks`: as much of the start as so many tokens hold.",
     example: 'truncate 5 "One two three. Four five six." == "One two three."',
+    size: truncateSize,
     run: ([size, text], { counter }) => firstChunk(text, atLeast(1, size, SIZE), counter),
     bound: ([size, text], { counter }) => sliceOf(text, counter, rangeAtLeast(1, size, SIZE).max),
   }),
@@ -80,6 +92,7 @@ export const CUTTING: readonly Primitive[] = [
     type: "Num -> Num -> Text -> Text",
     doc: "The characters (code points) from one position up to another, counting from 0.",
     example: 'peek 1 3 "a😀cd" == "😀c"',
+    size: peekSize,
     run: ([from, to, text]) => peek(text, Math.floor(from), Math.floor(to)),
     bound: ([from, to, text], { counter }) => {
       const characters = Math.max(0, Math.floor(rangeOf(to).max) - Math.max(0, Math.floor(rangeOf(from).min)));
@@ -91,6 +104,7 @@ export const CUTTING: readonly Primitive[] = [
     type: "Text -> Num",
     doc: "The number of characters, as `peek` counts them.",
     example: 'charCount "a😀" == 2',
+    size: charCountSize,
     run: ([text]) => codePointCount(text),
     bound: ([text], { counter }) =>
       numberWithin(Math.ceil(tokenRange(text, counter).min / TOKENS_A_CHARACTER), mostCharacters(text), true),

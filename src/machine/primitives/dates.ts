@@ -1,3 +1,4 @@
+import { repeatable } from "../../language/termination/scalar-sizes.js";
 import { error } from "../../base/diagnostics/diagnostic.js";
 import { Fault } from "../../base/diagnostics/fault.js";
 import type { Text } from "../../base/text/text.js";
@@ -67,6 +68,7 @@ export const DATES: readonly Primitive[] = [
     type: "Date -> Date -> Num",
     doc: "How many days the second date is after the first.",
     example: "mapOption (λd. daysBetween d (addDays 3 d)) (makeDate 2024 1 1) == Some 3",
+    size: repeatable,
     run: ([from, to]) => dayOf(to) - dayOf(from),
     bound: () => numberWithin(FIRST_DAY - LAST_DAY, LAST_DAY - FIRST_DAY, true),
   }),

@@ -1,3 +1,4 @@
+import { groupByKeysSize, noMore, sameCount } from "../../language/termination/list-sizes.js";
 import { present } from "../../base/diagnostics/fault.js";
 import type { Joiner } from "../values/join.js";
 import { List } from "../values/list.js";
@@ -70,6 +71,7 @@ export const GROUPING: readonly Primitive[] = [
     data: ["k"],
     doc: "A stable sort of the items, each by the key at its own position.",
     example: "sortBy first [[2], [1]] == [[1], [2]]",
+    size: sameCount,
     canRun: keysKnown,
     run: ([{ items: keys }, { items }]) => {
       const order = keys.map((_, at) => at).sort((a, b) => compare(keys[a] as Value, keys[b] as Value));
@@ -83,6 +85,7 @@ export const GROUPING: readonly Primitive[] = [
     data: ["k"],
     doc: "The first item with each key.",
     example: "unique [1, 1] == [1]",
+    size: noMore,
     canRun: keysKnown,
     run: ([keys, items]) => List.of(byKey(keys, items).map(({ members }) => present(members[0]))),
     bound: ([keys, items], { joiner }) => sublist(items, distinct(keys, joiner)),
@@ -93,6 +96,7 @@ export const GROUPING: readonly Primitive[] = [
     data: ["k"],
     doc: "Each key with its items, in order of first appearance.",
     example: "tally [1, 1] == [(1, 2)]",
+    size: groupByKeysSize,
     canRun: keysKnown,
     run: ([keys, items]) => List.of(byKey(keys, items).map(({ key, members }) => tuple(key, List.of(members)))),
     bound: ([keys, items], { joiner }) => {

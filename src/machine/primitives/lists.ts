@@ -1,3 +1,12 @@
+import {
+  countSize,
+  dropSize,
+  flattenSize,
+  rangeSize,
+  sameCount,
+  takeSize,
+  zipSize,
+} from "../../language/termination/list-sizes.js";
 import { present } from "../../base/diagnostics/fault.js";
 import { fresh } from "../values/fresh.js";
 import type { Joiner } from "../values/join.js";
@@ -71,6 +80,7 @@ export const LISTS: readonly Primitive[] = [
     type: "[a] -> Num",
     doc: "The number of items.",
     example: 'count ["a", "b"] == 2',
+    size: countSize,
     run: ([list]) => lengthNumber(list),
   }),
   primitive<[number, List]>({
@@ -78,6 +88,7 @@ export const LISTS: readonly Primitive[] = [
     type: "Num -> [a] -> [a]",
     doc: "The first so many items, or all when there are fewer.",
     example: "take 2 [1, 2, 3] == [1, 2]",
+    size: takeSize,
     canRun: shapesKnown,
     run: ([amount, list]) => list.slice(0, wholeFromZero(amount)),
     bound: ([amount, list]) => {
@@ -90,6 +101,7 @@ export const LISTS: readonly Primitive[] = [
     type: "Num -> [a] -> [a]",
     doc: "All but the first so many items.",
     example: "drop 2 [1, 2, 3] == [3]",
+    size: dropSize,
     canRun: shapesKnown,
     run: ([amount, list]) => list.slice(wholeFromZero(amount), list.length),
     bound: ([amount, list]) => {
@@ -102,6 +114,7 @@ export const LISTS: readonly Primitive[] = [
     type: "[a] -> [a]",
     doc: "The items, last first.",
     example: "reverse [1, 2, 3] == [3, 2, 1]",
+    size: sameCount,
     canRun: shapesKnown,
     run: ([list]) => List.of(list.items.toReversed()),
     bound: ([list]) => list,
@@ -111,6 +124,7 @@ export const LISTS: readonly Primitive[] = [
     type: "[[a]] -> [a]",
     doc: "The items of every list, in order.",
     example: "flatten [[1], [], [2, 3]] == [1, 2, 3]",
+    size: flattenSize,
     canRun: ([lists]) => !isUnknown(present(lists)) && shapesKnown((lists as List).items),
     run: ([{ items }]) => {
       allowLength(sumOf(items, ({ length }) => length));
@@ -160,6 +174,7 @@ export const LISTS: readonly Primitive[] = [
     type: "[a] -> [b] -> [(a, b)]",
     doc: "Pairs the items in order, as far as the shorter list goes.",
     example: 'zip [1, 2, 3] ["a", "b"] == [(1, "a"), (2, "b")]',
+    size: zipSize,
     canRun: shapesKnown,
     run: ([left, { items: right }]) =>
       List.of(left.slice(0, right.length).items.map((item, at) => tuple(item, present(right[at])))),
@@ -170,6 +185,7 @@ export const LISTS: readonly Primitive[] = [
     type: "Num -> Num -> [Num]",
     doc: "The numbers from the first, in steps of one, up to but not including the second.",
     example: "range 0 3 == [0, 1, 2]",
+    size: rangeSize,
     run: ([from, to]) =>
       List.of(Array.from({ length: allowLength(Math.max(0, Math.ceil(to - from))) }, (_, at) => from + at)),
     bound: ([from, to]) => {

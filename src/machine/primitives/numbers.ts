@@ -1,3 +1,4 @@
+import { floorSize, repeatable } from "../../language/termination/scalar-sizes.js";
 import { finite } from "../step/operators.js";
 import { Text } from "../../base/text/text.js";
 import type { List } from "../values/list.js";
@@ -35,6 +36,7 @@ function rising(
   return primitive<[number]>({
     name,
     type: "Num -> Num",
+    size: name === "floor" ? floorSize : repeatable,
     doc,
     example,
     run: ([value]) => finite(apply(value)),
@@ -56,6 +58,7 @@ export const NUMBERS: readonly Primitive[] = [
     type: "Num -> Num -> Num",
     doc: "The first number to the power of the second.",
     example: "pow 2 10 == 1024",
+    size: repeatable,
     run: ([base, exponent]) => finite(base ** exponent),
     bound: anyNumber,
   }),
@@ -64,6 +67,7 @@ export const NUMBERS: readonly Primitive[] = [
     type: "[Num] -> Num",
     doc: "The total, which is 0 for an empty list.",
     example: "sum [1, 2, 3] == 6",
+    size: repeatable,
     run: ([{ items }]) => finite(sumOf(items, (item) => item)),
     bound: ([list]) => {
       const [groups, count] = [groupsOf(list), countOf(list)];

@@ -1,3 +1,4 @@
+import { filterSize, mapSize, noMoreByCallback } from "../../language/termination/list-sizes.js";
 import { error, warning } from "../../base/diagnostics/diagnostic.js";
 import { Fault, present } from "../../base/diagnostics/fault.js";
 import { call, choice, type MappedGroup, type Outcome } from "../step/outcome.js";
@@ -135,18 +136,21 @@ const EMPTY_HINT = "use `fold` with a starting value, or `match` on the list fir
 export const PARALLEL: readonly Primitive[] = [
   primitive<[Value, List]>({
     ...overEach("map", keepResult),
+    size: mapSize,
     type: "(a -> b) -> [a] -> [b]",
     doc: "Applies a function to every item, in parallel. The results keep their order.",
     example: "map (λn. n * 2) [1, 2, 3] == [2, 4, 6]",
   }),
   primitive<[Value, List]>({
     ...overEach("filter", keepIfTrue),
+    size: filterSize,
     type: "(a -> Bool) -> [a] -> [a]",
     doc: "The items that pass a test, tried in parallel.",
     example: "filter (λn. n > 1) [1, 2, 3] == [2, 3]",
   }),
   primitive<[Value, List]>({
     ...overEach("filterMap", keepSome),
+    size: noMoreByCallback,
     type: "(a -> Option b) -> [a] -> [b]",
     doc: "Applies a function to every item, in parallel, and keeps what is in each `Some`.",
     example: 'filterMap parseNum ["1", "x", "3"] == [1, 3]',

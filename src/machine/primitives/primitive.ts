@@ -1,3 +1,5 @@
+import type { Signature } from "../../language/compile/library.js";
+import type { SizeRule } from "../../language/termination/shape.js";
 import { error } from "../../base/diagnostics/diagnostic.js";
 import { Fault } from "../../base/diagnostics/fault.js";
 import type { Outcome } from "../step/outcome.js";
@@ -16,15 +18,7 @@ import {
 } from "../values/unknown.js";
 import type { Value } from "../values/value.js";
 
-export interface Primitive extends Operation {
-  /** A name that starts with `_` is for the library alone. */
-  readonly name: string;
-  readonly type: string;
-  /** The type variables that must be data. */
-  readonly data: readonly string[];
-  /** A line that starts with `>` is an example, which the tests run. */
-  readonly doc: string;
-}
+export interface Primitive extends Signature, Operation {}
 
 type MaybeUnknown<Known> = Known extends number
   ? AnyNumber
@@ -44,6 +38,8 @@ interface Definition<Items extends readonly Value[]> {
   readonly data?: readonly string[];
   readonly doc: string;
   readonly example: string;
+  /** What the termination proof may assume of the result. */
+  readonly size?: SizeRule;
   readonly run: (items: Items, world: World) => Outcome;
   /** What it gives when `canRun` fails. The result must cover all that `run` could give. */
   readonly bound?: (
@@ -55,12 +51,23 @@ interface Definition<Items extends readonly Value[]> {
 }
 
 export function primitive<Items extends readonly Value[]>(definition: Definition<Items>): Primitive {
-  const { name, type, data = [], doc, example, run, bound, canRun = (items) => items.every(isKnown) } = definition;
+  const {
+    name,
+    type,
+    data = [],
+    doc,
+    example,
+    size,
+    run,
+    bound,
+    canRun = (items) => items.every(isKnown),
+  } = definition;
   return {
     name,
     type,
     data,
     doc: `${doc}\n> ${example}`,
+    size,
     arity: arrowsIn(type),
     perform: (items, world) => {
       const { planning, counter } = world;

@@ -1,3 +1,4 @@
+import { splitBySize } from "../../language/termination/text-sizes.js";
 import { createRequire } from "node:module";
 import * as E from "fp-ts/lib/Either.js";
 import type { Matcher, RE2JS } from "re2js";
@@ -88,6 +89,7 @@ export const REGEXES: readonly Primitive[] = [
     type: "Regex -> Text -> [Text]",
     doc: "The pieces between the matches. An empty match cuts nothing.",
     example: 'splitBy (orFail (regex " *; *")) "a ; b;c" == ["a", "b", "c"]',
+    size: splitBySize,
     run: ([pattern, text]) => {
       const gaps = everyMatch(pattern, text, (match) => [match.start(), match.end()] as const);
       return List.of(

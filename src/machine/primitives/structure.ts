@@ -1,3 +1,4 @@
+import { sectionsSize } from "../../language/termination/text-sizes.js";
 import { error } from "../../base/diagnostics/diagnostic.js";
 import { Fault } from "../../base/diagnostics/fault.js";
 import { grouped } from "../../base/diagnostics/wording.js";
@@ -27,6 +28,7 @@ export const STRUCTURE: readonly Primitive[] = [
     type: "Text -> [Text]",
     doc: "The pieces that start at each file, page of a PDF, heading, or top-level definition of source code. `concat` undoes it.",
     example: 'sections "# A\\none\\n## B\\ntwo" == ["# A\\none\\n", "## B\\ntwo"]',
+    size: sectionsSize,
     run: ([text]) => List.of(sections(text)),
     bound: ([text], { counter }) => {
       const count = { min: Math.min(1, tokenRange(text, counter).min), max: mostCharacters(text) };

@@ -1,3 +1,5 @@
+import { repeatable } from "../../language/termination/scalar-sizes.js";
+import { linesSize, rejoined, splitOnSize, trimSize, wordsSize } from "../../language/termination/text-sizes.js";
 import { error } from "../../base/diagnostics/diagnostic.js";
 import { Fault } from "../../base/diagnostics/fault.js";
 import type { Counter } from "../../base/text/counter.js";
@@ -72,6 +74,7 @@ function recased(name: string, doc: string, example: string, change: (text: stri
     type: "Text -> Text",
     doc,
     example,
+    size: repeatable,
     run: ([text]) => Text.of(change(text.toString())),
     bound: ([text], { counter }) => textWithin(0, tokenRange(text, counter).max * CASE_GROWTH),
   });
@@ -106,6 +109,7 @@ export const TEXTS: readonly Primitive[] = [
     type: "Text -> [Text] -> Text",
     doc: "The texts in order, with a separator between each two.",
     example: 'joinWith ", " ["a", "b"] == "a, b"',
+    size: rejoined,
     run: ([separator, { items }]) => Text.join(items.flatMap((text) => [separator, text]).slice(1)),
     bound: ([separator, list], { counter }) =>
       isUnknown(list)
@@ -117,6 +121,7 @@ export const TEXTS: readonly Primitive[] = [
     type: "Text -> [Text]",
     doc: "The lines, without their line ends. A line end at the very end starts no new line.",
     example: 'lines "a\\n\\nb\\n" == ["a", "", "b"]',
+    size: linesSize,
     run: ([text]) => {
       const lines = between(text, stretches(text, /\r\n?|\n/g));
       return List.of(lines.at(-1)?.size === 0 ? lines.slice(0, -1) : lines);
@@ -128,6 +133,7 @@ export const TEXTS: readonly Primitive[] = [
     type: "Text -> [Text]",
     doc: "The runs of characters between white space.",
     example: 'words " to  be\\n" == ["to", "be"]',
+    size: wordsSize,
     run: ([text]) => List.of(Array.from(stretches(text, /\S+/g), ([start, end]) => text.slice(start, end))),
     // A token such as `;\n//` can touch two words, but no more.
     bound: ([text], { counter }) =>
@@ -138,6 +144,7 @@ export const TEXTS: readonly Primitive[] = [
     type: "Text -> Text -> [Text]",
     doc: "The pieces between each two occurrences of a separator, which may not be empty.",
     example: 'splitOn "," "a,,b" == ["a", "", "b"]',
+    size: splitOnSize,
     run: ([separator, text]) => {
       if (separator.size === 0) throw new Fault(error("run/argument", "the text to look for is empty"));
       return List.of(between(text, occurrences(text, separator.toString())));
@@ -149,6 +156,7 @@ export const TEXTS: readonly Primitive[] = [
     type: "Text -> Text",
     doc: "The text without the white space at its ends.",
     example: 'trim "  a b\\n" == "a b"',
+    size: trimSize,
     run: ([text]) => {
       const rest = text.toString().trimStart();
       return text.slice(text.size - rest.length, text.size - rest.length + rest.trimEnd().length);
@@ -188,6 +196,7 @@ export const TEXTS: readonly Primitive[] = [
       type: "File -> Text",
       doc: at === 0 ? "The path of one file of the input." : "The text of one file of the input.",
       example: `map ${name} [] == []`,
+      size: name === "fileText" ? repeatable : undefined,
       run: ([file]) => file.items[at] as Value,
     }),
   ),

@@ -6,10 +6,15 @@ import { neededBy, termsWithin, type Definition } from "../../language/types/ter
 import { resolved, variable, type Type } from "../../language/types/type.js";
 import { unify } from "../../language/types/unify.js";
 import type { Compiled } from "../../language/compile/compile.js";
+import type { Library } from "../../language/compile/library.js";
+import type { Primitive } from "../primitives/primitive.js";
+
+/** A compiled program whose primitives the machine can perform. */
+export type Executable = Compiled<Library<Primitive>>;
 
 /** A program's `main`, and what it takes to run it. */
 export interface Entry {
-  readonly program: Compiled;
+  readonly program: Executable;
   readonly main: Definition;
   /** Only these are evaluated, so a definition that `main` never uses costs nothing. */
   readonly needed: readonly Definition[];
@@ -21,7 +26,7 @@ export interface Entry {
   readonly isPartial: boolean;
 }
 
-export function entryOf(program: Compiled, called = "main"): E.Either<Diagnostic, Entry> {
+export function entryOf(program: Executable, called = "main"): E.Either<Diagnostic, Entry> {
   const main = program.own.findLast(({ name }) => name === called);
   if (main === undefined) {
     const hint = "a file with no `main` is a module; add `let main doc = …` to run it";
@@ -39,7 +44,7 @@ export function entryOf(program: Compiled, called = "main"): E.Either<Diagnostic
     );
   }
   const needed = neededBy([main], program.definitions);
-  const usesModel = needed.some(({ term }) => termsWithin(term).some(({ kind }) => kind === "ask" || kind === "room"));
+  const usesModel = needed.some(({ term }) => termsWithin(term).some(({ kind }) => kind === "M" || kind === "K"));
   const input = type.kind === "function" ? type.from : undefined;
   return E.right({ program, main, needed, input, result, usesModel, isPartial: program.partial.has(main) });
 }

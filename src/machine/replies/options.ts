@@ -1,6 +1,6 @@
 import { error } from "../../base/diagnostics/diagnostic.js";
 import { Fault } from "../../base/diagnostics/fault.js";
-import type { AskOption } from "../../language/types/builtin.js";
+import type { CallOption } from "../../language/types/builtin.js";
 import {
   isKnown,
   rangeOf,
@@ -31,8 +31,8 @@ export function badOption(message: string): never {
 }
 
 export function optionsOf({ site, options }: Asker): CallOptions {
-  const given = (name: AskOption): Value | undefined => options[site.names.indexOf(name)];
-  const whole = (name: AskOption, least: number): Interval | undefined => {
+  const given = (name: CallOption): Value | undefined => options[site.names.indexOf(name)];
+  const whole = (name: CallOption, least: number): Interval | undefined => {
     const value = given(name) as AnyNumber | undefined;
     if (value === undefined) return undefined;
     // A limit may come from arithmetic such as `K / 3`, and is rounded down. An exact count cannot be.

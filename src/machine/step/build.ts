@@ -20,7 +20,7 @@ export function build(term: ItemsTerm, items: readonly Value[], environment: Env
       return { kind: "tuple", items };
     case "record":
       return { kind: "record", names: term.names, items };
-    case "ask":
+    case "M":
       return { kind: "asker", site: term, reply: closed(term.reply, environment.replyTypes), options: items };
     case "text": {
       const literals = literalTexts.get(term) ?? term.strings.map((characters) => Text.of(characters));

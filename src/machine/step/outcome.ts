@@ -4,14 +4,14 @@ import type { AnyText, Group, Narrowing, UnknownList } from "../values/unknown.j
 import type { Asker, Environment, Recursive, Value } from "../values/value.js";
 
 /** What a piece of work comes to: a value, more work for the same thread, or something that only a driver can do. */
-export type Outcome = Value | Call | Evaluate | Effect;
+export type Outcome = Value | Application | Evaluate | Effect;
 
 export type Effect = Fork | Question | Failure | PlanningEffect;
 
 /** These arise only from unknowns, or on the planner's request, so a run never meets them. */
 export type PlanningEffect = Choice | Spread | Repeated | Recursion;
 
-export interface Call {
+export interface Application {
   readonly kind: "call";
   readonly callee: Value;
   readonly items: readonly Value[];
@@ -85,7 +85,7 @@ export interface Recursion {
   readonly recursive: Recursive;
 }
 
-export function call(callee: Value, ...items: Value[]): Call {
+export function call(callee: Value, ...items: Value[]): Application {
   return { kind: "call", callee, items };
 }
 

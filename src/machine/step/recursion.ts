@@ -9,11 +9,11 @@ import { lengthNumber, sizeNumber } from "../values/unknown-equal.js";
 import { estimate } from "../values/unknown-number.js";
 import type { AnyList, AnyNumber, AnyText } from "../values/unknown.js";
 import { fieldOf, type RecordValue, type Recursive, type Tuple, type Value } from "../values/value.js";
-import { call, type Call } from "./outcome.js";
+import { call, type Application } from "./outcome.js";
 import type { World } from "./world.js";
 
 /** `Y f → f (Y f)`. The inner `Y f` remembers this call's measure, to hold the next call to it. */
-export function unfold(recursive: Recursive, world: World, activation?: object): Call {
+export function unfold(recursive: Recursive, world: World, activation?: object): Application {
   const { step, site, collected } = recursive;
   const measure = world.measures.get(site);
   const sizes =

@@ -6,7 +6,7 @@ import { Text } from "../../base/text/text.js";
 import { CUT_OFF, FAILED } from "../../language/types/builtin.js";
 import { variant, type Value } from "../values/value.js";
 import type { Fork, Question } from "./outcome.js";
-import { advance, proceedWith, type Rule } from "./step.js";
+import { advance, proceedWith, type ReductionName } from "./step.js";
 import type { Thread } from "./thread.js";
 import type { World } from "./world.js";
 
@@ -56,7 +56,7 @@ export class Scheduler {
     thread: Thread,
     private readonly world: World,
     private readonly onQuestion: (asked: Asked) => void,
-    private readonly onRule?: (rule: Rule, task: Task) => void,
+    private readonly onRule?: (rule: ReductionName, task: Task) => void,
   ) {
     this.root = { thread, parent: undefined, branch: 0, waitingFor: undefined };
     this.ready = [this.root];

@@ -14,12 +14,12 @@ import type { Frame, ItemsTerm, Thread } from "./thread.js";
 import type { World } from "./world.js";
 
 /** The name of a reduction: `β`, `Y`, `let`, `if-true` and so on, or the operator or primitive that was applied. */
-export type Rule = string;
+export type ReductionName = string;
 
 /** Takes up to `steps` steps. It stops early when the thread does, or at the first reduction if `oneRule` is set. */
-export function advance(thread: Thread, world: World, steps: number, oneRule = false): Rule | undefined {
+export function advance(thread: Thread, world: World, steps: number, oneRule = false): ReductionName | undefined {
   const last = Math.min(world.steps + steps, world.mostSteps);
-  let rule: Rule | undefined;
+  let rule: ReductionName | undefined;
   try {
     while (!thread.isStopped && world.steps < last && !(oneRule && rule !== undefined)) {
       world.steps++;
@@ -97,7 +97,7 @@ function primitive({ global }: TermOf<"global">, world: World): Value {
 }
 
 /** Moves to the first part of a term that must be evaluated. */
-function descend(thread: Thread, term: Term, environment: Environment, world: World): Rule | undefined {
+function descend(thread: Thread, term: Term, environment: Environment, world: World): ReductionName | undefined {
   let first: Term;
   switch (term.kind) {
     case "apply":
@@ -118,12 +118,12 @@ function descend(thread: Thread, term: Term, environment: Environment, world: Wo
     case "field":
       first = term.record;
       break;
-    case "room":
+    case "K":
       thread.site = term.span;
       thread.give(world.room());
       return "K";
     case "text":
-    case "ask":
+    case "M":
     case "list":
     case "tuple":
     case "record":
@@ -140,7 +140,7 @@ function descend(thread: Thread, term: Term, environment: Environment, world: Wo
 }
 
 /** Hands the thread's value to the frame that was waiting for it. */
-function resume(thread: Thread, frame: Frame, world: World): Rule | undefined {
+function resume(thread: Thread, frame: Frame, world: World): ReductionName | undefined {
   const { value } = thread;
   thread.stack = frame.next;
   thread.depth--;
@@ -169,7 +169,7 @@ function reduce(
   environment: Environment,
   first: Value,
   world: World,
-): Rule | undefined {
+): ReductionName | undefined {
   switch (term.kind) {
     case "apply": {
       const argument = immediate(term.argument, environment, world);
@@ -227,7 +227,7 @@ function branch(verdict: UnknownBool, yes: Outcome, no: Outcome): Outcome {
   ]);
 }
 
-function applyOperator(thread: Thread, term: TermOf<"binary">, left: Value, right: Value, world: World): Rule {
+function applyOperator(thread: Thread, term: TermOf<"binary">, left: Value, right: Value, world: World): ReductionName {
   thread.site = term.span;
   thread.give(operate(term.operator as Strict, left, right, world));
   return term.operator;
@@ -240,7 +240,7 @@ function gather(
   environment: Environment,
   values: Value[],
   world: World,
-): Rule | undefined {
+): ReductionName | undefined {
   for (let item = term.items[values.length]; item !== undefined; item = term.items[values.length]) {
     const value = immediate(item, environment, world);
     if (value === undefined) {

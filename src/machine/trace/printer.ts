@@ -98,7 +98,7 @@ export class Printer {
         return P.atom(term.tag.name);
       case "fix":
         return P.atom("Y");
-      case "room":
+      case "K":
         return P.atom("K");
     }
     if (this.nodesLeft-- <= 0 && done === undefined) return P.OMITTED;
@@ -139,7 +139,7 @@ export class Printer {
         return P.bracketed("(", all(term.items), ")");
       case "record":
         return P.bracketed("{", all(term.items, labelled(term.names)), "}");
-      case "ask":
+      case "M":
         return asked(all(term.items, labelled(term.names)));
       case "text": {
         const plain = (at: number): string => P.escaped(present(term.strings[at]), this.detail.characters);

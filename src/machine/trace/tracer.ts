@@ -2,7 +2,7 @@ import type { Job } from "../program/job.js";
 import { present } from "../../base/diagnostics/fault.js";
 import { EMPTY } from "../step/environment.js";
 import type { Join, Task } from "../step/scheduler.js";
-import type { Rule } from "../step/step.js";
+import type { ReductionName } from "../step/step.js";
 import type { Frame, Thread } from "../step/thread.js";
 import type { Definition } from "../../language/types/term.js";
 import { FunctionNames } from "./names.js";
@@ -33,7 +33,7 @@ const VIEWS: readonly View[] = [
 const MARGIN = 12;
 
 /** Prints the starting term, and gives the scheduler's `onRule`, which prints each step under the name of its rule. */
-export function tracer(options: TraceOptions): (rule: Rule, task: Task) => void {
+export function tracer(options: TraceOptions): (rule: ReductionName, task: Task) => void {
   const trace = new Trace(options);
   return (rule, task) => trace.step(rule, task);
 }
@@ -59,7 +59,7 @@ class Trace {
     if (this.waiting.every(({ span }) => span.file.isLibrary)) this.startMain();
   }
 
-  step(rule: Rule, task: Task): void {
+  step(rule: ReductionName, task: Task): void {
     const { thread } = task;
     if (task.parent !== undefined) this.enter(task);
     else if (!this.hasMainStarted) {
@@ -136,7 +136,7 @@ class Trace {
 }
 
 /** Whether a step was the library's own business. Those of a function that the program gave it are not. */
-function isInLibrary(rule: Rule, { term, value, site, stack }: Thread): boolean {
+function isInLibrary(rule: ReductionName, { term, value, site, stack }: Thread): boolean {
   if (term !== undefined)
     return term.span.file.isLibrary || (term.kind === "lambda" && spanOf(stack)?.file.isLibrary === true);
   if (rule === "Y" && typeof value === "object" && value.kind === "closure") return value.lambda.span.file.isLibrary;

@@ -81,7 +81,7 @@ export interface Recursive {
 /** `M` at one call site, with its options evaluated and its reply type closed. */
 export interface Asker {
   readonly kind: "asker";
-  readonly site: TermOf<"ask">;
+  readonly site: TermOf<"M">;
   readonly reply: Type;
   readonly options: readonly Value[];
 }

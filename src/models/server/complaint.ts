@@ -50,7 +50,7 @@ function retryAfterMs(headers: Headers): number | undefined {
   return wait === undefined ? undefined : Math.max(0, wait);
 }
 
-interface Rule {
+interface Diagnosis {
   readonly applies: (complaint: Complaint) => boolean;
   readonly kind: ModelErrorKind;
   readonly meaning: string;
@@ -63,7 +63,7 @@ const OVERFLOW =
 const FILTERED = /content_filter|content_policy|content management policy|moderation|flagged/;
 
 /** The first rule that applies decides, so the exceptions to a status come before it. */
-const RULES: readonly Rule[] = [
+const RULES: readonly Diagnosis[] = [
   {
     applies: ({ status, clues }) => status === 402 || NO_CREDIT.test(clues),
     kind: "fatal",

@@ -12,7 +12,7 @@ import type { Estimate } from "../../ask/decomposition.js";
 import { labelsItems, type Task } from "../../ask/tasks.js";
 import type { AskFlags } from "./ask-flags.js";
 import { usageError } from "./exit.js";
-import { inSession, type Work } from "./in-session.js";
+import { inSession, type CommandBody } from "./in-session.js";
 import { refuseToOverwrite } from "./outputs.js";
 import { showPlan } from "./show-plan.js";
 import { say } from "./terminal.js";
@@ -32,7 +32,7 @@ export function ask(question: string, flags: AskFlags): Promise<number> {
     labels,
     smallModel: flags.smallModel,
   };
-  const asking: Work = async (session) => {
+  const asking: CommandBody = async (session) => {
     session.report(faultsInAsk(settings));
     // A slip such as `--emit notes.txt` must not write over the input.
     if (path !== undefined && !path.endsWith(".lam")) throw usageError("--emit takes a file whose name ends in .lam");

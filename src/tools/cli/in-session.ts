@@ -12,7 +12,7 @@ import { IS_LIVE, print, printJson, showDiagnostic } from "./terminal.js";
 import { transcript } from "./transcript.js";
 
 /** A command's own part. It gives what there is to show: the fields of `--json`, or else the text. */
-export type Work = (session: Session) => Promise<{
+export type CommandBody = (session: Session) => Promise<{
   readonly json: () => object;
   readonly text: () => string | Promise<string>;
 }>;
@@ -25,7 +25,12 @@ interface About extends Pick<Hooks, "trace"> {
 }
 
 /** Gives a command its session, with Ctrl-C, progress, warnings, output and the bill. The number is the exit code. */
-export async function inSession(purpose: "plan" | "run", flags: RunFlags, work: Work, about: About): Promise<number> {
+export async function inSession(
+  purpose: "plan" | "run",
+  flags: RunFlags,
+  work: CommandBody,
+  about: About,
+): Promise<number> {
   const { title, trace, isPlan = purpose === "plan" } = about;
   keepHeapTight(flags.input);
   const progress = flags.quiet ? undefined : new Progress();

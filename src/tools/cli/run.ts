@@ -7,7 +7,7 @@ import { inert } from "../../base/diagnostics/render.js";
 import { tableColumns, writeTable } from "../../files/write/table.js";
 import { toJson } from "../../machine/values/json.js";
 import type { RunFlags } from "./flags.js";
-import { inSession, type Work } from "./in-session.js";
+import { inSession, type CommandBody } from "./in-session.js";
 import { showPlan } from "./show-plan.js";
 import { showResult } from "./show-result.js";
 
@@ -15,7 +15,7 @@ const entryAt = (path: string): Entry => orThrow(entryOf(accepted(compilePath(pa
 
 export function run(path: string, flags: RunFlags, hooks?: Pick<Hooks, "trace">): Promise<number> {
   const { format } = flags;
-  const work: Work = async (session) => {
+  const work: CommandBody = async (session) => {
     const entry = entryAt(path);
     // A result that cannot be written must be found before it is paid for.
     if (format) orThrow(tableColumns(entry.result, format));
@@ -29,7 +29,7 @@ export function run(path: string, flags: RunFlags, hooks?: Pick<Hooks, "trace">)
 }
 
 export function plan(path: string, flags: RunFlags): Promise<number> {
-  const work: Work = async (session) => {
+  const work: CommandBody = async (session) => {
     const planned = await session.plan(await session.prepare(entryAt(path)));
     return { json: () => planned, text: () => showPlan(planned, flags.batch) };
   };

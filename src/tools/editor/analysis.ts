@@ -1,4 +1,3 @@
-import { standardLibrary } from "../../language/compile/library.js";
 import type { Span } from "../../base/diagnostics/diagnostic.js";
 import { present } from "../../base/diagnostics/fault.js";
 import { linkModules, type Found, type ImportReader, type LinkedModule } from "../../language/syntax/imports.js";
@@ -8,6 +7,7 @@ import type { Local, Observer, Typed } from "../../language/types/context.js";
 import type { Scope } from "../../language/types/scope.js";
 import type { Definition } from "../../language/types/term.js";
 import { mended } from "./mend.js";
+import { standardLibrary } from "../../session/standard-library.js";
 
 export interface Inferred extends Typed {
   readonly written: Expression;

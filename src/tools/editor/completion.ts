@@ -54,8 +54,8 @@ function meaningsAt(marked: string, start: number, analysed: (source: string) =>
 
   const access = nodes.find((node) => node.kind === "field" && isMark(node.field));
   if (access?.kind === "field") return fieldsOf(access, marked, analysed);
-  const call = nodes.find((node) => node.kind === "ask" && node.options.some(isMark));
-  if (call?.kind === "ask") return OPTIONS.filter(({ name }) => !call.options.some((given) => given.name === name));
+  const call = nodes.find((node) => node.kind === "M" && node.options.some(isMark));
+  if (call?.kind === "M") return OPTIONS.filter(({ name }) => !call.options.some((given) => given.name === name));
   if (nodes.some((node) => node.kind === "record" && node.fields.some(isMark))) return fieldNamesIn(analysis);
   if (nodes.some((node) => node.kind === "variable" && isMark(node))) return typesIn(analysis.scope);
 

@@ -36,7 +36,7 @@ export function mentionAt(analysis: Analysis, offset: number): Mention | undefin
       ? capitalised(word, declaration, analysis)
       : (bound(word, declaration, analysis) ?? (inferred && used(word, inferred))));
   if (meaning === undefined) return undefined;
-  const isUse = inferred !== undefined && ["global", "local", "ask"].includes(inferred.term.kind);
+  const isUse = inferred !== undefined && ["global", "local", "M"].includes(inferred.term.kind);
   const here = isUse && meaning.kind !== "field" ? ofTyped("value", word.image, inferred.type).signature() : undefined;
   const span = { file, start: word.startOffset, end: endOf(word) };
   return { meaning, span, here: here === meaning.signature() ? undefined : here };
@@ -73,7 +73,7 @@ function used({ image, startOffset }: Token, { written, term, type, locals }: In
     for (let local = locals; local; local = local.outer) if (local.binder === term.binder) return ofLocal(local);
   }
   if (written.kind === "field" && isHere(written.field)) return ofTyped("field", image, type);
-  if (written.kind === "ask" && written.options.some(isHere)) return OPTIONS.find(({ name }) => name === image);
+  if (written.kind === "M" && written.options.some(isHere)) return OPTIONS.find(({ name }) => name === image);
   const record = resolved(type);
   const isField = written.kind === "record" && written.fields.some(isHere) && record.kind === "record";
   const field = isField ? record.fields.get(image) : undefined;

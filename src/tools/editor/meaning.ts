@@ -2,7 +2,7 @@ import * as E from "fp-ts/lib/Either.js";
 import type { Span } from "../../base/diagnostics/diagnostic.js";
 import { caught } from "../../base/diagnostics/fault.js";
 import type { Named } from "../../language/syntax/tree.js";
-import { ASK_OPTIONS, type AskOption } from "../../language/types/builtin.js";
+import { CALL_OPTIONS, type CallOption } from "../../language/types/builtin.js";
 import type { Local } from "../../language/types/context.js";
 import type { Namespace, Scope, TypeName } from "../../language/types/scope.js";
 import { typePrinter } from "../../language/types/show.js";
@@ -75,7 +75,7 @@ export const RESERVED: ReadonlyMap<string, Meaning> = new Map([
   reserved("K", "Num", "The room for one prompt, in tokens."),
 ]);
 
-const OPTION_DOCS: Readonly<Record<AskOption, string>> = {
+const OPTION_DOCS: Readonly<Record<CallOption, string>> = {
   cap: "The most tokens that the reply may have.",
   role: "Names the model that answers this call.",
   count: "The reply is a list of exactly this many items.",
@@ -84,8 +84,8 @@ const OPTION_DOCS: Readonly<Record<AskOption, string>> = {
   temperature: "The sampling temperature.",
 };
 
-export const OPTIONS: readonly Meaning[] = (Object.keys(ASK_OPTIONS) as AskOption[]).map((name) =>
-  ofTyped("field", name, ASK_OPTIONS[name], OPTION_DOCS[name]),
+export const OPTIONS: readonly Meaning[] = (Object.keys(CALL_OPTIONS) as CallOption[]).map((name) =>
+  ofTyped("field", name, CALL_OPTIONS[name], OPTION_DOCS[name]),
 );
 
 const NOWHERE: Named["span"] = { file: { path: "", text: "", isLibrary: false }, start: 0, end: 0 };

@@ -5,6 +5,7 @@ import { entryOf } from "../../machine/program/entry.js";
 import { isError, type Diagnostic, type SourceFile, type Span } from "../../base/diagnostics/diagnostic.js";
 import { linkModules, type Found, type LinkedModule } from "../../language/syntax/imports.js";
 import { isInLibrary, rangeOf, type Workspace } from "./workspace.js";
+import { standardLibrary } from "../../session/standard-library.js";
 
 /** What `lamrun check` would say. An error in another file is shown on the import that leads to it. */
 export function problemsOf(entry: Found, workspace: Workspace): Problem[] {
@@ -34,7 +35,7 @@ export function problemsOf(entry: Found, workspace: Workspace): Problem[] {
 }
 
 function diagnosticsOf(entry: Found, { read }: Workspace): readonly Diagnostic[] {
-  const compiled = compile(entry, read);
+  const compiled = compile(entry, read, standardLibrary());
   if (E.isLeft(compiled)) return compiled.left.diagnostics;
   const main = entryOf(compiled.right);
   const isWrongMain = E.isLeft(main) && main.left.code !== "type/no-main";

@@ -27,7 +27,7 @@ export interface Verdict {
   readonly [field: string]: unknown;
 }
 
-export type Bulletin =
+export type ChildMessage =
   | { readonly type: "plan"; readonly plan: Pick<Plan, "calls" | "worstCase"> }
   | { readonly type: "progress"; readonly done: number }
   | { readonly type: "verdict"; readonly verdict: Verdict };

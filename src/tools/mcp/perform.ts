@@ -12,10 +12,15 @@ import { entryOf } from "../../machine/program/entry.js";
 import { error } from "../../base/diagnostics/diagnostic.js";
 import { toJson } from "../../machine/values/json.js";
 import { Confinement } from "./confinement.js";
-import type { Bulletin, Order, ProgramSource, Request, Verdict } from "./messages.js";
+import type { ChildMessage, Order, ProgramSource, Request, Verdict } from "./messages.js";
+import { standardLibrary } from "../../session/standard-library.js";
 
 /** Does one tool call. A failure is a verdict too. */
-export async function perform(order: Order, signal: AbortSignal, tell: (bulletin: Bulletin) => void): Promise<Verdict> {
+export async function perform(
+  order: Order,
+  signal: AbortSignal,
+  tell: (message: ChildMessage) => void,
+): Promise<Verdict> {
   const { request, options } = order;
   const confinement = new Confinement(order.folders);
   let done = 0;
@@ -61,5 +66,9 @@ function compiled({ source, path }: ProgramSource, confinement: Confinement): Co
   const found = path === undefined ? E.right(foundAt("program.lam", source ?? "")) : confinement.readProgram(path);
   if (E.isLeft(found))
     return E.left({ diagnostics: [error("input/unreadable", `cannot read ${path}: ${found.left}`)] });
-  return compile(found.right, (imported, importer) => confinement.readProgram(importedPath(imported, importer.path)));
+  return compile(
+    found.right,
+    (imported, importer) => confinement.readProgram(importedPath(imported, importer.path)),
+    standardLibrary(),
+  );
 }

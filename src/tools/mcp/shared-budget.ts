@@ -5,7 +5,7 @@ import type { Limits } from "../../run/settings.js";
 const NAMES = ["maxCalls", "maxTokens", "maxCost"] as const;
 
 /** The budget of the server's whole life, so that calling again gets no more. */
-export class Purse {
+export class SharedBudget {
   private remaining: Limits;
 
   constructor({ maxCalls, maxTokens, maxCost }: Limits) {

@@ -6,8 +6,8 @@ import type { Plan } from "../../session/plan.js";
 import { TokenPool } from "../../models/token-pool.js";
 import { error } from "../../base/diagnostics/diagnostic.js";
 import type { Limits } from "../../run/settings.js";
-import type { Bulletin, Order, Request, Verdict } from "./messages.js";
-import { Purse } from "./shared-budget.js";
+import type { ChildMessage, Order, Request, Verdict } from "./messages.js";
+import { SharedBudget } from "./shared-budget.js";
 
 /** What whoever starts the server decides. */
 export interface Grant {
@@ -33,26 +33,26 @@ const GRACE_MS = 3_000;
 
 /** Gives each tool call a process, so that no program can stall the server or take it down with it. */
 export class Supervisor {
-  private readonly purse: Purse;
+  private readonly budget: SharedBudget;
   /** Calls that spend take turns, so that each is told exactly what is left. */
   private readonly spending = new TokenPool(1);
   private readonly free = new TokenPool(MOST_FREE_AT_ONCE);
 
   constructor(private readonly grant: Grant) {
-    this.purse = new Purse(grant.options);
+    this.budget = new SharedBudget(grant.options);
   }
 
   call(request: Request, choices: Choices, watcher: Watcher): Promise<Verdict> {
     const pool = request.tool === "run" || request.tool === "ask" ? this.spending : this.free;
     return pool.hold(1, watcher.signal, async () => {
       const { input, files, args, encoding, inputFormat } = choices;
-      const allowed = this.purse.allowance(choices);
+      const allowed = this.budget.allowance(choices);
       const options = { ...this.grant.options, input, files, args, encoding, inputFormat, ...allowed };
       const worstCases: Plan["worstCase"][] = [];
       const verdict = await this.supervise({ request, options, folders: this.grant.folders }, watcher, worstCases);
-      if (verdict.usage) this.purse.charge(verdict.usage);
-      else this.purse.chargeWorst(allowed, worstCases);
-      return request.tool === "check" ? verdict : { ...verdict, budgetLeft: this.purse.left };
+      if (verdict.usage) this.budget.charge(verdict.usage);
+      else this.budget.chargeWorst(allowed, worstCases);
+      return request.tool === "check" ? verdict : { ...verdict, budgetLeft: this.budget.left };
     });
   }
 
@@ -60,12 +60,12 @@ export class Supervisor {
     const child = this.grant.startChild();
     let verdict: Verdict | undefined;
     let [done, total]: [number, number | null] = [0, null];
-    child.on("message", (bulletin: Bulletin) => {
-      if (bulletin.type === "verdict") verdict = bulletin.verdict;
-      else if (bulletin.type === "progress") onProgress((done = bulletin.done), total ?? undefined);
+    child.on("message", (message: ChildMessage) => {
+      if (message.type === "verdict") verdict = message.verdict;
+      else if (message.type === "progress") onProgress((done = message.done), total ?? undefined);
       else {
-        worstCases.push(bulletin.plan.worstCase);
-        total = bulletin.plan.calls.max && done + bulletin.plan.calls.max;
+        worstCases.push(message.plan.worstCase);
+        total = message.plan.calls.max && done + message.plan.calls.max;
       }
     });
     const cancel = (): void => {

@@ -1,8 +1,8 @@
 import * as E from "fp-ts/lib/Either.js";
 import { foundAt } from "../../session/check.js";
 import { readImport } from "../../files/source-files.js";
-import { compile, type Compiled, type Rejected, type Typed } from "../../language/compile/compile.js";
-import { standardLibrary, type Library } from "../../language/compile/library.js";
+import { compile, type Rejected, type Typed } from "../../language/compile/compile.js";
+import { type Library } from "../../language/compile/library.js";
 import { present } from "../../base/diagnostics/fault.js";
 import { lookUp } from "../editor/meaning.js";
 import type { Found } from "../../language/syntax/imports.js";
@@ -11,6 +11,9 @@ import { monomorphic } from "../../language/types/scheme.js";
 import { Scope, type Namespace } from "../../language/types/scope.js";
 import { neededBy, type Definition } from "../../language/types/term.js";
 import { variable, walk, type Type } from "../../language/types/type.js";
+import { standardLibrary } from "../../session/standard-library.js";
+import type { Primitive } from "../../machine/primitives/primitive.js";
+import type { Executable } from "../../machine/program/entry.js";
 
 export const entryFile = (source: string): Found => foundAt("repl", source);
 
@@ -35,7 +38,7 @@ export class Definitions {
   }
 
   /** Each library has an `input` of its own, so that each entry can read it at another type. */
-  library(): Library {
+  library(): Library<Primitive> {
     const scheme = monomorphic(variable(0, "data"));
     const input: Definition = {
       kind: "param",
@@ -51,7 +54,7 @@ export class Definitions {
     return { ...standardLibrary(), scope, definitions: [input, ...this.all] };
   }
 
-  compile(source: string): E.Either<Rejected, Compiled> {
+  compile(source: string): E.Either<Rejected, Executable> {
     const library = this.library();
     const compiled = compile(entryFile(source), readImport, library);
     // What nothing constrains is text, as in the argument of `main`.

@@ -1,6 +1,5 @@
 import { LamrunError, orThrow } from "../../session/errors.js";
-import type { Session, Work } from "../../session/session.js";
-import type { Compiled } from "../../language/compile/compile.js";
+import type { Session, Invocation } from "../../session/session.js";
 import type { Entry } from "../../machine/program/entry.js";
 import { bindParams, type TypedArgument } from "../../machine/program/params.js";
 import { error } from "../../base/diagnostics/diagnostic.js";
@@ -9,6 +8,7 @@ import { closed } from "../../machine/step/environment.js";
 import { neededBy, termsWithin, type Definition, type Term } from "../../language/types/term.js";
 import type { Value } from "../../machine/values/value.js";
 import { isInput } from "./definitions.js";
+import type { Executable } from "../../machine/program/entry.js";
 
 /** The values worked out so far. With them a name keeps its meaning, and a reply is not paid for twice. */
 export class Memory {
@@ -36,7 +36,7 @@ export class Memory {
   }
 
   /** `main` is run for its own value, even if that is a function. */
-  async workFor(program: Compiled, main: Definition, session: Session): Promise<Work> {
+  async workFor(program: Executable, main: Definition, session: Session): Promise<Invocation> {
     const needed = neededBy([main], program.definitions);
     const entry: Entry = {
       program,
@@ -44,7 +44,7 @@ export class Memory {
       needed,
       input: undefined,
       result: closed(main.scheme.type),
-      usesModel: uses(needed, "ask") || uses(needed, "room"),
+      usesModel: uses(needed, "M") || uses(needed, "K"),
       isPartial: needed.some((one) => program.partial.has(one)),
     };
     const params = needed.filter((one) => one.kind === "param" && !isInput(one));
@@ -60,7 +60,7 @@ export class Memory {
   }
 
   /** Works out definitions in one run, with any that they need and that have no value yet, and keeps them all. */
-  async evaluate(program: Compiled, wanted: readonly Definition[], session: Session): Promise<Value[]> {
+  async evaluate(program: Executable, wanted: readonly Definition[], session: Session): Promise<Value[]> {
     const isKept = (one: Definition): boolean =>
       one.kind === "definition" && one.term.kind !== "lambda" && !one.span.file.isLibrary && !this.values.has(one);
     const fresh = [...new Set([...wanted, ...neededBy(wanted, program.definitions).filter(isKept)])];
@@ -72,14 +72,14 @@ export class Memory {
     fresh.forEach((definition, at) => {
       const needed = neededBy([definition], program.definitions);
       // `K` depends on the calls of the whole expression, so a value that was cut to fit it is cut anew each time.
-      const wasPaidFor = uses(needed, "ask") && session.usage.calls > callsBefore;
-      if (wasPaidFor || !uses(needed, "room")) this.values.set(definition, present(values[at]));
+      const wasPaidFor = uses(needed, "M") && session.usage.calls > callsBefore;
+      if (wasPaidFor || !uses(needed, "K")) this.values.set(definition, present(values[at]));
     });
     return values.slice(0, wanted.length);
   }
 }
 
-function uses(definitions: readonly Definition[], kind: "ask" | "room"): boolean {
+function uses(definitions: readonly Definition[], kind: "M" | "K"): boolean {
   return definitions.some(({ term }) => termsWithin(term).some((inner) => inner.kind === kind));
 }
 

@@ -7,7 +7,7 @@ import type { Plan } from "../../session/plan.js";
 import { accepted } from "../../session/program.js";
 import { Session, withSession, type Hooks } from "../../session/session.js";
 import { readImport } from "../../files/source-files.js";
-import { compile, type Compiled } from "../../language/compile/compile.js";
+import { compile } from "../../language/compile/compile.js";
 import { TypedArgument } from "../../machine/program/params.js";
 import { error, sourceOf } from "../../base/diagnostics/diagnostic.js";
 import { present } from "../../base/diagnostics/fault.js";
@@ -27,6 +27,8 @@ import { toJson } from "../../machine/values/json.js";
 import { Definitions, entryFile, isInput } from "./definitions.js";
 import { AS_IT } from "./entries.js";
 import { Memory } from "./memory.js";
+import { standardLibrary } from "../../session/standard-library.js";
+import type { Executable } from "../../machine/program/entry.js";
 
 /** Where a REPL's results go. */
 export interface Screen extends Pick<Hooks, "onWarning" | "onPlan" | "onDownload" | "onNotice"> {
@@ -87,7 +89,7 @@ export class Repl {
     const { file, declarations } = orThrow(parseModule(entryFile(source).file));
     let [definitions, rest] = [this.definitions, file.text];
     for (const { span } of declarations.filter(({ kind }) => kind === "import")) {
-      definitions = definitions.with(this.warned(compile(entryFile(sourceOf(span)), readImport)));
+      definitions = definitions.with(this.warned(compile(entryFile(sourceOf(span)), readImport, standardLibrary())));
       rest = rest.slice(0, span.start) + sourceOf(span).replace(/[^\n]/g, " ") + rest.slice(span.end);
     }
     const program = this.warned(definitions.compile(rest));
@@ -151,7 +153,7 @@ export class Repl {
     await this.session.run(work).finally(() => (this.isTracing = false));
   }
 
-  private expression(text: string): { readonly program: Compiled; readonly it: Definition } {
+  private expression(text: string): { readonly program: Executable; readonly it: Definition } {
     const program = this.warned(this.definitions.compile(AS_IT + text));
     const [it, extra] = program.own;
     if (extra === undefined) return { program, it: present(it) };
@@ -162,13 +164,13 @@ export class Repl {
     throw new LamrunError([error("syntax/unexpected", "a definition cannot follow an expression", details)]);
   }
 
-  private warned(compilation: Compilation): Compiled {
+  private warned(compilation: Compilation): Executable {
     const program = accepted(compilation);
     this.session.report(program.diagnostics);
     return program;
   }
 
-  private list({ scope, own }: Compiled, valueOf: (definition: Definition) => string): void {
+  private list({ scope, own }: Executable, valueOf: (definition: Definition) => string): void {
     scope.types.own.forEach((type, name) => this.screen.line(ofType(name, type).signature()));
     for (const definition of own) {
       const keyword = definition.kind === "param" ? "param " : "";

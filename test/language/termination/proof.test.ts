@@ -1,13 +1,13 @@
 import * as E from "fp-ts/lib/Either.js";
 import { describe, expect, test } from "vitest";
 import { compile } from "../../../src/language/compile/compile.js";
-import { declared, standardLibrary } from "../../../src/language/compile/library.js";
+import { declared } from "../../../src/language/compile/library.js";
 import { sourceFile } from "../../../src/language/syntax/parse.js";
 import { proveTermination } from "../../../src/language/termination/prove.js";
-import { SIZE_RULES } from "../../../src/language/termination/summaries.js";
 import { Scope } from "../../../src/language/types/scope.js";
 import { termsWithin } from "../../../src/language/types/term.js";
 import { compileSource, evaluateJob, jobOf, rendered, right, valueOf } from "../../support/language.js";
+import { standardLibrary } from "../../../src/session/standard-library.js";
 
 const verdictOf = (compiled) => (E.isRight(compiled) ? "accepted" : compiled.left.diagnostics[0].code);
 const failureOf = (source, options) => evaluateJob(jobOf(source, options), options?.reply).left;
@@ -17,16 +17,12 @@ const HALVING = "Y (λrec t. if length t <= K then 1 else sum (map rec (split 2 
 
 describe("the library", () => {
   test("has a proved measure for each of its recursions", () => {
-    const { definitions } = standardLibrary();
-    const { measures, partial, diagnostics } = proveTermination(definitions);
+    const { definitions, primitives } = standardLibrary();
+    const { measures, partial, diagnostics } = proveTermination(definitions, primitives);
     const fixes = definitions.flatMap(({ term }) => termsWithin(term)).filter(({ kind }) => kind === "fix");
     expect([rendered(diagnostics), partial.size]).toEqual(["", 0]);
     expect(fixes.length).toBeGreaterThan(0);
     expect([...measures.values()].filter(({ quantities }) => quantities.length > 0)).toHaveLength(fixes.length);
-  });
-
-  test("has each primitive that a size rule is written for", () => {
-    expect([...SIZE_RULES.keys()].filter((name) => !standardLibrary().primitives.has(name))).toEqual([]);
   });
 });
 

@@ -13,7 +13,7 @@ import type { Model } from "../../../base/model.js";
 import type { Price } from "../../../machine/replies/models.js";
 import { request, type NoReply, type Response } from "../../../run/request.js";
 
-export interface ShiftSettings {
+export interface ConsumerSettings {
   /** For all the workers of this model together. */
   readonly requestsPerMinute?: number | undefined;
   /** A worker that has been silent for this long is taken for dead. */
@@ -40,7 +40,7 @@ const TOO_DEAR: NoReply = {
 };
 
 /** One worker at work: it takes jobs, asks its model, and posts what came of each. */
-export class Shift {
+export class Consumer {
   served = 0;
   private readonly name = randomUUID();
   private readonly board: Board;
@@ -60,7 +60,7 @@ export class Shift {
     private readonly link: Link,
     private readonly model: Model,
     private readonly announcement: Announcement,
-    private readonly settings: ShiftSettings,
+    private readonly settings: ConsumerSettings,
   ) {
     const { lockMs = LOCK_MS, requestsPerMinute } = settings;
     const [name, options] = [queueNameOf(announcement.model), { ...QUEUE_OPTIONS, connection: link.redis }];

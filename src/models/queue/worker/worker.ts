@@ -9,10 +9,10 @@ import { messageOf } from "../../wording.js";
 import { error, type Diagnostic } from "../../../base/diagnostics/diagnostic.js";
 import type { Price } from "../../../machine/replies/models.js";
 import { DEFAULT_CONCURRENCY } from "../../../run/settings.js";
-import { Shift, type ShiftSettings } from "./consumer.js";
+import { Consumer, type ConsumerSettings } from "./consumer.js";
 
 export interface WorkerSettings
-  extends ShiftSettings, Pick<ModelSettings, "model" | "baseUrl" | "apiKey" | "window" | "timeoutSeconds"> {
+  extends ConsumerSettings, Pick<ModelSettings, "model" | "baseUrl" | "apiKey" | "window" | "timeoutSeconds"> {
   readonly queue: string;
   readonly concurrency?: number | undefined;
   /** For a model with no listed price. */
@@ -59,17 +59,17 @@ async function start(settings: WorkerSettings): Promise<RunningWorker> {
       throw new CannotOpen(diagnostic.code, diagnostic.message, diagnostic);
     })(await openModel({ ...settings, queue: undefined, purpose: "run" })());
     const announcement = await announcementOf(model, settings);
-    const shift = new Shift(link, model, announcement, settings);
-    await shift.begin();
+    const consumer = new Consumer(link, model, announcement, settings);
+    await consumer.begin();
     return {
       queue: link.address,
       model: model.name,
       slots: announcement.slots,
       get served(): number {
-        return shift.served;
+        return consumer.served;
       },
-      stop: () => shift.finish().finally(release),
-      abort: () => shift.abort().finally(release),
+      stop: () => consumer.finish().finally(release),
+      abort: () => consumer.abort().finally(release),
     };
   } catch (cause) {
     await release();

@@ -2,7 +2,7 @@ import * as E from "fp-ts/lib/Either.js";
 import { error, type Code, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { counted, grouped, shortened } from "../base/diagnostics/wording.js";
 import { repairNote } from "../machine/replies/contract.js";
-import type { Terms } from "../machine/replies/terms.js";
+import type { CallSpec } from "../machine/replies/call-spec.js";
 import type { Text } from "../base/text/text.js";
 import type { Value } from "../machine/values/value.js";
 import { backoffMs } from "./backoff.js";
@@ -32,7 +32,7 @@ const LONGEST_PAUSE_MS = 15 * 60_000;
 const RETRIES_UNREACHED = 3;
 
 /** The requests for one prompt: what to send next, and what each response means. It does no I/O. */
-export class Call {
+export class Conversation {
   sent = 0;
   /** What was wrong with the reply that is being repaired. */
   repairs: string | undefined;
@@ -40,7 +40,7 @@ export class Call {
 
   constructor(
     readonly id: number,
-    readonly terms: Terms,
+    readonly spec: CallSpec,
     readonly prompt: Text,
     private readonly promptTokens: number,
     private readonly retrying: Retrying,
@@ -49,25 +49,25 @@ export class Call {
   ) {}
 
   get cap(): number {
-    const { firstCap, cap } = this.terms.contract;
+    const { firstCap, cap } = this.spec.contract;
     return this.repairs === undefined ? firstCap : cap;
   }
 
   /** Of the next request, by our count. */
   get inputTokens(): number {
-    const { overhead, repair } = this.terms.contract;
+    const { overhead, repair } = this.spec.contract;
     return this.promptTokens + overhead + (this.repairs === undefined ? 0 : repair);
   }
 
   /** What no tokenizer can exceed, since a token is at least a byte. A model that counts for itself needs no margin. */
   get inputCeiling(): number {
-    if (this.terms.model.model.countTokens !== undefined) return this.inputTokens;
+    if (this.spec.model.model.countTokens !== undefined) return this.inputTokens;
     return this.inputTokens - this.promptTokens + Buffer.byteLength(this.message);
   }
 
   get message(): string {
-    const note = this.repairs === undefined ? "" : repairNote(this.repairs, this.terms.model.counter);
-    return this.prompt.toString() + this.terms.contract.instruction + note;
+    const note = this.repairs === undefined ? "" : repairNote(this.repairs, this.spec.model.counter);
+    return this.prompt.toString() + this.spec.contract.instruction + note;
   }
 
   after(response: Response, wasReached: boolean): Ending | Again {
@@ -102,7 +102,7 @@ export class Call {
   }
 
   private afterReply({ text, cutOff }: Reply): Ending | Again {
-    const { contract } = this.terms;
+    const { contract } = this.spec;
     const decoded = cutOff ? E.left("it was too long, and was cut off") : valueOfReply(text, contract);
     if (E.isRight(decoded)) return { kind: "answered", value: decoded.right, text };
     if (contract.layout !== undefined && this.repairs === undefined && this.maySend) {

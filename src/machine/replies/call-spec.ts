@@ -8,30 +8,30 @@ import { allModels, type ModelSet, type SizedModel } from "./models.js";
 import { optionsOf, type CallOptions } from "./options.js";
 
 /** All of a call but its prompt. */
-export interface Terms {
+export interface CallSpec {
   readonly model: SizedModel;
   readonly options: CallOptions;
   readonly contract: Contract;
 }
 
-/** Works out each call site's terms once for each reply type and set of options. */
-export class TermsBook {
-  private readonly known = new WeakMap<TermOf<"ask">, Map<string, Terms[]>>();
+/** Works out each call site's spec once for each reply type and set of options. */
+export class CallSpecCache {
+  private readonly known = new WeakMap<TermOf<"M">, Map<string, CallSpec[]>>();
 
   constructor(private readonly models: ModelSet) {}
 
   /** One in a run. In a plan the role may be unknown, and then there is one for each model. A bad option is a `Fault`. */
-  termsOf(asker: Asker): readonly Terms[] {
+  specsOf(asker: Asker): readonly CallSpec[] {
     if (!asker.options.every(isKnown)) return this.workOut(asker);
-    const atSite = this.known.get(asker.site) ?? new Map<string, Terms[]>();
+    const atSite = this.known.get(asker.site) ?? new Map<string, CallSpec[]>();
     this.known.set(asker.site, atSite);
     const key = `${typeKey(asker.reply)} ${asker.options.map(keyOf).join()}`;
-    const terms = atSite.get(key) ?? this.workOut(asker);
-    atSite.set(key, terms);
-    return terms;
+    const spec = atSite.get(key) ?? this.workOut(asker);
+    atSite.set(key, spec);
+    return spec;
   }
 
-  private workOut(asker: Asker): Terms[] {
+  private workOut(asker: Asker): CallSpec[] {
     const options = optionsOf(asker);
     const { role } = options;
     const { usual, roles } = this.models;
