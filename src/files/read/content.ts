@@ -3,7 +3,7 @@ import { open, readFile } from "node:fs/promises";
 import { addAbortSignal, type Readable } from "node:stream";
 import { TextDecoder } from "node:util";
 import type { Found } from "./find.js";
-import { extensionOf, formatOf } from "./formats.js";
+import { extensionOf, formatOf, readerOf } from "./formats.js";
 import { LIMITS, tooLarge } from "./limits.js";
 import { refuse, unreadable, type Reading } from "./reading.js";
 
@@ -33,7 +33,7 @@ export async function withinLimit(files: readonly Found[], most: number, reading
     reading.stopIfInterrupted();
     const { path, content } = file;
     const format = formatOf(path, reading.options.format);
-    if (content.kind === "file" && format !== "pdf" && format !== "docx") {
+    if (content.kind === "file" && !readerOf(format).isBinary) {
       const head = await headOf(content.real).catch((thrown: unknown) => Promise.reject(unreadable(path, thrown)));
       if (isBinary(head, reading)) {
         if (file.isNamed) refuseBinary(path);

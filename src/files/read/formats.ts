@@ -1,22 +1,52 @@
 import { extname } from "node:path";
 import { listed } from "../../base/diagnostics/wording.js";
-import { refuse } from "./reading.js";
+import type { Text } from "../../base/text/text.js";
+import type { Found } from "./find.js";
+import { refuse, type Reading } from "./reading.js";
+import type { Sheet } from "./tables/datum.js";
 
-export const FORMATS = ["text", "markdown", "html", "pdf", "docx", "csv", "tsv", "json", "jsonl"] as const;
+export type TextReader = (file: Found, reading: Reading) => Promise<Text>;
 
-export type Format = (typeof FORMATS)[number];
+/** `fields` is absent when the rows need not be records, and empty when any columns will do. */
+export type SheetReader = (file: Found, fields: readonly string[] | undefined, reading: Reading) => Promise<Sheet[]>;
 
-const OTHER_NAMES = new Map<string, Format>([
-  ["txt", "text"],
-  ["md", "markdown"],
-  ["mdx", "markdown"],
-  ["htm", "html"],
-  ["tab", "tsv"],
-  ["ndjson", "jsonl"],
-]);
+export interface Reader {
+  /** The format's own name is one too. */
+  readonly extensions?: readonly string[];
+  /** Its bytes are not text in any one encoding, so it is never passed over as a binary. */
+  readonly isBinary?: true;
+  readonly isTable?: true;
+  /** For a `main` that takes Text or [File]. */
+  readonly text: () => Promise<TextReader>;
+  /** For a `main` that takes rows. */
+  readonly sheets?: () => Promise<SheetReader>;
+}
+
+const plain = async (): Promise<TextReader> => (await import("./documents/plain.js")).plainText;
+
+/** Every input format. A reader, with its library, is loaded when a file needs it. */
+const READERS = {
+  text: { extensions: ["txt"], text: plain },
+  markdown: { extensions: ["md", "mdx"], text: plain },
+  html: { extensions: ["htm"], text: async () => (await import("./documents/html.js")).htmlText },
+  pdf: { isBinary: true, text: async () => (await import("./documents/pdf.js")).pdfText },
+  docx: { isBinary: true, text: async () => (await import("./documents/docx.js")).docxText },
+  csv: { isTable: true, text: plain },
+  tsv: { extensions: ["tab"], isTable: true, text: plain },
+  json: { isTable: true, text: plain },
+  jsonl: { extensions: ["ndjson"], isTable: true, text: plain },
+} satisfies Record<string, Reader>;
+
+export type Format = keyof typeof READERS;
+
+export const FORMATS = Object.keys(READERS) as Format[];
+
+export function readerOf(format: Format): Reader {
+  return READERS[format];
+}
 
 function named(name: string): Format | undefined {
-  return FORMATS.find((format) => format === name) ?? OTHER_NAMES.get(name);
+  return FORMATS.find((format) => format === name || readerOf(format).extensions?.includes(name));
 }
 
 export function extensionOf(path: string): string {
@@ -30,5 +60,5 @@ export function formatOf(path: string, chosen: string | undefined): Format {
 }
 
 export function isTable(format: Format): boolean {
-  return format === "csv" || format === "tsv" || format === "json" || format === "jsonl";
+  return readerOf(format).isTable === true;
 }

@@ -5,21 +5,13 @@ import { Fault, present } from "../../base/diagnostics/fault.js";
 import { Text } from "../../base/text/text.js";
 import { FILE, LIST, listOf, REGEX, TEXT } from "../../language/types/builtin.js";
 import { showType } from "../../language/types/show.js";
-import {
-  GENERIC,
-  itemsOf,
-  partsOf,
-  resolved,
-  variable,
-  type Type,
-  type TypeDefinition,
-} from "../../language/types/type.js";
+import { itemsOf, partsOf, resolved, type Type, type TypeDefinition } from "../../language/types/type.js";
 import { List } from "../../machine/values/list.js";
-import type { RecordValue, Value } from "../../machine/values/value.js";
+import type { Value } from "../../machine/values/value.js";
 import { decoderFor } from "./content.js";
 import { joined, readDocuments } from "./documents/documents.js";
 import { findFiles, type Found } from "./find.js";
-import { formatOf, isTable } from "./formats.js";
+import { formatOf } from "./formats.js";
 import type { InputOptions, InputSource } from "./options.js";
 import { Reading, refuse } from "./reading.js";
 import { readRows, readWhole } from "./tables/rows.js";
@@ -32,53 +24,20 @@ export interface Input {
   readonly warnings: Diagnostic[];
 }
 
-export interface TableInput extends Input {
-  readonly value: List<RecordValue>;
-  /** The headers as they are written, which are the names of each row's fields. */
-  readonly columns: readonly string[];
-}
-
 /** Reads the sources as a value of `type`, which is the argument of `main`. A failure has its warnings after it. */
 export function readInput(
   sources: readonly InputSource[],
   type: Type,
   options: InputOptions = {},
 ): TE.TaskEither<Diagnostic[], Input> {
-  return withFiles(sources, options, async (files, reading) => ({
-    value: await valueOf(files, resolved(type), reading),
-    warnings: reading.warnings,
-  }));
-}
-
-/** Reads a table whose columns are not known, each as Text. It gives nothing if some file is no table. */
-export function readTable(
-  sources: readonly InputSource[],
-  options: InputOptions = {},
-): TE.TaskEither<Diagnostic[], TableInput | undefined> {
-  const read = withFiles(sources, options, async (files, reading) => {
-    if (!files.every(({ path }) => isTable(formatOf(path, options.format)))) return undefined;
-    const { rows, columns } = await readRows(files, variable(GENERIC), reading);
-    return columns && { value: List.of(rows as RecordValue[]), columns, warnings: reading.warnings };
-  });
-  return async () => {
-    const result = await read();
-    return E.isLeft(result) && result.left[0]?.code === "input/not-a-table" ? E.right(undefined) : result;
-  };
-}
-
-function withFiles<A>(
-  sources: readonly InputSource[],
-  options: InputOptions,
-  read: (files: Found[], reading: Reading) => Promise<A>,
-): TE.TaskEither<Diagnostic[], A> {
   return async () => {
     const reading = new Reading(options);
     try {
       // A slip in an option is reported before any wait for standard input.
       decoderFor(options.encoding, true);
       formatOf("", options.format);
-      const result = await read(await findFiles(sources, reading), reading);
-      if (reading.errors.length === 0) return E.right(result);
+      const value = await valueOf(await findFiles(sources, reading), resolved(type), reading);
+      if (reading.errors.length === 0) return E.right({ value, warnings: reading.warnings });
     } catch (thrown) {
       if (!(thrown instanceof Fault)) throw thrown;
       reading.errors.push(thrown.diagnostic);

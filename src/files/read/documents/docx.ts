@@ -2,10 +2,14 @@ import { strFromU8, strToU8, unzipSync, zipSync, type Unzipped } from "fflate";
 import mammoth from "mammoth";
 import { Fault } from "../../../base/diagnostics/fault.js";
 import { counted, listed } from "../../../base/diagnostics/wording.js";
+import type { Text } from "../../../base/text/text.js";
+import { bytesOf } from "../content.js";
+import type { Found } from "../find.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { refuse, type Reading } from "../reading.js";
 import { withClauseNumbers } from "./clauses.js";
 import { htmlMarkdown } from "./html.js";
+import { converted } from "./markdown.js";
 
 const STYLES = ["comment-reference => sup", "p[style-name='Title'] => h1:fresh"];
 
@@ -19,7 +23,11 @@ const UNREAD_PARTS = [
 
 const MARGINS = /^word\/(header|footer)\d*\.xml$/;
 
-export async function docxMarkdown(bytes: Buffer, path: string, reading: Reading): Promise<string> {
+export async function docxText(file: Found, reading: Reading): Promise<Text> {
+  return converted(await docxMarkdown(await bytesOf(file, reading), file.path, reading), file.path);
+}
+
+async function docxMarkdown(bytes: Buffer, path: string, reading: Reading): Promise<string> {
   if (bytes.length === 0) return "";
   try {
     const { names, parts } = unpacked(bytes, path);

@@ -1,7 +1,11 @@
 import { compile, type DomNode, type FormatCallback } from "html-to-text";
 import { defaultTreeAdapter, parse, serialize } from "parse5";
-import { composed } from "../content.js";
+import type { Text } from "../../../base/text/text.js";
+import { composed, textOf } from "../content.js";
+import type { Found } from "../find.js";
 import { LIMITS, tooLarge } from "../limits.js";
+import type { Reading } from "../reading.js";
+import { converted } from "./markdown.js";
 
 type Builder = Parameters<FormatCallback>[2];
 
@@ -53,14 +57,14 @@ const table: FormatCallback = (element, walk, builder) => {
   if (rows.every(({ length }) => length < 2) || holds(element, /^(table|h[1-3])$/))
     return block(builder, () => walk(element.children, builder), String);
   for (const caption of within(element, ["caption"])) block(builder, () => walk(caption.children, builder), oneLine);
-  const textOf = (cell: DomNode): string => {
+  const cellText = (cell: DomNode): string => {
     let text = "";
     builder.openBlock({ leadingLineBreaks: 0 });
     walk(cell.children, builder);
     builder.closeBlock({ trailingLineBreaks: 0, blockTransform: (inner) => ((text = inner), "") });
     return oneLine(text).replaceAll("|", "\\|");
   };
-  const lay = (): string => markdownTable(gridOf(rows, textOf));
+  const lay = (): string => markdownTable(gridOf(rows, cellText));
   let laid = "";
   block(
     builder,
@@ -70,7 +74,7 @@ const table: FormatCallback = (element, walk, builder) => {
 };
 
 /** A cell that spans rows is repeated in each, so that a row can be read alone. */
-function gridOf(rows: readonly DomNode[][], textOf: (cell: DomNode) => string): (string | undefined)[][] {
+function gridOf(rows: readonly DomNode[][], cellText: (cell: DomNode) => string): (string | undefined)[][] {
   const span = (cell: DomNode, name: string, most: number): number =>
     Math.max(1, Math.min(most, Number(attribute(cell, name)) || 1));
   const grid = rows.map((): (string | undefined)[] => []);
@@ -79,7 +83,7 @@ function gridOf(rows: readonly DomNode[][], textOf: (cell: DomNode) => string): 
     for (const cell of cells) {
       while (grid[top]?.[left] !== undefined) left++;
       if (left * rows.length > LIMITS.cells) throw tooLarge("a table", LIMITS.cells, "cells");
-      const [text, width] = [textOf(cell), span(cell, "colspan", WIDEST_SPAN)];
+      const [text, width] = [cellText(cell), span(cell, "colspan", WIDEST_SPAN)];
       for (const row of grid.slice(top, top + span(cell, "rowspan", rows.length)))
         for (let across = 0; across < width; across++) row[left + across] = across === 0 ? text : "";
     }
@@ -145,11 +149,15 @@ export function htmlMarkdown(html: string): string {
 }
 
 /** Closes a page's tags where a browser would. Left to itself, the converter can run a table's rows together. */
-export function wellFormed(html: string, path: string): string {
+function wellFormed(html: string, path: string): string {
   let depth = 0;
   const onItemPush = (): void => {
     if (++depth > LIMITS.htmlDepth) throw tooLarge(path, LIMITS.htmlDepth, "levels of nesting");
   };
   const treeAdapter = { ...defaultTreeAdapter, onItemPush, onItemPop: () => depth-- };
   return serialize(parse(html, { treeAdapter, scriptingEnabled: false }), { scriptingEnabled: false });
+}
+
+export async function htmlText(file: Found, reading: Reading): Promise<Text> {
+  return converted(htmlMarkdown(wellFormed(await textOf(file, reading, LIMITS.markupBytes), file.path)), file.path);
 }

@@ -1,7 +1,8 @@
 import { getDocumentProxy, getResolvedPDFJS } from "unpdf";
 import { Fault } from "../../../base/diagnostics/fault.js";
 import { Text } from "../../../base/text/text.js";
-import { cleaned } from "../content.js";
+import { bytesOf, cleaned } from "../content.js";
+import type { Found } from "../find.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { refuse, type Reading } from "../reading.js";
 import { isUsablePage } from "./usable.js";
@@ -26,7 +27,9 @@ const TROUBLES = {
 type Trouble = keyof typeof TROUBLES;
 
 /** Each page is a source of its own, so any slice knows its page. */
-export async function pdfText(bytes: Uint8Array, path: string, reading: Reading): Promise<Text> {
+export async function pdfText(file: Found, reading: Reading): Promise<Text> {
+  const { path } = file;
+  const bytes = await bytesOf(file, reading);
   if (bytes.length === 0) return Text.of("");
   let lacksCharacterMap = false;
   // pdf.js asks here for the maps that some East Asian fonts need. Without one, it leaves their text out in silence.
