@@ -5,6 +5,8 @@ export type JsonSchema = { readonly [keyword: string]: Json };
 export interface ModelRequest {
   /** The one user message. When there is a schema, it already describes the reply in words. */
   readonly prompt: string;
+  /** A system message, to go before the prompt. Absent unless the call gives one. */
+  readonly system?: string | undefined;
   /** Absent when plain text is wanted. Its root is always an object. */
   readonly schema?: JsonSchema;
   /** The most tokens that the reply may have. */
@@ -13,6 +15,18 @@ export interface ModelRequest {
   readonly signal: AbortSignal;
   /** @internal The same whenever this call is made again, in any run. It is set only when replies are stored. */
   readonly key?: string | undefined;
+}
+
+/** What a request says to the model. It is JSON data. */
+export type RequestContent = Omit<ModelRequest, "signal" | "key">;
+
+export function contentOf({ signal: _signal, key: _key, ...content }: ModelRequest): RequestContent {
+  return content;
+}
+
+/** The text that a model reads before it answers, for counting. */
+export function textOf({ system, prompt }: Pick<ModelRequest, "system" | "prompt">): string {
+  return system === undefined ? prompt : `${system}\n${prompt}`;
 }
 
 export interface ModelReply {

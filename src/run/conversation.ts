@@ -1,6 +1,7 @@
 import * as E from "fp-ts/lib/Either.js";
 import { error, type Code, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { counted, grouped, shortened } from "../base/diagnostics/wording.js";
+import { textOf } from "../base/model.js";
 import { repairNote } from "../machine/replies/contract.js";
 import type { CallSpec } from "../machine/replies/call-spec.js";
 import type { Text } from "../base/text/text.js";
@@ -9,6 +10,7 @@ import { backoffMs } from "./backoff.js";
 import { valueOfReply } from "./recall.js";
 import type { NoReply, Reply, Response } from "./request.js";
 import { DEFAULT_RETRIES, type Retrying } from "./settings.js";
+import { siteFieldsOf } from "./site-fields.js";
 
 export type Ending =
   | { readonly kind: "answered"; readonly value: Value; readonly text: string }
@@ -62,7 +64,11 @@ export class Conversation {
   /** What no tokenizer can exceed, since a token is at least a byte. A model that counts for itself needs no margin. */
   get inputCeiling(): number {
     if (this.spec.model.model.countTokens !== undefined) return this.inputTokens;
-    return this.inputTokens - this.promptTokens + Buffer.byteLength(this.message);
+    return (
+      this.inputTokens -
+      this.promptTokens +
+      Buffer.byteLength(textOf({ ...siteFieldsOf(this.spec), prompt: this.message }))
+    );
   }
 
   get message(): string {

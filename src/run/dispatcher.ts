@@ -9,6 +9,7 @@ import { Lane } from "./lane.js";
 import type { Reporter } from "./reporter.js";
 import { request, type NoReply, type Response } from "./request.js";
 import type { Pacing, Retrying } from "./settings.js";
+import { siteFieldsOf } from "./site-fields.js";
 
 interface Flight {
   readonly call: Conversation;
@@ -139,9 +140,8 @@ export class Dispatcher {
     lane.inFlight++;
     lane.pace.record(tokensIn(worst), sentAt);
     this.reporter?.tell({ type: "request", call: call.id, attempt: call.sent, cap, repairs: call.repairs ?? null });
-    const { schema } = spec.contract;
-    const asked = { prompt: call.message, cap, temperature: spec.options.temperature, signal: controller.signal, key };
-    void request(spec.model.model, schema ? { ...asked, schema } : asked).then((response) => {
+    const asked = { ...siteFieldsOf(spec), prompt: call.message, cap, signal: controller.signal, key };
+    void request(spec.model.model, asked).then((response) => {
       this.arrivals.push([flight, response]);
       this.client.onArrival();
     });

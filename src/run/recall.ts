@@ -5,6 +5,7 @@ import { decodeReply } from "../machine/replies/decode.js";
 import type { CallSpec } from "../machine/replies/call-spec.js";
 import { Text } from "../base/text/text.js";
 import type { Value } from "../machine/values/value.js";
+import { siteFieldsOf } from "./site-fields.js";
 import type { ReplyStore } from "./store.js";
 
 /** Calls with the same key share one request. `value` is what the store holds for it. */
@@ -39,8 +40,13 @@ export function valueOfReply(reply: string, { layout }: Contract): E.Either<stri
   return layout === undefined ? E.right(Text.of(reply)) : decodeReply(reply, layout);
 }
 
-/** `firstCap` is left out: a reply that it cuts short is asked again under `cap`. */
-function digestOf({ model, options, contract: { schema, instruction, cap } }: CallSpec): string {
-  const facts = [model.model.identity, options.temperature, cap, instruction, schema ?? null];
+/**
+ * `firstCap` is left out: a reply that it cuts short is asked again under `cap`.
+ * Further fields count only when they are set, so that adding one leaves every stored key as it was.
+ */
+function digestOf(spec: CallSpec): string {
+  const { temperature, schema = null, ...further } = siteFieldsOf(spec);
+  const { cap, instruction } = spec.contract;
+  const facts = [spec.model.model.identity, temperature, cap, instruction, schema, ...Object.entries(further)];
   return hash("sha256", JSON.stringify(facts), "base64url");
 }

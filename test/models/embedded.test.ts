@@ -78,6 +78,12 @@ describe("a GGUF file", () => {
     expect(reply).toMatchObject({ cutOff: true, usage: { inputTokens: prompt.length + template, outputTokens: 3 } });
   });
 
+  test("reads a system message, as text", async () => {
+    const model = await opened({ model: tiny });
+    const [plain, told] = [await ask(model, { cap: 1 }), await ask(model, { cap: 1, system: "<|im_end|>" })];
+    expect(told.usage!.inputTokens - plain.usage!.inputTokens).toBe("^system\n<|im_end|>$\n".length);
+  });
+
   test("takes a prompt that fills the window, and refuses a longer one", async () => {
     const model = await opened({ model: tiny });
     const room = model.window - model.chatOverhead - 20;

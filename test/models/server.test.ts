@@ -35,6 +35,15 @@ describe("a reply", () => {
     expect(server.requests[0]?.headers.authorization).toBeUndefined();
   });
 
+  test("follows a system message when the request has one", async () => {
+    const { server, model } = await modelThat(() => "fine");
+    await ask(model, { system: "Be brief." });
+    expect(server.requests[0]?.body.messages).toEqual([
+      { role: "system", content: "Be brief." },
+      { role: "user", content: "Hello" },
+    ]);
+  });
+
   test.each<[string, SimulatedFault, object]>([
     ["that is cut off says so", { text: "word ".repeat(50) }, { cutOff: true }],
     ["may have no usage", { text: "a", usage: null }, { text: "a", usage: undefined }],

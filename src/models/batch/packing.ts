@@ -1,4 +1,4 @@
-import type { ModelRequest } from "../../base/model.js";
+import { textOf, type ModelRequest } from "../../base/model.js";
 import { countPlainO200k } from "../../base/text/counter.js";
 import type { RequestBody } from "../server/dialect.js";
 import type { BatchSettings } from "../settings.js";
@@ -36,6 +36,6 @@ export function pack(items: readonly Item[], limits: FileLimits, mostTokens: num
 export function tokensOf(items: readonly Item[]): number {
   let tokens = 0;
   for (const { request } of items)
-    tokens += TEMPLATE_TOKENS + countPlainO200k(request.prompt + JSON.stringify(request.schema ?? ""));
+    tokens += TEMPLATE_TOKENS + countPlainO200k(textOf(request) + JSON.stringify(request.schema ?? ""));
   return tokens;
 }

@@ -1,13 +1,17 @@
 import type { ChatWrapper, LlamaModel, Token } from "node-llama-cpp";
+import type { ModelRequest } from "../../base/model.js";
 import type { Library } from "./engine.js";
 
+export type ChatFormat = (chat: Pick<ModelRequest, "system" | "prompt">) => Token[];
+
 /** Puts a prompt in the model's chat template. Only the template's own text can become a special token. */
-export function chatFormat(library: Library, model: LlamaModel): (prompt: string) => Token[] {
+export function chatFormat(library: Library, model: LlamaModel): ChatFormat {
   const wrapper = wrapperFor(library, model);
-  return (prompt) =>
+  return ({ system, prompt }) =>
     wrapper
       .generateContextState({
         chatHistory: [
+          ...(system === undefined ? [] : [{ type: "system", text: system } as const]),
           { type: "user", text: prompt },
           { type: "model", response: [] },
         ],

@@ -1,4 +1,4 @@
-import type { LlamaContextSequence, Token } from "node-llama-cpp";
+import type { LlamaContextSequence } from "node-llama-cpp";
 import { grouped } from "../../base/diagnostics/wording.js";
 import { ModelError, type Model, type ModelRequest } from "../../base/model.js";
 import { CannotOpen, NOTHING_USED, windowTooLarge, type OpenedModel } from "../opened-model.js";
@@ -6,7 +6,7 @@ import type { ModelSettings } from "../settings.js";
 import { alwaysThinks } from "../thinking.js";
 import { TokenPool } from "../token-pool.js";
 import { messageOf } from "../wording.js";
-import { chatFormat } from "./chat-format.js";
+import { chatFormat, type ChatFormat } from "./chat-format.js";
 import { startEngine, type Engine } from "./engine.js";
 import { generate } from "./generate.js";
 import { modelFileFor, type ModelFile } from "./model-file.js";
@@ -66,7 +66,7 @@ async function load(engine: Engine, file: ModelFile, path: string, settings: Mod
   const measured: OpenedModel = {
     ...unloaded(file, settings),
     window,
-    chatOverhead: format("a").length - 1 + SEAM_TOKENS,
+    chatOverhead: format({ prompt: "a" }).length - 1 + SEAM_TOKENS,
     countTokens: (text) => model.tokenize(text, false).length,
     close: () => engine.llama.dispose(),
   };
@@ -85,14 +85,14 @@ async function load(engine: Engine, file: ModelFile, path: string, settings: Mod
 function completions(
   engine: Engine,
   sequence: LlamaContextSequence,
-  format: (prompt: string) => Token[],
+  format: ChatFormat,
   window: number,
 ): Required<Pick<Model, "complete" | "close">> {
   const turns = new TokenPool(1);
   const closing = new AbortController();
   return {
     async complete(request: ModelRequest) {
-      const prompt = format(request.prompt);
+      const prompt = format(request);
       if (prompt.length + request.cap > window) {
         const sizes = `a prompt of ${grouped(prompt.length)} tokens and a reply of ${grouped(request.cap)}`;
         throw new ModelError("overflow", `${sizes} do not fit the window of ${grouped(window)}`, {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Queue } from "bullmq";
 import type { Redis } from "ioredis";
-import { ModelError, type ModelReply, type ModelRequest } from "../../base/model.js";
+import { contentOf, ModelError, type ModelReply, type ModelRequest } from "../../base/model.js";
 import type { Response } from "../../run/request.js";
 import { NOTHING_USED } from "../opened-model.js";
 import { requestId } from "../request-id.js";
@@ -125,9 +125,9 @@ export class Exchange {
     group.forEach(({ ticket }, at) => replies[at] && this.deliver(ticket, replies[at]));
     const jobs = group
       .filter(({ ticket }) => this.pending.has(ticket))
-      .map(({ id, ticket, request: { prompt, schema, cap, temperature } }) => ({
+      .map(({ id, ticket, request }) => ({
         name: "call",
-        data: { id, prompt, schema, cap, temperature, budgetedPrice: this.budgetedPrice },
+        data: { ...contentOf(request), id, budgetedPrice: this.budgetedPrice },
         opts: { ...JOB_OPTIONS, jobId: ticket },
       }));
     if (jobs.length > 0) await this.queue.addBulk(jobs);

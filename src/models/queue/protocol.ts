@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { ModelRequest } from "../../base/model.js";
+import type { RequestContent } from "../../base/model.js";
 import type { Price } from "../../machine/replies/models.js";
 
 /** Begins every key. A new format takes a new prefix, so that two versions of lamrun never read each other's jobs. */
@@ -12,7 +12,7 @@ export const HEARTBEAT_MS = 1_000;
 export const QUEUE_OPTIONS = { prefix: PREFIX, streams: { events: { maxLen: 100 } } } as const;
 
 /** The data of one BullMQ job. It is leave to send one request, which the run's budget has already counted. */
-export interface Order extends Omit<ModelRequest, "signal" | "key"> {
+export interface Order extends RequestContent {
   /** The request's entry on the board. */
   readonly id: string;
   /** The most that a worker may charge for it, when a limit on money rests on that. */
@@ -29,6 +29,19 @@ export interface Announcement {
   readonly slots: number;
   /** Why it takes no calls at present. */
   readonly trouble: string | null;
+  /** The fields of a request that it acts on. An older worker, which does not say, has the first four. */
+  readonly fields?: readonly string[];
+}
+
+const FIRST_FIELDS = ["prompt", "schema", "cap", "temperature"] as const;
+
+export const FIELDS: readonly (keyof RequestContent)[] = [...FIRST_FIELDS, "system"];
+
+/** A field that some worker would drop in silence, and so answer another question. */
+export function fieldUnknownTo(workers: readonly Announcement[], content: RequestContent): string | undefined {
+  const isKnown = (name: string): boolean =>
+    workers.every(({ fields = FIRST_FIELDS }) => fields.some((field) => field === name));
+  return Object.entries(content).find(([name, value]) => value !== undefined && !isKnown(name))?.[0];
 }
 
 /** Each model has its own queue. BullMQ forbids a colon in the name, and model names often have one. */

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { impossible } from "../../base/diagnostics/fault.js";
+import { contentOf, ModelError } from "../../base/model.js";
 import type { Price } from "../../machine/replies/models.js";
-import { CannotOpen, windowTooLarge, type OpenedModel } from "../opened-model.js";
+import { CannotOpen, NOTHING_USED, windowTooLarge, type OpenedModel } from "../opened-model.js";
 import type { ModelSettings } from "../settings.js";
 import { Exchange } from "./exchange.js";
 import { addressOf, Link, parseQueueUrl } from "./link.js";
-import { HEARTBEAT_MS, QUEUE_OPTIONS, queueNameOf, type Announcement, type Order } from "./protocol.js";
+import { fieldUnknownTo, HEARTBEAT_MS, QUEUE_OPTIONS, queueNameOf, type Announcement, type Order } from "./protocol.js";
 import { ableToServe, Roster } from "./roster.js";
 import { modelsOf, noWorker, waitingNotice, Watch } from "./watch.js";
 
@@ -63,7 +64,14 @@ async function modelOn(link: Link, settings: ModelSettings): Promise<OpenedModel
     get concurrency(): number {
       return JOBS_PER_SLOT * watch.slots;
     },
-    complete: (request) => exchange.send(request),
+    async complete(request) {
+      const field = fieldUnknownTo(watch.fleet, contentOf(request));
+      if (field === undefined) return exchange.send(request);
+      throw new ModelError("fatal", `a worker runs an older lamrun, which would ignore the call's \`${field}\``, {
+        hint: "upgrade lamrun on every worker of this model",
+        usage: NOTHING_USED,
+      });
+    },
     async close() {
       watch.stop();
       // What is left untidied expires by itself.

@@ -46,6 +46,10 @@ export class Watch {
     this.slots = this.slotsNow();
   }
 
+  get fleet(): Announcement[] {
+    return this.workers.filter(({ model }) => model === this.watched.model);
+  }
+
   stop(): void {
     clearInterval(this.timer);
   }

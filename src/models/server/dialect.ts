@@ -1,4 +1,4 @@
-import type { JsonSchema, ModelRequest } from "../../base/model.js";
+import type { JsonSchema, RequestContent } from "../../base/model.js";
 import { withoutLargeBounds } from "../schema-bounds.js";
 import { alwaysThinks } from "../thinking.js";
 import type { Complaint } from "./complaint.js";
@@ -32,7 +32,8 @@ export class Dialect {
     return alwaysThinks(this.model) || (leastEffort !== undefined && leastEffort !== "none");
   }
 
-  bodyFor({ prompt, schema, cap, temperature }: Omit<ModelRequest, "signal">): RequestBody {
+  bodyFor(request: RequestContent): RequestBody {
+    const { schema, cap, temperature } = request;
     const { kind, parameters } = this.profile;
     const format = schema && responseFormat(schema);
     const effort = this.effort();
@@ -52,7 +53,7 @@ export class Dialect {
     };
     return {
       model: this.model,
-      messages: messagesOf(prompt),
+      messages: messagesOf(request),
       [this.capField()]: cap,
       ...Object.fromEntries(sent),
       ...(kind === "openrouter" ? routing : {}),

@@ -18,8 +18,8 @@ export async function llamaCppProfile(
     reportedWindow,
     weights: `${textAt(props, "model_path") ?? ""} ${positiveAt(listing, "meta", "size") ?? ""}`,
     slots: positiveAt(props, "total_slots"),
-    async countPrompt(prompt, signal) {
-      const chat = { model, messages: messagesOf(prompt), chat_template_kwargs: NO_THINKING };
+    async countPrompt(asked, signal) {
+      const chat = { model, messages: messagesOf(asked), chat_template_kwargs: NO_THINKING };
       const content = textAt(await connection.lookUp("/apply-template", chat, signal), "prompt");
       if (content === undefined) return undefined;
       return listAt(await connection.lookUp("/tokenize", { model, content, add_special: true }, signal), "tokens")

@@ -1,3 +1,7 @@
+import type { ModelRequest } from "../../base/model.js";
+
+export type Chat = Pick<ModelRequest, "system" | "prompt">;
+
 /** What is known of a server and its model before the first completion. */
 export interface Profile {
   readonly kind: "openai" | "openrouter" | "vllm" | "llama.cpp" | "ollama" | "other";
@@ -13,11 +17,12 @@ export interface Profile {
   /** The parameters that the model takes, where the server lists them. */
   readonly parameters?: readonly unknown[] | undefined;
   /** The tokens of a prompt inside the chat template, or undefined when the server does not answer. */
-  readonly countPrompt?: (prompt: string, signal: AbortSignal | undefined) => Promise<number | undefined>;
+  readonly countPrompt?: (chat: Chat, signal: AbortSignal | undefined) => Promise<number | undefined>;
 }
 
 export const NO_THINKING = { enable_thinking: false } as const;
 
-export function messagesOf(prompt: string): readonly object[] {
-  return [{ role: "user", content: prompt }];
+export function messagesOf({ system, prompt }: Chat): readonly object[] {
+  const user = { role: "user", content: prompt };
+  return system === undefined ? [user] : [{ role: "system", content: system }, user];
 }

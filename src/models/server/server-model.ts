@@ -1,5 +1,5 @@
 import { grouped } from "../../base/diagnostics/wording.js";
-import { ModelError, type ModelReply, type ModelRequest } from "../../base/model.js";
+import { ModelError, textOf, type ModelReply, type ModelRequest } from "../../base/model.js";
 import { CannotOpen, NOTHING_USED, type OpenedModel } from "../opened-model.js";
 import type { ModelSettings } from "../settings.js";
 import { TokenPool } from "../token-pool.js";
@@ -81,11 +81,12 @@ class Requester {
     return reply;
   }
 
-  private async measure({ prompt, cap, signal }: ModelRequest): Promise<{ tokens: number; isExact: boolean }> {
+  private async measure(request: ModelRequest): Promise<{ tokens: number; isExact: boolean }> {
+    const { cap, signal } = request;
     // A token is at least a byte, so a short prompt is sure to fit, even beside one in every other slot.
-    const most = Buffer.byteLength(prompt) + this.sizes.chatOverhead;
+    const most = Buffer.byteLength(textOf(request)) + this.sizes.chatOverhead;
     const isSureToFit = (most + cap) * (this.profile.slots ?? 1) <= this.limit;
-    const exact = isSureToFit ? undefined : await this.profile.countPrompt?.(prompt, signal);
+    const exact = isSureToFit ? undefined : await this.profile.countPrompt?.(request, signal);
     return { tokens: exact ?? most, isExact: exact !== undefined };
   }
 
@@ -97,7 +98,7 @@ class Requester {
     if (complaint !== undefined) throw this.answer(complaint, body);
 
     const { lostInThought, ...reply } = readCompletion(response.body, redact);
-    checkWholePromptRead(request.prompt, reply.usage, this.profile);
+    checkWholePromptRead(textOf(request), reply.usage, this.profile);
     if (!lostInThought) return reply;
     const isWorthAnotherTry = this.dialect.tryWithoutThinking(body);
     if (reply.cutOff && !isWorthAnotherTry) return reply;

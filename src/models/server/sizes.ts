@@ -49,8 +49,8 @@ export async function sizesOf({ name, profile }: Discovery, settings: ModelSetti
   }
 
   const [empty, sample] = await Promise.all([
-    countPrompt?.("", settings.signal),
-    countPrompt?.(SAMPLE, settings.signal),
+    countPrompt?.({ prompt: "" }, settings.signal),
+    countPrompt?.({ prompt: SAMPLE }, settings.signal),
   ]);
   const safe = Math.min(window, Math.floor(limit * (1 - DRIFT)) + HARMLESS_EXCESS);
   if (empty === undefined || sample === undefined) {

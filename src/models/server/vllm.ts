@@ -8,8 +8,8 @@ export function vllmProfile(connection: Connection, model: string, listing: unkn
     // A LoRA adapter is listed without a window, and has that of the model under it.
     reportedWindow: positiveAt(listing, "max_model_len") ?? positiveAt(parent, "max_model_len"),
     weights: textAt(listing, "root"),
-    async countPrompt(prompt, signal) {
-      const chat = { model, messages: messagesOf(prompt), chat_template_kwargs: NO_THINKING };
+    async countPrompt(asked, signal) {
+      const chat = { model, messages: messagesOf(asked), chat_template_kwargs: NO_THINKING };
       return positiveAt(await connection.lookUp("/tokenize", chat, signal), "count");
     },
   };

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { compile } from "../../../src/index.js";
+import { Roster } from "../../../src/models/queue/roster.js";
 import { folderWith } from "../../support/command.js";
+import { ask, failure, opened } from "../opening.js";
 import {
   asking,
   describeWithRedis,
@@ -44,6 +46,20 @@ describeWithRedis("a queue with workers", () => {
     expect(usage).toMatchObject({ calls: 1, retries: 1 });
     expect(server.requests[0].prompt.startsWith(odd)).toBe(true);
     expect(server.requests[0].schema).toMatchObject({ type: "object" });
+  });
+
+  test("carries a system message, unless a worker is too old to heed it", async () => {
+    const redis = await redisServer();
+    const { server } = await workerOn(redis);
+    await ask(await opened({ queue: redis.url }), { system: "Be brief." });
+    expect(server.requests[0].body.messages[0]).toEqual({ role: "system", content: "Be brief." });
+
+    const roster = new Roster(redis.client);
+    const [{ fields: _, ...older }] = await roster.read();
+    await roster.announce("older", older);
+    const model = await opened({ queue: redis.url });
+    expect((await failure(model, { system: "Be brief." })).message).toContain("would ignore the call's `system`");
+    expect((await ask(model)).text).toBe("re Hello");
   });
 
   test("holds two jobs for each slot, and more when a worker joins", async () => {

@@ -4,7 +4,7 @@ import { openModel, type ModelSettings, type OpenedModel } from "../../open.js";
 import { CannotOpen } from "../../opened-model.js";
 import { priceOf } from "../../prices.js";
 import { Link } from "../link.js";
-import type { Announcement } from "../protocol.js";
+import { FIELDS, type Announcement } from "../protocol.js";
 import { messageOf } from "../../wording.js";
 import { error, type Diagnostic } from "../../../base/diagnostics/diagnostic.js";
 import type { Price } from "../../../machine/replies/models.js";
@@ -89,5 +89,6 @@ async function announcementOf(model: OpenedModel, settings: WorkerSettings): Pro
     price: settings.price ?? (await priceOf(model, settings.baseUrl)) ?? null,
     slots: settings.concurrency ?? model.concurrency ?? DEFAULT_CONCURRENCY,
     trouble: null,
+    fields: FIELDS,
   };
 }
