@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import { AMOUNT, RULES, wholeFrom } from "../../src/session/options.js";
+import { AMOUNT, wholeFrom } from "../../src/session/option-schema.js";
+import { RUN_OPTIONS } from "../../src/session/options.js";
 import { numberBy } from "../../src/tools/cli/flags.js";
 import { TASKS as ASK_TASKS, type Task } from "../../src/ask/tasks.js";
 import { TASKS, type TaskName } from "./case.js";
@@ -75,9 +76,9 @@ export function flagsFrom(args: readonly string[]): Flags {
     )
     .option("--model <name>", "a server's model, a .gguf file or hf:owner/repo")
     .option("--base-url <url>", "an OpenAI-compatible server")
-    .option("--window <tokens>", "for every method", numberBy(RULES.window))
-    .option("--max-reply <tokens>", "the usual cap of a reply", numberBy(RULES.maxReply))
-    .option("--concurrency <n>", "requests in flight", numberBy(RULES.concurrency))
+    .option("--window <tokens>", "for every method", numberBy(RUN_OPTIONS.window))
+    .option("--max-reply <tokens>", "the usual cap of a reply", numberBy(RUN_OPTIONS.maxReply))
+    .option("--concurrency <n>", "requests in flight", numberBy(RUN_OPTIONS.concurrency))
     .option("--price-in <usd>", "for a million input tokens", numberBy(AMOUNT))
     .option("--price-out <usd>", "for a million output tokens", numberBy(AMOUNT))
     .parse(args, { from: "user" })

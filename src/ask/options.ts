@@ -1,31 +1,75 @@
+import * as z from "zod/mini";
 import { error, type Diagnostic } from "../base/diagnostics/diagnostic.js";
-import { listed } from "../base/diagnostics/wording.js";
-import { USUAL_TARGET, USUALLY_ASSUMED, type Aims, type Assumed } from "./aims.js";
-import { TASKS, UNITS, type Task, type Unit } from "./tasks.js";
-import { faultsIn, RULES, wholeFrom, type Rule, type RunOptions } from "../session/options.js";
+import {
+  CHANCE,
+  described,
+  faultsIn,
+  flag,
+  oneOf,
+  option,
+  SWITCH,
+  TEXTS,
+  wholeFrom,
+} from "../session/option-schema.js";
+import type { Flag, OptionsOf } from "../session/option-schema.js";
+import { RUN_OPTIONS, type RunOptions } from "../session/options.js";
+import { USUAL_TARGET, USUALLY_ASSUMED, type Aims } from "./aims.js";
+import { TASKS, UNITS } from "./tasks.js";
+
+export const TASK = "Task:";
+const PLANNER = "Planner:";
+
+const ASSUMED = { short: option(CHANCE), full: option(CHANCE), merge: option(CHANCE) };
+
+const assumption = (field: keyof typeof ASSUMED, help: string): Flag => ({
+  usage: `--assume-${field} <p>`,
+  field,
+  help: `${help} (default ${USUALLY_ASSUMED[field]})`,
+});
 
 /** What `ask` takes beyond the options of a run. */
-export interface AskSettings {
+export const ASK_OPTIONS = {
   /** Without it, one call picks the task. */
-  readonly task?: Task | undefined;
-  /** `binary` is the paper's k = 2. `optimal`, the default, is the cheapest shape that meets the target. */
-  readonly strategy?: "optimal" | "binary" | undefined;
-  /** The target for the estimated accuracy, from 0 to 1. */
-  readonly accuracy?: number | undefined;
-  /** The constants that the estimate rests on. */
-  readonly assume?: { readonly [Name in keyof Assumed]?: number | undefined } | undefined;
-  readonly maxDepth?: number | undefined;
-  /** The most tokens of the input in one call. */
-  readonly maxPiece?: number | undefined;
-  /** The most items that one call labels. */
-  readonly maxItems?: number | undefined;
-  /** What one item is, for a task that labels or counts. Without it, the input's form decides. */
-  readonly items?: Unit | undefined;
+  task: option(oneOf(TASKS), {
+    ...flag(TASK, "--task <name>", "else one call picks it"),
+    mcp: "Without it, the model picks one.",
+  }),
   /** The labels, in place of those that the model takes from the question. */
-  readonly labels?: readonly string[] | undefined;
+  labels: option(TEXTS, {
+    ...flag(TASK, "--label <name>", "a label for the items, in place of the question's (repeatable)"),
+    mcp: "For classify, aggregate and pairwise.",
+  }),
+  /** What one item is, for a task that labels or counts. Without it, the input's form decides. */
+  items: option(oneOf(UNITS), flag(TASK, "--items <unit>", "what one item is (else the input's form decides)")),
   /** Whether the model is too small to pick a task or write JSON. Without it, the model's name decides. */
-  readonly smallModel?: boolean | undefined;
-}
+  smallModel: option(SWITCH, {
+    group: TASK,
+    flags: [
+      { usage: "--small-model", help: "short pieces and plain prompts (else the model's name decides)" },
+      { usage: "--no-small-model", help: "the usual prompts, whatever the name" },
+    ],
+  }),
+  /** `binary` is the paper's k = 2. `optimal`, the default, is the cheapest shape that meets the target. */
+  strategy: option(oneOf(["optimal", "binary"]), flag(PLANNER, "--strategy <name>", "binary is the paper's k = 2")),
+  /** The target for the estimated accuracy, from 0 to 1. */
+  accuracy: option(CHANCE, flag(PLANNER, "--accuracy <p>", `the target for the estimate (default ${USUAL_TARGET})`)),
+  /** The constants that the estimate rests on. */
+  assume: option(described(z.strictObject(ASSUMED), "{ short, full, merge }"), {
+    group: PLANNER,
+    flags: [
+      assumption("short", "the accuracy of a call on a short prompt"),
+      assumption("full", "that of a call on a full window"),
+      assumption("merge", "that of a merge by the model"),
+    ],
+  }),
+  maxDepth: option(wholeFrom(0), flag(PLANNER, "--max-depth <n>", "levels of splitting or merging")),
+  /** The most tokens of the input in one call. */
+  maxPiece: option(wholeFrom(32), flag(PLANNER, "--max-piece <tokens>", "of the input in one call")),
+  /** The most items that one call labels. */
+  maxItems: option(wholeFrom(1), flag(PLANNER, "--max-items <n>", "labelled in one call")),
+};
+
+export interface AskSettings extends OptionsOf<typeof ASK_OPTIONS> {}
 
 export interface AskOptions extends Omit<RunOptions, "args" | "roles">, AskSettings {}
 
@@ -39,53 +83,23 @@ export interface Ablations {
   readonly unranked?: boolean | undefined;
 }
 
-const oneOf = (choices: readonly string[]): Rule => ({
-  wanted: listed(choices, "or"),
-  holds: (value) => choices.includes(value as string),
-});
-
-export const CHANCE: Rule = {
-  wanted: "a number above 0 and at most 1",
-  holds: (value) => typeof value === "number" && value > 0 && value <= 1,
-};
-
-export const ASK_RULES: Readonly<Record<keyof AskSettings, Rule>> = {
-  task: oneOf(TASKS),
-  strategy: oneOf(["optimal", "binary"]),
-  accuracy: CHANCE,
-  assume: { wanted: "{ short, full, merge }", holds: (value) => typeof value === "object" && value !== null },
-  maxDepth: wholeFrom(0),
-  maxPiece: wholeFrom(32),
-  maxItems: wholeFrom(1),
-  items: oneOf(UNITS),
-  smallModel: { wanted: "true or false", holds: (value) => typeof value === "boolean" },
-  labels: {
-    wanted: "a list of texts",
-    holds: (value) => Array.isArray(value) && value.length > 0 && value.every((one) => typeof one === "string"),
-  },
-};
-
 export function faultsInAsk(options: AskOptions): Diagnostic[] {
-  const { args: _args, roles: _roles, ...rules } = RULES;
-  const faults = faultsIn(options, { ...rules, ...ASK_RULES });
+  const { args: _args, roles: _roles, ...usual } = RUN_OPTIONS;
+  const faults = faultsIn(options, { ...usual, ...ASK_OPTIONS });
   if (faults.length > 0) return faults;
   const { short, full } = aimsOf(options).assumed;
-  const isRising = full > short;
+  if (full <= short) return [];
   return [
-    ...faultsIn(options.assume ?? {}, { short: CHANCE, full: CHANCE, merge: CHANCE }),
-    ...(isRising
-      ? [
-          error(
-            "input/option",
-            `the accuracy assumed of a full prompt, ${full}, is above that of a short one, ${short}`,
-          ),
-        ]
-      : []),
+    error("input/option", `the accuracy assumed of a full prompt, ${full}, is above that of a short one, ${short}`),
   ];
 }
 
 export function runOptionsOf(options: AskOptions): RunOptions {
-  return Object.fromEntries(Object.entries(options).filter(([name]) => !Object.hasOwn(ASK_RULES, name)));
+  return Object.fromEntries(Object.entries(options).filter(([name]) => !Object.hasOwn(ASK_OPTIONS, name)));
+}
+
+export function askSettingsOf(options: AskOptions): AskSettings {
+  return Object.fromEntries(Object.entries(options).filter(([name]) => Object.hasOwn(ASK_OPTIONS, name)));
 }
 
 export function aimsOf({ accuracy, assume = {}, strategy, maxDepth }: AskSettings, { ways }: Ablations = {}): Aims {

@@ -1,9 +1,13 @@
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 
-/** Where a file that ships with lamrun is. This module is one folder below the package's root, as source and as built. */
+/** A package can import itself by name, which finds its root from the source and from the bundle alike. */
+const ROOT = dirname(createRequire(import.meta.url).resolve("lamrun/package.json"));
+
+/** Where a file that ships with lamrun is. */
 export function packagePath(path: string): string {
-  return fileURLToPath(new URL(`../${path}`, import.meta.url));
+  return join(ROOT, path);
 }
 
 export function packageFile(path: string): string {

@@ -18,7 +18,7 @@ import { jsonSize } from "../machine/values/size.js";
 import { isKnown, sumOf, times } from "../machine/values/unknown.js";
 import type { Value } from "../machine/values/value.js";
 import { orThrow } from "./errors.js";
-import { AMOUNT, wholeFrom } from "./options.js";
+import { AMOUNT, holds, wholeFrom } from "./option-schema.js";
 import { standardLibrary } from "./standard-library.js";
 
 /** A function of the host's that programs may call. It must end, and give the same result for the same arguments. */
@@ -63,7 +63,7 @@ function faultIn(name: string, { type, size, run }: Partial<Combinator>): string
   if (!/^[a-z][A-Za-z0-9_]*$/.test(name)) return "needs a name of letters and digits that starts in lower case";
   if (typeof type !== "string" || typeof run !== "function") return "needs a `type` and a `run` function";
   const isSized =
-    AMOUNT.holds(size?.tokens) && AMOUNT.holds(size?.perToken ?? 0) && wholeFrom(0).holds(size?.items ?? 0);
+    holds(AMOUNT, size?.tokens) && holds(AMOUNT, size?.perToken ?? 0) && holds(wholeFrom(0), size?.items ?? 0);
   return isSized ? undefined : "must state its `size` as { tokens, perToken?, items? }, so that a plan can bound it";
 }
 

@@ -1,152 +1,165 @@
-import { inspect } from "node:util";
-import { error, type Diagnostic } from "../base/diagnostics/diagnostic.js";
-import { didYouMean, shortened } from "../base/diagnostics/wording.js";
+import * as z from "zod/mini";
+import type { Diagnostic } from "../base/diagnostics/diagnostic.js";
 import type { Model } from "../base/model.js";
-import type { Price } from "../machine/replies/models.js";
+import { AMOUNT, callback, described, faultsIn, flag, option, STRING, SWITCH, wholeFrom } from "./option-schema.js";
+import type { OptionsOf } from "./option-schema.js";
 import type { ProgressEvent } from "./progress.js";
 
-export interface ModelOptions {
-  /** A name that the server knows, the path of a .gguf file, `hf:owner/repo`, or any object with `complete`. */
-  readonly model?: string | Model | undefined;
-  readonly baseUrl?: string | undefined;
-  readonly apiKey?: string | undefined;
-  /** Tokens that a prompt and its reply may have together. It is looked up when it is not given. */
-  readonly window?: number | undefined;
-  /** Dollars for a million tokens, for a model with no listed price. */
-  readonly price?: Price | undefined;
-}
-
-export interface RunOptions extends ModelOptions {
-  /** The input itself: a text, or the rows of a table. */
-  readonly input?: unknown;
-  /** The input as files, folders and globs, or as files that are already in memory. */
-  readonly files?: readonly (string | { readonly path: string; readonly text: string })[] | undefined;
-  readonly encoding?: string | undefined;
-  /** Overrides every file's extension. */
-  readonly inputFormat?: string | undefined;
-  /** The value of each `param`. */
-  readonly args?: Readonly<Record<string, unknown>> | undefined;
-  /** The model for each `M {role = …}`. A role that is not here gets the usual model. */
-  readonly roles?: Readonly<Record<string, ModelOptions>> | undefined;
-  /** The cap of a reply, in tokens, where the call site gives none. */
-  readonly maxReply?: number | undefined;
-  readonly maxCalls?: number | undefined;
-  readonly maxTokens?: number | undefined;
-  /** In dollars. */
-  readonly maxCost?: number | undefined;
-  readonly maxSteps?: number | undefined;
-  readonly maxStack?: number | undefined;
-  readonly concurrency?: number | undefined;
-  readonly requestsPerMinute?: number | undefined;
-  readonly tokensPerMinute?: number | undefined;
-  readonly retries?: number | undefined;
-  /** How long one request may take. */
-  readonly timeoutSeconds?: number | undefined;
-  /** The folder of the reply cache, or false for none. */
-  readonly cache?: string | boolean | undefined;
-  /** The URL of a Redis. Calls then go to the workers there, and not to a server. */
-  readonly queue?: string | undefined;
-  /** How long to wait for a worker, or for Redis to come back. */
-  readonly queueWaitSeconds?: number | undefined;
-  /** Sends calls through the server's Batch API, at half of the usual price. */
-  readonly batch?: boolean | undefined;
-  readonly signal?: AbortSignal | undefined;
-  readonly onEvent?: ((event: ProgressEvent) => void) | undefined;
-}
-
-export interface Rule {
-  readonly wanted: string;
-  readonly holds: (value: unknown) => boolean;
-}
+export const INPUT = "Input:";
+const MODEL = "Model (with none of these and no OPENAI_API_KEY, a small one runs on this machine):";
+const LIMITS = "Hard limits:";
+const REQUESTS = "Requests:";
+const LARGE_JOBS = "Large jobs:";
 
 const isObject = (value: unknown): value is Readonly<Record<string, unknown>> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-export const wholeFrom = (least: number): Rule => ({
-  wanted: `a whole number, ${least} or more`,
-  holds: (value) => Number.isSafeInteger(value) && (value as number) >= least,
-});
+const NAME_OR_MODEL = described(
+  z.union([z.string(), z.custom<Model>((value) => isObject(value) && typeof value["complete"] === "function")]),
+  "a name, or an object with a `complete` method",
+);
 
-export const AMOUNT: Rule = {
-  wanted: "a number, 0 or more",
-  holds: (value) => Number.isFinite(value) && (value as number) >= 0,
-};
+const PRICE = described(
+  z.object({ input: AMOUNT, output: AMOUNT }),
+  "{ input, output }, in dollars for a million tokens",
+);
 
-const A_STRING: Rule = { wanted: "a string", holds: (value) => typeof value === "string" };
-const AN_OBJECT: Rule = { wanted: "an object", holds: isObject };
+const FILES = described(
+  z.readonly(z.array(z.union([z.string(), z.object({ path: z.string(), text: z.string() })]))),
+  "a list of paths, or of { path, text }",
+);
 
 /** Node's timers cannot wait longer. */
 const LONGEST_TIMEOUT = 2_000_000;
 
-const MODEL_RULES: Readonly<Record<keyof ModelOptions, Rule>> = {
-  model: {
-    wanted: "a name, or an object with a `complete` method",
-    holds: (value) => typeof value === "string" || (isObject(value) && typeof value["complete"] === "function"),
-  },
-  baseUrl: A_STRING,
-  apiKey: A_STRING,
-  window: wholeFrom(1),
-  price: {
-    wanted: "{ input, output }, in dollars for a million tokens",
-    holds: (value) => isObject(value) && AMOUNT.holds(value["input"]) && AMOUNT.holds(value["output"]),
-  },
+const TIMEOUT = described(
+  z.number().check(z.gt(0), z.lte(LONGEST_TIMEOUT)),
+  `a number of seconds, above 0 and at most ${LONGEST_TIMEOUT}`,
+);
+
+const BELOW_THE_SERVERS = "A limit for this call, below the server's.";
+
+/** What describes one model: the usual one, or a role's. */
+export const MODEL_OPTIONS = {
+  /** A name that the server knows, the path of a .gguf file, `hf:owner/repo`, or any object with `complete`. */
+  model: option(NAME_OR_MODEL, {
+    ...flag(MODEL, "--model <name>", "a server's model, a .gguf file or hf:owner/repo (else LAMRUN_MODEL)"),
+    worker: true,
+  }),
+  baseUrl: option(STRING, {
+    ...flag(MODEL, "--base-url <url>", "an OpenAI-compatible server (else OPENAI_BASE_URL)"),
+    worker: "this worker's server (else OPENAI_BASE_URL); its key is OPENAI_API_KEY",
+  }),
+  apiKey: option(STRING),
+  /** Tokens that a prompt and its reply may have together. It is looked up when it is not given. */
+  window: option(wholeFrom(1), {
+    ...flag(MODEL, "--window <tokens>", "the model's window (else it is looked up)"),
+    worker: true,
+  }),
+  /** Dollars for a million tokens, for a model with no listed price. */
+  price: option(PRICE, {
+    group: MODEL,
+    flags: [
+      { usage: "--price-in <usd>", field: "input", help: "for a million input tokens, where no price is listed" },
+      { usage: "--price-out <usd>", field: "output", help: "for a million output tokens" },
+    ],
+    worker: true,
+  }),
 };
 
-export const RULES: Readonly<Record<keyof RunOptions, Rule>> = {
-  ...MODEL_RULES,
-  input: { wanted: "data", holds: () => true },
-  files: {
-    wanted: "a list of paths, or of { path, text }",
-    holds: (value) =>
-      Array.isArray(value) &&
-      value.every(
-        (one) => A_STRING.holds(one) || (isObject(one) && A_STRING.holds(one["path"]) && A_STRING.holds(one["text"])),
-      ),
-  },
-  encoding: A_STRING,
-  inputFormat: A_STRING,
-  args: AN_OBJECT,
-  roles: {
-    wanted: "an object with { model, … } for each role",
-    holds: (value) => isObject(value) && Object.values(value).every(isObject),
-  },
-  maxReply: wholeFrom(1),
-  maxCalls: wholeFrom(0),
-  maxTokens: wholeFrom(0),
-  maxCost: AMOUNT,
-  maxSteps: wholeFrom(1),
-  maxStack: wholeFrom(1),
-  concurrency: wholeFrom(1),
-  requestsPerMinute: wholeFrom(1),
-  tokensPerMinute: wholeFrom(1),
-  retries: wholeFrom(0),
-  timeoutSeconds: {
-    wanted: `a number of seconds, above 0 and at most ${LONGEST_TIMEOUT}`,
-    holds: (value) => typeof value === "number" && value > 0 && value <= LONGEST_TIMEOUT,
-  },
-  cache: { wanted: "a folder, or false", holds: (value) => A_STRING.holds(value) || typeof value === "boolean" },
-  queue: A_STRING,
-  queueWaitSeconds: wholeFrom(0),
-  batch: { wanted: "true or false", holds: (value) => typeof value === "boolean" },
-  signal: { wanted: "an AbortSignal", holds: (value) => value instanceof AbortSignal },
-  onEvent: { wanted: "a function", holds: (value) => typeof value === "function" },
+export interface ModelOptions extends OptionsOf<typeof MODEL_OPTIONS> {}
+
+const ROLES = described(
+  z.record(z.string(), z.custom<ModelOptions>(isObject)),
+  "an object with { model, … } for each role",
+);
+
+/** Every option of a run. Its entry gives the API's check and type, the flag and its help, and MCP's schema. */
+export const RUN_OPTIONS = {
+  /** The input itself: a text, or the rows of a table. */
+  input: option(z.unknown()),
+  /** The input as files, folders and globs, or as files that are already in memory. */
+  files: option(FILES, {
+    ...flag(INPUT, "-i, --input <path>", "a file, a folder, a glob, or - for standard input (repeatable)"),
+    mcp: "The input: files, folders and globs.",
+  }),
+  encoding: option(STRING, {
+    ...flag(INPUT, "--encoding <name>", "of text files that are not UTF-8, such as windows-1252"),
+    mcp: "Of files that are not UTF-8.",
+  }),
+  /** Overrides every file's extension. */
+  inputFormat: option(STRING, {
+    ...flag(INPUT, "--input-format <name>", "read every file as this, whatever its extension, such as csv"),
+    mcp: "Such as csv. It overrides each file's extension.",
+  }),
+  /** The value of each `param`. */
+  args: option(described(z.record(z.string(), z.unknown()), "an object"), {
+    ...flag(INPUT, "--arg <name=value>", "set a param (repeatable)"),
+    mcp: "The value of each `param`.",
+  }),
+  ...MODEL_OPTIONS,
+  /** The model for each `M {role = …}`. A role that is not here gets the usual model. */
+  roles: option(
+    ROLES,
+    flag(MODEL, "--role <name=model,…>", "a role's model, then any of base-url= window= key-env= price-in= price-out="),
+  ),
+  /** The cap of a reply, in tokens, where the call site gives none. */
+  maxReply: option(wholeFrom(1), flag(MODEL, "--max-reply <tokens>", "the cap of a reply whose call gives none")),
+  maxCalls: option(wholeFrom(0), {
+    ...flag(LIMITS, "--max-calls <n>", "requests sent, retries included"),
+    mcp: BELOW_THE_SERVERS,
+  }),
+  maxTokens: option(wholeFrom(0), { ...flag(LIMITS, "--max-tokens <n>", "tokens in and out"), mcp: BELOW_THE_SERVERS }),
+  /** In dollars. */
+  maxCost: option(AMOUNT, {
+    ...flag(LIMITS, "--max-cost <usd>", "money"),
+    mcp: "A limit in dollars for this call, below the server's.",
+  }),
+  maxSteps: option(wholeFrom(1), flag(LIMITS, "--max-steps <n>", "steps of evaluation, for a partial program")),
+  maxStack: option(wholeFrom(1), flag(LIMITS, "--max-stack <n>", "depth of evaluation, in frames")),
+  concurrency: option(wholeFrom(1), {
+    ...flag(REQUESTS, "--concurrency <n>", "requests in flight"),
+    worker: "calls at once (else the server's slots, or 8)",
+  }),
+  requestsPerMinute: option(wholeFrom(1), {
+    ...flag(REQUESTS, "--requests-per-minute <n>", "for each model"),
+    worker: "for all workers of this model together",
+  }),
+  tokensPerMinute: option(wholeFrom(1), flag(REQUESTS, "--tokens-per-minute <n>", "for each model")),
+  retries: option(wholeFrom(0), flag(REQUESTS, "--retries <n>", "for a request that fails (default 8)")),
+  /** How long one request may take. */
+  timeoutSeconds: option(TIMEOUT, { ...flag(REQUESTS, "--timeout <seconds>", "for one request"), worker: true }),
+  /** The folder of the reply cache, or false for none. */
+  cache: option(described(z.union([z.string(), z.boolean()]), "a folder, or false"), {
+    group: REQUESTS,
+    flags: [
+      { usage: "--cache-dir <dir>", help: "where replies are kept (else LAMRUN_CACHE_DIR)" },
+      { usage: "--no-cache", help: "neither read nor keep replies" },
+    ],
+  }),
+  /** The URL of a Redis. Calls then go to the workers there, and not to a server. */
+  queue: option(STRING, {
+    ...flag(LARGE_JOBS, "--queue <redis-url>", "send calls to the workers at this Redis (else LAMRUN_QUEUE)"),
+    worker: "the Redis to take calls from (else LAMRUN_QUEUE)",
+  }),
+  /** How long to wait for a worker, or for Redis to come back. */
+  queueWaitSeconds: option(
+    wholeFrom(0),
+    flag(LARGE_JOBS, "--queue-wait <seconds>", "for a worker, or for Redis (default 60)"),
+  ),
+  /** Sends calls through the server's Batch API, at half of the usual price. */
+  batch: option(
+    SWITCH,
+    flag(LARGE_JOBS, "--batch", "use OpenAI's Batch API: half price, and up to a day for each round"),
+  ),
+  signal: option(described(z.instanceof(AbortSignal), "an AbortSignal")),
+  onEvent: option(callback<(event: ProgressEvent) => void>()),
 };
+
+export interface RunOptions extends OptionsOf<typeof RUN_OPTIONS> {}
 
 export function faultsInOptions(options: RunOptions): Diagnostic[] {
-  const faults = faultsIn(options, RULES);
+  const faults = faultsIn(options, RUN_OPTIONS);
   if (faults.length > 0) return faults;
-  return Object.values(options.roles ?? {}).flatMap((role) => faultsIn(role, MODEL_RULES));
-}
-
-/** A name that is not known is an error too: a misspelt budget must not pass for no budget. */
-export function faultsIn(options: object, rules: Readonly<Record<string, Rule>>): Diagnostic[] {
-  return Object.entries(options).flatMap(([name, value]: [string, unknown]) => {
-    const rule = Object.hasOwn(rules, name) ? rules[name] : undefined;
-    if (rule === undefined)
-      return error("input/option", `there is no option \`${name}\``, { hint: didYouMean(name, Object.keys(rules)) });
-    if (value === undefined || rule.holds(value)) return [];
-    // An object may hold a key.
-    const found = typeof value === "object" ? "" : `, but it is ${shortened(inspect(value), 60)}`;
-    return error("input/option", `\`${name}\` must be ${rule.wanted}${found}`);
-  });
+  return Object.values(options.roles ?? {}).flatMap((role) => faultsIn(role, MODEL_OPTIONS));
 }

@@ -98,9 +98,12 @@ export class Session {
   }
 
   async read(type: Type, isTable = false): Promise<Value> {
-    const { encoding, inputFormat: format, signal } = this.options;
     const sources = orThrow(sourcesOf(this.options));
-    const read = await readInput(sources, type, { encoding, format, signal, mayRead: this.hooks.mayRead })();
+    const read = await readInput(sources, type, {
+      ...this.options,
+      format: this.options.inputFormat,
+      mayRead: this.hooks.mayRead,
+    })();
     this.stopIfAborted();
     const { value, warnings } = orThrow(read);
     this.report(warnings);
@@ -186,16 +189,9 @@ export class Session {
   }
 
   private async execute(job: Job, plannedCalls?: number): Promise<Value> {
-    const { maxCalls, maxTokens, maxCost, concurrency, requestsPerMinute, tokensPerMinute, signal } = this.options;
     const { result, usage, warnings } = await runJob(job, {
-      maxCalls,
-      maxTokens,
-      maxCost,
+      ...this.options,
       spentBefore: this.usage,
-      concurrency,
-      requestsPerMinute,
-      tokensPerMinute,
-      signal,
       plannedCalls,
       retries: this.retries,
       store: await this.store(job),

@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { design, type Design } from "../../ask/design.js";
-import { faultsInAsk, type AskSettings } from "../../ask/options.js";
+import { faultsInAsk } from "../../ask/options.js";
 import { needsNoPick } from "../../ask/route.js";
 import { answerOf, type Answer, type Citation } from "../../ask/ask.js";
 import { LamrunError } from "../../session/errors.js";
@@ -10,7 +10,7 @@ import { inert } from "../../base/diagnostics/render.js";
 import { counted, grouped, shortened } from "../../base/diagnostics/wording.js";
 import type { Estimate } from "../../ask/decomposition.js";
 import { labelsItems, type Task } from "../../ask/tasks.js";
-import type { AskFlags } from "./ask-flags.js";
+import { askSettingsFrom, type AskFlags } from "./ask-flags.js";
 import { usageError } from "./exit.js";
 import { inSession, type CommandBody } from "./in-session.js";
 import { refuseToOverwrite } from "./outputs.js";
@@ -18,20 +18,8 @@ import { showPlan } from "./show-plan.js";
 import { say } from "./terminal.js";
 
 export function ask(question: string, flags: AskFlags): Promise<number> {
-  const { task, strategy, accuracy, maxDepth, maxPiece, maxItems, items, label: labels, emit: path, dryRun } = flags;
-  const assume = { short: flags.assumeShort, full: flags.assumeFull, merge: flags.assumeMerge };
-  const settings: AskSettings = {
-    task,
-    strategy,
-    accuracy,
-    assume,
-    maxDepth,
-    maxPiece,
-    maxItems,
-    items,
-    labels,
-    smallModel: flags.smallModel,
-  };
+  const { emit: path, dryRun } = flags;
+  const settings = askSettingsFrom(flags);
   const asking: CommandBody = async (session) => {
     session.report(faultsInAsk(settings));
     // A slip such as `--emit notes.txt` must not write over the input.

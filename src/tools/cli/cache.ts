@@ -2,11 +2,12 @@ import { orThrow } from "../../session/errors.js";
 import { counted } from "../../base/diagnostics/wording.js";
 import { openStore } from "../../run/store.js";
 import type { RunFlags } from "./flags.js";
-import { cacheFolder } from "./run-options.js";
+import { optionsFrom } from "./run-options.js";
 import { print, printJson } from "./terminal.js";
 
-export async function cache(action: "show" | "clear", flags: Pick<RunFlags, "cacheDir" | "json">): Promise<number> {
-  const store = orThrow(await openStore(cacheFolder(flags))());
+export async function cache(action: "show" | "clear", flags: RunFlags): Promise<number> {
+  const { cache: folder } = optionsFrom(flags);
+  const store = orThrow(await openStore(typeof folder === "string" ? folder : undefined)());
   try {
     if (action === "clear") orThrow(store.clear());
     const { replies, bytes } = orThrow(store.size());

@@ -1,6 +1,6 @@
 import { compilePath, diagnosticsOf, resultOf, type CheckResult } from "../../session/check.js";
 import { exitCodeOf } from "./exit.js";
-import type { OutputFlags } from "./flags.js";
+import type { OutputFlags } from "./output-flags.js";
 import { print, printJson, showDiagnostic } from "./terminal.js";
 
 export async function check(paths: readonly string[], { json, quiet }: OutputFlags): Promise<number> {

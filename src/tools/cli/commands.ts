@@ -1,49 +1,26 @@
-import { Argument, Command, Option } from "commander";
-import { packageFile } from "../../files/package-files.js";
+import { Argument, Option, type Command } from "commander";
+import { offered, offerOf, type OptionTable } from "../../session/option-schema.js";
+import { INPUT, RUN_OPTIONS } from "../../session/options.js";
 import { withAskFlags, type AskFlags } from "./ask-flags.js";
-import {
-  repeated,
-  withArgFlag,
-  withInputFlags,
-  withModelFlags,
-  withOutputFlags,
-  withReportFlag,
-  withRunOnlyFlags,
-  withWorkerFlags,
-  type OutputFlags,
-  type RunFlags,
-} from "./flags.js";
+import { repeated, withFlags, withReportFlag, withRunOnlyFlags, withWorkerFlags, type RunFlags } from "./flags.js";
 import type { McpFlags } from "./mcp.js";
+import { examples, withOutputFlags } from "./output-flags.js";
+import { withCheck, type Finish } from "./root-command.js";
 
-const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  lamrun ${line}`).join("\n")}`;
+const { args: _args, ...WITHOUT_ARGS } = RUN_OPTIONS;
 
-const EXIT_CODES = `
-Exit codes:
-  0 done                 2 the command line or the input is wrong   4 the model or its server failed
-  1 the program is wrong 3 a limit: the window or a budget          130 interrupted`;
+/** A client of the MCP server chooses the input, call by call. */
+const WITHOUT_INPUT: OptionTable = Object.fromEntries(
+  Object.entries(RUN_OPTIONS).filter(([, schema]) => offerOf(schema).group !== INPUT),
+);
 
-/** Each action loads its own code, so that no command waits for another's. `finish` takes its exit code. */
-export function commands(finish: (exitCode: number) => void): Command {
-  const { version } = JSON.parse(packageFile("package.json")) as { version: string };
-  const lamrun = new Command("lamrun")
-    .description("Run a language model over input far longer than its window, with the bill bounded first.")
-    .usage("PROGRAM.lam --input PATH [options]\n       lamrun COMMAND [options]")
-    .version(version)
-    .exitOverride()
-    .configureOutput({ outputError: () => undefined })
-    .addHelpText(
-      "after",
-      `${examples(
-        "summarise.lam --input report.pdf",
-        "plan topics.lam --input tickets.csv --model gpt-4o-mini",
-        'ask "Who may end the lease?" --input lease.docx --max-cost 0.50',
-        "run --help",
-      )}\n${EXIT_CODES}`,
-    );
+/** Each action loads its own code, so that no command waits for another's. */
+export function withCommands(lamrun: Command, finish: Finish): Command {
   const onProgram = (name: string, description: string): Command =>
-    withReportFlag(
-      withOutputFlags(withModelFlags(withArgFlag(withInputFlags(lamrun.command(name).description(description))))),
-    ).argument("<program>", "a .lam file");
+    withReportFlag(withOutputFlags(withFlags(lamrun.command(name).description(description), RUN_OPTIONS))).argument(
+      "<program>",
+      "a .lam file",
+    );
 
   withRunOnlyFlags(onProgram("run", "check, plan and run a program (the word `run` may be left out)"))
     .addHelpText(
@@ -56,12 +33,7 @@ export function commands(finish: (exitCode: number) => void): Command {
     )
     .action(async (path: string, flags: RunFlags) => finish(await (await import("./run.js")).run(path, flags)));
 
-  withOutputFlags(lamrun.command("check").description("infer types and prove termination; needs no input or model"))
-    .argument("<files...>")
-    .addHelpText("after", examples("check *.lam"))
-    .action(async (paths: string[], flags: OutputFlags) =>
-      finish(await (await import("./check.js")).check(paths, flags)),
-    );
+  withCheck(lamrun, finish);
 
   onProgram("plan", "bound the calls, tokens, money and rounds; asks the model nothing")
     .addHelpText("after", examples("plan topics.lam --input tickets.csv --model gpt-4o-mini"))
@@ -71,13 +43,13 @@ export function commands(finish: (exitCode: number) => void): Command {
     .addHelpText("after", examples("trace factorial.lam --arg n=3"))
     .action(async (path: string, flags: RunFlags) => finish(await (await import("./run.js")).trace(path, flags)));
 
-  withModelFlags(withArgFlag(withInputFlags(lamrun.command("repl").description("try expressions and prompts"))))
+  withFlags(lamrun.command("repl").description("try expressions and prompts"), RUN_OPTIONS)
     .argument("[programs...]", ".lam files to load first")
     .addHelpText("after", examples("repl", "repl topics.lam --input tickets.csv --max-cost 0.10"))
     .action(async (paths: string[], flags: RunFlags) => finish(await (await import("./repl.js")).repl(paths, flags)));
 
   const asking = lamrun.command("ask").description("answer a question: pick the task, write the program and run it");
-  withReportFlag(withOutputFlags(withModelFlags(withAskFlags(withInputFlags(asking)))))
+  withReportFlag(withOutputFlags(withFlags(withAskFlags(asking), WITHOUT_ARGS)))
     .argument("<question>")
     .addHelpText(
       "after",
@@ -108,11 +80,14 @@ export function commands(finish: (exitCode: number) => void): Command {
     .description("serve an agent, by the Model Context Protocol; the limits are for the server's whole life")
     .option("--allow <folder>", "a folder that may be read (repeatable; with none, no file may be)", repeated)
     .addOption(new Option("--child").hideHelp());
-  withModelFlags(serving)
+  withFlags(serving, WITHOUT_INPUT)
     .addHelpText("after", examples("mcp --allow ~/contracts --model gpt-4o-mini --max-cost 2"))
     .action(async (flags: McpFlags) => finish(await (await import("./mcp.js")).mcp(flags)));
 
-  withWorkerFlags(lamrun.command("worker").description("serve the calls of runs that use --queue, until stopped"))
+  withWorkerFlags(
+    lamrun.command("worker").description("serve the calls of runs that use --queue, until stopped"),
+    offered(RUN_OPTIONS, "worker"),
+  )
     .addHelpText("after", examples("worker --queue redis://queue-host:6379 --base-url http://localhost:8000/v1"))
     .action(async (flags: RunFlags) => finish(await (await import("./worker.js")).worker(flags)));
 

@@ -1,25 +1,24 @@
-#!/usr/bin/env node
 import { existsSync } from "node:fs";
 import { CommanderError, type Command } from "commander";
-import { commands } from "./commands.js";
 import { fail, usageError } from "./exit.js";
-
-const words = process.argv.slice(2);
-const isJson = words.includes("--json");
+import { rootCommand, withCheck } from "./root-command.js";
 
 /** `lamrun x.lam` means `lamrun run x.lam`, but a misspelt command is left for commander to correct. */
-function withCommand(lamrun: Command): string[] {
+function withCommand(lamrun: Command, words: readonly string[]): readonly string[] {
   const [first] = words;
   const isCommand = ["help", ...lamrun.commands.map((command) => command.name())].includes(first ?? "help");
   if (first === undefined || isCommand || /^(-h|--help|-V|--version)$/.test(first)) return words;
   return /^-|[./\\]/.test(first) || existsSync(first) ? ["run", ...words] : words;
 }
 
-async function main(): Promise<number> {
+/** Carries out a command line, and gives its exit code. */
+export async function main(words: readonly string[]): Promise<number> {
+  const isJson = words.includes("--json");
   let exitCode = 0;
   try {
-    const lamrun = commands((code) => (exitCode = code));
-    await lamrun.parseAsync(withCommand(lamrun), { from: "user" });
+    const setUp = words[0] === "check" ? withCheck : (await import("./commands.js")).withCommands;
+    const lamrun = setUp(rootCommand(), (code) => (exitCode = code));
+    await lamrun.parseAsync(withCommand(lamrun, words), { from: "user" });
     return exitCode;
   } catch (thrown) {
     if (!(thrown instanceof CommanderError)) return fail(thrown, isJson);
@@ -34,16 +33,3 @@ async function main(): Promise<number> {
     return fail(usageError(message, hint), isJson);
   }
 }
-
-// A reader that has seen enough, such as `head`, is no failure.
-process.stdout.on("error", (cause: NodeJS.ErrnoException) => {
-  if (cause.code === "EPIPE") process.exit(0);
-  void fail(usageError(`the result could not be written: ${cause.message}`), false).then((code) => process.exit(code));
-});
-// With no one left to read stderr the work goes on. Reporting that on stderr would fail again, for ever.
-process.stderr.on("error", () => undefined);
-process.once("uncaughtException", (thrown) => void fail(thrown, isJson).then((code) => process.exit(code)));
-
-const exitCode = await main();
-// An open socket or standard input would keep the process alive, so it ends once its output has gone.
-process.stdout.write("", () => process.stderr.write("", () => process.exit(exitCode)));

@@ -1,48 +1,31 @@
-import { AMOUNT, RULES, type ModelOptions, type Rule, type RunOptions } from "../../session/options.js";
-import { TypedArgument } from "../../machine/program/params.js";
 import { listed } from "../../base/diagnostics/wording.js";
+import { TypedArgument } from "../../machine/program/params.js";
+import { AMOUNT, wantedOf, type Schema } from "../../session/option-schema.js";
+import { MODEL_OPTIONS, RUN_OPTIONS, type ModelOptions, type RunOptions } from "../../session/options.js";
 import { usageError } from "./exit.js";
-import { numberBy, type RunFlags } from "./flags.js";
+import { numberBy, valuesOf, type RunFlags } from "./flags.js";
 
+type Typed = Omit<RunOptions, "args" | "roles" | "price"> & {
+  readonly args?: readonly string[];
+  readonly roles?: readonly string[];
+  readonly price?: Partial<NonNullable<RunOptions["price"]>>;
+};
+
+/** Most flags give their option as it is. These few have a syntax of their own, or a variable to fall back on. */
 export function optionsFrom(flags: RunFlags): RunOptions {
-  const { encoding, inputFormat, model, baseUrl, window, maxReply, maxCalls, maxTokens, maxCost } = flags;
-  const { maxSteps, maxStack, concurrency, requestsPerMinute, tokensPerMinute, retries } = flags;
+  const { args, roles, price, ...options }: Typed = valuesOf(RUN_OPTIONS, flags);
   return {
-    files: flags.input,
-    encoding,
-    inputFormat,
-    args: byName("--arg", flags.arg, (value) => new TypedArgument(value)),
-    model,
-    baseUrl,
-    window,
-    price: priceFrom(flags.priceIn, flags.priceOut),
-    roles: byName("--role", flags.role, roleFrom),
-    maxReply,
-    maxCalls,
-    maxTokens,
-    maxCost,
-    maxSteps,
-    maxStack,
-    concurrency,
-    requestsPerMinute,
-    tokensPerMinute,
-    retries,
-    timeoutSeconds: flags.timeout,
+    ...options,
+    args: byName("--arg", args, (value) => new TypedArgument(value)),
+    roles: byName("--role", roles, roleFrom),
+    price: priceFrom(price?.input, price?.output),
     // A flag that says where calls go counts for more than the environment.
-    queue: flags.batch || baseUrl !== undefined ? flags.queue : queueUrl(flags),
-    queueWaitSeconds: flags.queueWait,
-    batch: flags.batch,
-    cache: flags.cache !== false && (cacheFolder(flags) ?? true),
+    queue: options.queue ?? (options.batch || options.baseUrl !== undefined ? undefined : usualQueue()),
+    cache: options.cache ?? (process.env["LAMRUN_CACHE_DIR"] || true),
   };
 }
 
-export function cacheFolder({ cacheDir }: Pick<RunFlags, "cacheDir">): string | undefined {
-  return cacheDir ?? (process.env["LAMRUN_CACHE_DIR"] || undefined);
-}
-
-export function queueUrl({ queue }: Pick<RunFlags, "queue">): string | undefined {
-  return queue ?? (process.env["LAMRUN_QUEUE"] || undefined);
-}
+export const usualQueue = (): string | undefined => process.env["LAMRUN_QUEUE"] || undefined;
 
 function byName<Value>(
   flag: string,
@@ -75,11 +58,11 @@ function roleFrom(written: string): ModelOptions {
     const hint = `write --role NAME=MODEL, then any of ${listed(ROLE_SETTINGS, "and")}, as in ",window=8192"`;
     throw usageError(model === "" ? "--role names no model" : `--role has no setting "${unknown}"`, hint);
   }
-  const number = (name: string, rule: Rule): number | undefined => {
+  const number = (name: string, schema: Schema): number | undefined => {
     try {
-      return settings[name] === undefined ? undefined : numberBy(rule)(settings[name]);
+      return settings[name] === undefined ? undefined : numberBy(schema)(settings[name]);
     } catch {
-      throw usageError(`${name} in --role must be ${rule.wanted}`);
+      throw usageError(`${name} in --role must be ${wantedOf(schema)}`);
     }
   };
   const variable = settings["key-env"];
@@ -91,7 +74,7 @@ function roleFrom(written: string): ModelOptions {
     model,
     baseUrl: settings["base-url"],
     apiKey,
-    window: number("window", RULES.window),
+    window: number("window", MODEL_OPTIONS.window),
     price: priceFrom(number("price-in", AMOUNT), number("price-out", AMOUNT)),
   };
 }

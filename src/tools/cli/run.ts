@@ -31,7 +31,7 @@ export function run(path: string, flags: RunFlags, hooks?: Pick<Hooks, "trace">)
 export function plan(path: string, flags: RunFlags): Promise<number> {
   const work: CommandBody = async (session) => {
     const planned = await session.plan(await session.prepare(entryAt(path)));
-    return { json: () => planned, text: () => showPlan(planned, flags.batch) };
+    return { json: () => planned, text: () => showPlan(planned, session.options.batch) };
   };
   return inSession("plan", flags, work, { title: path });
 }

@@ -6,12 +6,12 @@ import { startWorker } from "../../models/queue/worker/worker.js";
 import { INTERRUPTED, usageError } from "./exit.js";
 import type { RunFlags } from "./flags.js";
 import { Progress } from "./progress.js";
-import { priceFrom, queueUrl } from "./run-options.js";
+import { optionsFrom, usualQueue } from "./run-options.js";
 import { say } from "./terminal.js";
 
 /** The first Ctrl-C or SIGTERM finishes the calls in hand, and a second one leaves them to other workers. */
 export async function worker(flags: RunFlags): Promise<number> {
-  const queue = queueUrl(flags);
+  const { model, queue = usualQueue(), batch: _batch, ...options } = optionsFrom(flags);
   if (queue === undefined) throw usageError("a worker needs a queue", "give --queue redis://HOST, or set LAMRUN_QUEUE");
   const log = (line: string): void => say(`${new Date().toISOString()} ${inert(line)}`);
   const nextSignal = (): Promise<void> =>
@@ -21,14 +21,10 @@ export async function worker(flags: RunFlags): Promise<number> {
 
   const progress = new Progress();
   const started = await startWorker({
+    ...options,
+    ...usualServer(options),
     queue,
-    ...usualServer(flags),
-    model: flags.model ?? process.env["LAMRUN_MODEL"],
-    window: flags.window,
-    price: priceFrom(flags.priceIn, flags.priceOut),
-    concurrency: flags.concurrency,
-    requestsPerMinute: flags.requestsPerMinute,
-    timeoutSeconds: flags.timeout,
+    model: typeof model === "string" ? model : process.env["LAMRUN_MODEL"],
     signal: starting.signal,
     onDownload: progress.onDownload,
     onNotice: log,

@@ -1,28 +1,20 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import type { CallToolResult, ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
-import { z } from "zod";
+import * as z from "zod/mini";
 import { packageFile } from "../../files/package-files.js";
-import { TASKS } from "../../ask/tasks.js";
+import { ASK_OPTIONS, askSettingsOf, runOptionsOf } from "../../ask/options.js";
+import { offered, option, type OptionTable } from "../../session/option-schema.js";
+import { RUN_OPTIONS } from "../../session/options.js";
 import type { Request } from "./messages.js";
 import { Supervisor, type Choices, type Grant } from "./supervisor.js";
 
-const PROGRAM = {
-  source: z.string().optional().describe("The text of a .lam program."),
-  path: z.string().optional().describe("A .lam file, in place of `source`."),
-};
+const text = (description: string): z.ZodMiniOptional<z.ZodMiniString> => option(z.string(), { mcp: description });
 
-const INPUT = {
-  files: z.array(z.string()).optional().describe("The input: files, folders and globs."),
-  input: z.string().optional().describe("The input as text, in place of `files`."),
-  encoding: z.string().optional().describe("Of files that are not UTF-8."),
-  inputFormat: z.string().optional().describe("Such as csv. It overrides each file's extension."),
-  maxCalls: z.int().min(0).optional().describe("A limit for this call, below the server's."),
-  maxTokens: z.int().min(0).optional().describe("A limit for this call, below the server's."),
-  maxCost: z.number().min(0).optional().describe("A limit in dollars for this call, below the server's."),
-};
+const PROGRAM = { source: text("The text of a .lam program."), path: text("A .lam file, in place of `source`.") };
 
-const ARGS = { args: z.record(z.string(), z.unknown()).optional().describe("The value of each `param`.") };
+const RUN: OptionTable = { input: text("The input as text, in place of `files`."), ...offered(RUN_OPTIONS, "mcp") };
+const { args: _args, ...RUN_WITHOUT_ARGS } = RUN;
 
 const REFERENCES = {
   language: "The .lam language: syntax, types, M and its options",
@@ -73,7 +65,7 @@ export function mcpServer(grant: Grant): McpServer {
       tool,
       {
         description,
-        inputSchema: z.strictObject({ ...PROGRAM, ...INPUT, ...ARGS }),
+        inputSchema: z.strictObject({ ...RUN, ...PROGRAM }),
         annotations: { readOnlyHint: tool === "plan", destructiveHint: false },
       },
       ({ source, path, ...choices }, extra) => call({ tool, program: { source, path } }, choices, extra),
@@ -86,14 +78,13 @@ export function mcpServer(grant: Grant): McpServer {
         "Answers a question about an input of any length, with checked quotations. It spends from the budget.",
       inputSchema: z.strictObject({
         question: z.string(),
-        task: z.enum(TASKS).optional().describe("Without it, the model picks one."),
-        labels: z.array(z.string()).min(1).optional().describe("For classify, aggregate and pairwise."),
-        ...INPUT,
+        ...offered(ASK_OPTIONS, "mcp"),
+        ...RUN_WITHOUT_ARGS,
       }),
       annotations: { destructiveHint: false },
     },
-    ({ question, task, labels, ...choices }, extra) =>
-      call({ tool: "ask", question, settings: { task, labels } }, choices, extra),
+    ({ question, ...chosen }, extra) =>
+      call({ tool: "ask", question, settings: askSettingsOf(chosen) }, runOptionsOf(chosen), extra),
   );
   for (const [name, description] of Object.entries(REFERENCES)) {
     const mimeType = "text/markdown";

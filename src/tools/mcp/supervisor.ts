@@ -5,7 +5,6 @@ import type { RunOptions } from "../../session/options.js";
 import type { Plan } from "../../session/plan.js";
 import { TokenPool } from "../../models/token-pool.js";
 import { error } from "../../base/diagnostics/diagnostic.js";
-import type { Limits } from "../../run/settings.js";
 import type { ChildMessage, Order, Request, Verdict } from "./messages.js";
 import { SharedBudget } from "./shared-budget.js";
 
@@ -18,8 +17,8 @@ export interface Grant {
   readonly startChild: () => ChildProcess;
 }
 
-/** All that a tool call can choose of a run's options. */
-export type Choices = Pick<RunOptions, "input" | "files" | "args" | "encoding" | "inputFormat"> & Limits;
+/** What a tool call chose. Its strict schema lets through only the options that are offered to MCP. */
+export type Choices = RunOptions;
 
 export interface Watcher {
   readonly signal: AbortSignal;
@@ -45,9 +44,8 @@ export class Supervisor {
   call(request: Request, choices: Choices, watcher: Watcher): Promise<Verdict> {
     const pool = request.tool === "run" || request.tool === "ask" ? this.spending : this.free;
     return pool.hold(1, watcher.signal, async () => {
-      const { input, files, args, encoding, inputFormat } = choices;
       const allowed = this.budget.allowance(choices);
-      const options = { ...this.grant.options, input, files, args, encoding, inputFormat, ...allowed };
+      const options = { ...this.grant.options, ...choices, ...allowed };
       const worstCases: Plan["worstCase"][] = [];
       const verdict = await this.supervise({ request, options, folders: this.grant.folders }, watcher, worstCases);
       if (verdict.usage) this.budget.charge(verdict.usage);
