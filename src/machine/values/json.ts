@@ -4,7 +4,7 @@ import { OPTION } from "../../language/types/builtin.js";
 import { isoDate } from "./date.js";
 import type { Value } from "./value.js";
 
-/** The one JSON form of data: in `{{…}}`, in `--json` and in the API. */
+/** The JSON form of data, as a program sees it and as `{{…}}` shows it. */
 export function toJson(value: Value): Json {
   if (typeof value !== "object") return value;
   switch (value.kind) {

@@ -1,8 +1,10 @@
 import type { Span } from "../../base/diagnostics/diagnostic.js";
+import { present } from "../../base/diagnostics/fault.js";
 import type { Text } from "../../base/text/text.js";
 import { NONE, SOME } from "../../language/types/builtin.js";
 import type { Binder, TermOf } from "../../language/types/term.js";
 import type { Constructor, Type, Variable } from "../../language/types/type.js";
+import type { Datum } from "./datum.js";
 import type { List } from "./list.js";
 import type { Unknown } from "./unknown.js";
 
@@ -19,6 +21,25 @@ export interface RecordValue {
   readonly kind: "record";
   readonly names: readonly string[];
   readonly items: readonly Value[];
+  /** Set on a row of the input. Only a result shows it, so it is in no prompt and no comparison. */
+  readonly source?: SourceRow;
+}
+
+/** A row as its file has it, with the columns that the program does not name. */
+export interface SourceRow {
+  readonly columns: readonly SourceColumn[];
+  /** It gives `undefined` where the row lacks the column. */
+  readonly cell: (column: number) => Datum | undefined;
+  /** The fields that the program has set since. */
+  readonly updated: readonly string[];
+}
+
+export interface SourceColumn {
+  readonly header: string;
+  /** The field that reads this column, or else a name that no other column has. */
+  readonly name: string;
+  /** Whether the program gives the field a type, which its JSON then has too. */
+  readonly isTyped: boolean;
 }
 
 export interface Variant {
@@ -96,6 +117,18 @@ export function tuple(...items: Value[]): Tuple {
 
 export function record(fields: Readonly<Record<string, Value>>): RecordValue {
   return { kind: "record", names: Object.keys(fields), items: Object.values(fields) };
+}
+
+/** `{base with name = item, …}`. A field that is there keeps its place, and a row keeps its other columns. */
+export function withFields(base: RecordValue, names: readonly string[], items: readonly Value[]): RecordValue {
+  const all = [...base.names, ...names.filter((name) => !base.names.includes(name))];
+  const { source } = base;
+  return {
+    kind: "record",
+    names: all.length === base.names.length ? base.names : all,
+    items: all.map((name, at) => present(items[names.indexOf(name)] ?? base.items[at])),
+    ...(source && { source: { ...source, updated: [...new Set([...source.updated, ...names])] } }),
+  };
 }
 
 export function variant(tag: Constructor, ...items: Value[]): Variant {

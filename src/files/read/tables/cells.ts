@@ -5,7 +5,8 @@ import type { Layout } from "../../../machine/replies/layout.js";
 import { Text, type Origin } from "../../../base/text/text.js";
 import { List } from "../../../machine/values/list.js";
 import { none, option, variant, type Tuple, type Value } from "../../../machine/values/value.js";
-import { jsonText, matching, nameKey, Numeral, type Datum } from "./datum.js";
+import { jsonText, Numeral, type Datum } from "../../../machine/values/datum.js";
+import { matching, nameKey } from "./datum.js";
 import { parseJson } from "./json.js";
 import { dateReader, exactNumber, Misfit, numberReader } from "./spelling.js";
 

@@ -1,10 +1,4 @@
-/** A JSON number with its own digits, so that a long id read as Text loses none. */
-export class Numeral {
-  constructor(readonly digits: string) {}
-}
-
-/** A cell of a table, or any JSON value. */
-export type Datum = null | boolean | string | Numeral | Datum[] | Map<string, Datum>;
+import type { Datum } from "../../../machine/values/datum.js";
 
 /** The rows of one file, before they are given types. */
 export interface Sheet {
@@ -23,13 +17,6 @@ export interface Row {
   readonly line: number;
   /** A cell is `undefined` where a JSON object lacks the key. */
   readonly cells: readonly (Datum | undefined)[];
-}
-
-export function jsonText(datum: Datum): string {
-  if (datum instanceof Numeral) return datum.digits;
-  if (Array.isArray(datum)) return `[${datum.map(jsonText).join(",")}]`;
-  if (!(datum instanceof Map)) return JSON.stringify(datum);
-  return `{${Array.from(datum, ([key, value]) => `${JSON.stringify(key)}:${jsonText(value)}`).join(",")}}`;
 }
 
 /** What `createdAt`, `Created At` and `created_at` have in common. */

@@ -4,7 +4,8 @@ import { listed, quoted, shortened } from "../../../base/diagnostics/wording.js"
 import { composed } from "../content.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { refuse, type Reading } from "../reading.js";
-import { matching, Numeral, type Datum, type Row, type Sheet } from "./datum.js";
+import { Numeral, type Datum } from "../../../machine/values/datum.js";
+import { matching, type Row, type Sheet } from "./datum.js";
 
 type Jsonc = typeof import("jsonc-parser");
 

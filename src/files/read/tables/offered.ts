@@ -7,7 +7,8 @@ import type { Format } from "../formats.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { Reading } from "../reading.js";
 import { ABSENT } from "./cells.js";
-import { jsonText, type Datum, type Row, type Sheet } from "./datum.js";
+import { jsonText, type Datum } from "../../../machine/values/datum.js";
+import { type Row, type Sheet } from "./datum.js";
 import { jsonLinesSheet, jsonSheet } from "./json.js";
 import { dateReader, Misfit, numberReader } from "./spelling.js";
 
