@@ -76,6 +76,13 @@ export interface Model {
  */
 export type ModelErrorKind = "transient" | "rate-limit" | "adapted" | "refused" | "overflow" | "unreachable" | "fatal";
 
+/** In the server's own tokens. */
+export interface TokenLimit {
+  readonly allowed: number;
+  /** The size of the request that passed it. */
+  readonly requested?: number | undefined;
+}
+
 export class ModelError extends Error {
   override readonly name = "ModelError";
 
@@ -88,8 +95,12 @@ export class ModelError extends Error {
       readonly retryAfterMs?: number;
       /** What the failed request is known to have used. Without it, a budget is charged the request's worst case. */
       readonly usage?: ModelReply["usage"];
+      /** With an `overflow`, the limit that was passed. */
+      readonly limit?: TokenLimit | undefined;
+      /** The error behind this one. */
+      readonly cause?: unknown;
     } = {},
   ) {
-    super(message);
+    super(message, "cause" in details ? { cause: details.cause } : undefined);
   }
 }

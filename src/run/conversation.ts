@@ -1,7 +1,7 @@
 import * as E from "fp-ts/lib/Either.js";
 import { error, type Code, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { counted, grouped, shortened } from "../base/diagnostics/wording.js";
-import { textOf } from "../base/model.js";
+import { textOf, type TokenLimit } from "../base/model.js";
 import { repairNote } from "../machine/replies/contract.js";
 import type { CallSpec } from "../machine/replies/call-spec.js";
 import type { Text } from "../base/text/text.js";
@@ -90,7 +90,7 @@ export class Conversation {
         return this.retry(response, retries) ?? this.ended("stopped", "model/unreachable", response);
       }
       case "overflow":
-        return this.ended("stopped", "limit/window", response);
+        return this.overflowed(response);
       case "fatal":
         return this.ended("stopped", "model/unusable", response);
       default:
@@ -122,7 +122,7 @@ export class Conversation {
     const { kind, retryAfterMs } = failure;
     if (retryAfterMs !== undefined && retryAfterMs > LONGEST_PAUSE_MS) {
       const message = `${failure.message}, and it asks for a wait of ${counted(retryAfterMs / 60_000, "minute")}`;
-      return this.ended("stopped", "model/rate-limit", { kind, message, hint: "try again after that time" });
+      return this.ended("stopped", "model/rate-limit", { ...failure, message, hint: "try again after that time" });
     }
     if (this.retried >= retries || !this.maySend) return undefined;
     const backoff = backoffMs(this.retried++, this.retrying, kind === "transient");
@@ -130,10 +130,32 @@ export class Conversation {
     return { kind: "again", waitMs: Math.max(backoff, pauseMs), pauseMs };
   }
 
-  private ended(kind: "failed" | "stopped", code: Code, { message, hint }: NoReply): Ending {
-    const notes = this.sent > 1 ? [`it was tried ${grouped(this.sent)} times`] : [];
-    return { kind, diagnostic: error(code, message, { hint, notes }) };
+  private overflowed(failure: NoReply): Ending {
+    const window = failure.limit && fittingWindow(failure.limit, this.inputTokens + this.cap);
+    const hint = window ? [`give --window ${window}`, failure.hint].filter(Boolean).join(", or ") : failure.hint;
+    return this.ended("stopped", "limit/window", { ...failure, hint }, window);
   }
+
+  private ended(
+    kind: "failed" | "stopped",
+    code: Code,
+    { message, hint, cause }: NoReply,
+    fittingWindow?: number,
+  ): Ending {
+    const notes = this.sent > 1 ? [`it was tried ${grouped(this.sent)} times`] : [];
+    return { kind, diagnostic: error(code, message, { hint, notes, cause, fittingWindow }) };
+  }
+}
+
+/** Other pieces of the input may have more of the server's tokens to one of ours than this one had. */
+const MARGIN = 0.9;
+
+/** For a limit that we thought the request was within, when the server does not say by how much it was not. */
+const BLIND_STEP = 1.25;
+
+function fittingWindow({ allowed, requested }: TokenLimit, counted: number): number {
+  const theirs = requested ?? (counted > allowed ? counted : allowed * BLIND_STEP);
+  return Math.floor(MARGIN * Math.min(counted, allowed, (allowed * counted) / theirs));
 }
 
 function cutOffAt(cap: number, text: string): Diagnostic {

@@ -179,9 +179,9 @@ export class Dispatcher {
   }
 }
 
-function shutOut({ message }: NoReply): Ending {
+function shutOut({ message, cause }: NoReply): Ending {
   const notes = ["the server went on turning every request away, however long lamrun waited"];
-  return { kind: "stopped", diagnostic: error("model/rate-limit", message, { notes, hint: "try again later" }) };
+  return { kind: "stopped", diagnostic: error("model/rate-limit", message, { notes, hint: "try again later", cause }) };
 }
 
 function overMinute(tokens: number, { tokensPerMinute = Infinity }: Pacing): Diagnostic | undefined {

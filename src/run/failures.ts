@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../base/diagnostics/diagnostic.js";
-import { counted } from "../base/diagnostics/wording.js";
+import { counted, grouped } from "../base/diagnostics/wording.js";
 import type { Asked, Task } from "../machine/step/scheduler.js";
 import { describeOrigin, originOf } from "../base/text/place.js";
 import type { Text } from "../base/text/text.js";
@@ -26,25 +26,42 @@ const HOPELESS_STREAK = 20;
 export class Failures {
   private count = 0;
   private streak = 0;
+  private recalled = 0;
+  /** The calls that come just after one that the cache answered. */
+  private readonly afterRecall = new Set<number>();
+  private isHopeless = false;
   private readonly codes = new Set<string>();
   private earliest: { readonly id: number; readonly diagnostic: Diagnostic } | undefined;
 
   /** Set when so many have failed in a row that the rest would only add to the bill. */
   get hopeless(): Diagnostic | undefined {
-    if (this.streak < HOPELESS_STREAK || this.earliest === undefined) return undefined;
-    return withNote(this.earliest.diagnostic, `the run gave up after ${HOPELESS_STREAK} calls in a row had failed`);
+    if (!this.isHopeless || this.earliest === undefined) return undefined;
+    return withNote(
+      this.earliest.diagnostic,
+      `the run gave up after ${grouped(this.streak)} calls in a row had failed`,
+    );
   }
 
   noteAnswer(): void {
-    this.streak = 0;
+    if (!this.isHopeless) this.streak = 0;
+  }
+
+  /** A resumed run sends its old failures one after another, though answers lie between them in the program. */
+  noteRecall(id: number): void {
+    this.recalled++;
+    this.afterRecall.delete(id);
+    this.afterRecall.add(id + 1);
   }
 
   noteFailure(id: number, task: Task, diagnostic: Diagnostic, isShared: boolean): void {
     if (willBeCaught(task)) return;
     this.count++;
     this.codes.add(diagnostic.code);
-    if (!isShared) this.streak++;
     if (id < (this.earliest?.id ?? Infinity)) this.earliest = { id, diagnostic };
+    if (isShared || this.isHopeless) return;
+    this.streak = this.afterRecall.has(id) ? 1 : this.streak + 1;
+    // Stored answers show that the program works, so a resumed run gets past a stretch of bad items. An outage is not one.
+    this.isHopeless = this.streak >= HOPELESS_STREAK + (diagnostic.code === "model/failed" ? 0 : this.recalled);
   }
 
   /** A run reports one error, so it says that there were more. */

@@ -76,6 +76,7 @@ export class Questions {
       this.waiting++;
     } else if (value !== undefined) {
       this.kept++;
+      this.failures.noteRecall(waiter.id);
       this.answer(waiter, E.right(value), true);
     } else this.begin(waiter, spec.right, prompt, key);
   }

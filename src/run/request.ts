@@ -1,4 +1,4 @@
-import { ModelError, type Model, type ModelReply, type ModelRequest } from "../base/model.js";
+import { ModelError, type Model, type ModelReply, type ModelRequest, type TokenLimit } from "../base/model.js";
 
 export type Reported = ModelReply["usage"];
 
@@ -15,6 +15,9 @@ export interface NoReply {
   readonly hint?: string | undefined;
   readonly retryAfterMs?: number | undefined;
   readonly usage?: Reported;
+  readonly limit?: TokenLimit | undefined;
+  /** What the model threw. */
+  readonly cause?: unknown;
 }
 
 export type Response = Reply | NoReply;
@@ -24,14 +27,17 @@ export async function request(model: Model, asked: ModelRequest): Promise<Respon
   try {
     return replyFrom(await model.complete(asked));
   } catch (thrown) {
-    if (!(thrown instanceof ModelError)) return { kind: "refused", message: `the model threw ${described(thrown)}` };
-    const { hint, retryAfterMs, usage } = thrown.details;
+    if (!(thrown instanceof ModelError))
+      return { kind: "refused", message: `the model threw ${described(thrown)}`, cause: thrown };
+    const { hint, retryAfterMs, usage, limit } = thrown.details;
     return {
       kind: thrown.kind,
       message: thrown.message,
       hint,
       retryAfterMs: isAmount(retryAfterMs) ? retryAfterMs : undefined,
       usage: usageFrom(usage),
+      limit: isAmount(limit?.allowed) ? limit : undefined,
+      cause: thrown,
     };
   }
 }

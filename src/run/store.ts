@@ -32,6 +32,7 @@ export interface ReplyStore {
 const FILE_NAME = "replies-v1.sqlite";
 const FILE_ENDINGS = ["", "-wal", "-shm"];
 const LOCK_WAIT_MS = 30_000;
+const CLOSING_WAIT_MS = 1_000;
 const SQLITE = { busy: 5, corrupt: 11, notADatabase: 26 };
 
 const SET_UP = `
@@ -134,7 +135,15 @@ class SqliteStore implements ReplyStore {
   }
 
   close(): void {
-    if (this.connection.database.isOpen) this.connection.database.close();
+    const { database } = this.connection;
+    if (!database.isOpen) return;
+    try {
+      // Open statements put off SQLite's own checkpoint, and a copy of the one file should hold every reply.
+      database.exec(`PRAGMA busy_timeout = ${CLOSING_WAIT_MS}; PRAGMA wal_checkpoint(TRUNCATE)`);
+    } catch {
+      // The replies are still in the log, where the next run finds them.
+    }
+    database.close();
   }
 
   private connect(): Connection {

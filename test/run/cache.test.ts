@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { describe, expect, test } from "vitest";
@@ -58,6 +58,27 @@ describe("what is sent", () => {
 });
 
 describe("what is stored", () => {
+  test("is all in the one file once the cache is closed, even while another run has it open", async () => {
+    const [directory, copy] = [folder(), folder()];
+    const [store] = [await storeIn(directory), await storeIn(directory)];
+    await run(asking(30), (await served(echo)).model, { store });
+    store.close();
+    copyFileSync(store.place, join(copy, "replies-v1.sqlite"));
+    expect(repliesIn(await storeIn(copy))).toBe(30);
+  });
+
+  test("is found in a log that was never checkpointed, and moves into the file on closing", async () => {
+    const [directory, left, copy] = [folder(), folder(), folder()];
+    await run(asking(30), (await served(echo)).model, { store: await storeIn(directory) });
+    for (const name of readdirSync(directory)) copyFileSync(join(directory, name), join(left, name));
+    expect(statSync(join(left, "replies-v1.sqlite-wal")).size).toBeGreaterThan(0);
+    const reopened = await storeIn(left);
+    expect(repliesIn(reopened)).toBe(30);
+    reopened.close();
+    copyFileSync(reopened.place, join(copy, "replies-v1.sqlite"));
+    expect(repliesIn(await storeIn(copy))).toBe(30);
+  });
+
   test.each([
     ["an error", { status: 500 }],
     ["a refusal", { text: null, message: { refusal: "No" } }],

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { ModelError } from "../../src/base/model.js";
 import { modelSet } from "../../src/machine/replies/models.js";
 import { Pace } from "../../src/run/pace.js";
 import { jobOf } from "../support/language.js";
@@ -92,6 +93,26 @@ describe("a call that fails for good", () => {
     expect(server.requests.length).toBeLessThan(60);
     const caught = `let main = range 0 50 |> filterMap (λn. toOption (attempt (λp. (M p : Num)) "q{{n}}"))`;
     expect((await run(caught, model)).value).toEqual([]);
+  });
+
+  test.each([
+    ["scattered", (n) => n % 4 !== 0, 100],
+    ["in one stretch", (n) => n >= 50 && n < 90, 360],
+  ])("a resumed run gets past refusals that are %s, and stores the rest", async (_, isRefused, answers) => {
+    const complete = ({ prompt }) => {
+      if (isRefused(numberIn(prompt))) throw new ModelError("refused", "filtered");
+      return prompt;
+    };
+    const [model, store] = [modelOf(complete, { identity: "one", window: 4096 }), await storeIn()];
+    await run(asking(400), model, { store, maxCalls: 200 });
+    expect((await run(asking(400), model, { store })).error.code).toBe("model/refused");
+    expect(store.size().right.replies).toBe(answers);
+  });
+
+  test("what a model threw is the cause of the error", async () => {
+    const thrown = new TypeError("no socket");
+    const model = modelOf(() => Promise.reject(thrown), { window: 4096 });
+    expect((await run(asking(1), model)).error.cause).toBe(thrown);
   });
 });
 

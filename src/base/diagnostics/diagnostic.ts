@@ -24,12 +24,16 @@ export interface Diagnostic {
   readonly notes?: readonly string[] | undefined;
   /** The cure. */
   readonly hint?: string | undefined;
+  /** What a model threw. It is never shown, since it may hold a key. */
+  readonly cause?: unknown;
+  /** After a server has named its limit: a smaller window, by lamrun's count, whose requests it should take. */
+  readonly fittingWindow?: number | undefined;
 }
 
 /** One file gives no more errors than this, nor more warnings. The rest would scroll the first out of sight. */
 export const MOST_REPORTED = 20;
 
-type Details = Pick<Diagnostic, "span" | "notes" | "hint">;
+type Details = Pick<Diagnostic, "span" | "notes" | "hint" | "cause" | "fittingWindow">;
 
 export function error(code: Code, message: string, details: Details = {}): Diagnostic {
   return { severity: "error", code, message, ...details };

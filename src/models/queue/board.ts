@@ -139,7 +139,7 @@ export class Board {
   }
 
   async settle(id: string, token: string, response: Response): Promise<void> {
-    await this.scripts.settle(id, token, response.kind, JSON.stringify(response));
+    await this.scripts.settle(id, token, response.kind, JSON.stringify({ ...response, cause: undefined }));
   }
 
   /** Publishes again each reply that the run may have missed, and reports as lost each request with no job left. */

@@ -2,6 +2,7 @@ import { ModelError, type ModelErrorKind } from "../../base/model.js";
 import { at, positiveAt, textAt } from "../json.js";
 import { NOTHING_USED } from "../opened-model.js";
 import type { ServerResponse } from "./connection.js";
+import { limitIn } from "./token-limit.js";
 
 /** An error from a server, in one shape whichever way it was spelled. */
 export interface Complaint {
@@ -134,5 +135,6 @@ export function errorFrom(complaint: Complaint, kind: ModelErrorKind, meaning: s
     hint,
     retryAfterMs,
     usage: turnedAway ? NOTHING_USED : undefined,
+    limit: kind === "overflow" ? limitIn(complaint.clues) : undefined,
   });
 }
