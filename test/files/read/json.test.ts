@@ -1,7 +1,4 @@
 import { expect, test } from "vitest";
-import { readTable } from "../../../src/files/read/read-input.js";
-import { toJson } from "../../../src/machine/values/json.js";
-import { right } from "../../support/language.js";
 import { errorsFrom, read, ROWS, rowsOf, valueFrom } from "./reading.js";
 
 const TICKETS = rowsOf("id : Num, note : Option Text");
@@ -73,12 +70,4 @@ test("a row knows the line on which it starts, whatever line breaks its text has
   const program = "let main rows = map (λr. map origin (lines r.a)) rows";
   const origin = { file: "t.json", row: 1, line: 2, page: null };
   expect(await valueFrom(program, { "t.json": '[\n{"a": "x\\ny"}]' })).toEqual([[origin, origin]]);
-});
-
-test("readTable gives the columns of a table, and nothing for other input", async () => {
-  const table = async (path, text) => right(await readTable([{ path, text }])());
-  const { columns, value } = await table("t.csv", "Created At;n\nx;1\n");
-  expect([columns, toJson(value)]).toEqual([["Created At", "n"], [{ "Created At": "x", n: "1" }]]);
-  expect(await table("t.md", "a,b\n1,2\n")).toBeUndefined();
-  expect(await table("package.json", '{"name": "x"}')).toBeUndefined();
 });

@@ -1,0 +1,7 @@
+/** Each settles what a table leaves open. A table that can be read in only one way needs none. */
+export interface TableOptions {
+  readonly decimal?: "point" | "comma" | undefined;
+  readonly dateOrder?: "dmy" | "mdy" | "ymd" | undefined;
+  readonly sheet?: string | undefined;
+  readonly totals?: "skip" | "keep" | undefined;
+}
