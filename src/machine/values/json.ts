@@ -2,6 +2,7 @@ import { impossible, present } from "../../base/diagnostics/fault.js";
 import type { Json } from "../../base/model.js";
 import { OPTION } from "../../language/types/builtin.js";
 import { isoDate } from "./date.js";
+import { isoTime } from "./time.js";
 import type { Value } from "./value.js";
 
 /** The JSON form of data, as a program sees it and as `{{…}}` shows it. */
@@ -17,6 +18,8 @@ export function toJson(value: Value): Json {
       return Object.fromEntries(value.names.map((name, at) => [name, toJson(present(value.items[at]))]));
     case "date":
       return isoDate(value.items[0] as number);
+    case "time":
+      return isoTime(value);
     case "file":
       return { path: toJson(present(value.items[0])), text: toJson(present(value.items[1])) };
     case "variant": {

@@ -1,19 +1,14 @@
 import { impossible, present } from "../../base/diagnostics/fault.js";
 import type { List } from "./list.js";
+import { compareTexts } from "./text-order.js";
+import { NO_OFFSET, secondsBetween } from "./time.js";
 import { alignedItems, fieldOf, isCompound, type Compound, type Value } from "./value.js";
-
-let collator: Intl.Collator | undefined;
-
-/** As a reader sorts: "apple" before "Banana", and "item 2" before "item 10". Only equal texts tie. */
-function compareText(a: string, b: string): number {
-  collator ??= new Intl.Collator("en", { numeric: true });
-  return collator.compare(a, b) || (a < b ? -1 : a > b ? 1 : 0);
-}
 
 /** A total order on known data of one type: -1, 0 or 1. */
 export function compare(a: Value, b: Value): number {
   if (typeof a !== "object" || typeof b !== "object") return a === b ? 0 : Number(a) < Number(b) ? -1 : 1;
-  if (a.kind === "text" && b.kind === "text") return compareText(a.toString(), b.toString());
+  if (a.kind === "text" && b.kind === "text") return compareTexts(a, b);
+  if (a.kind === "time" && b.kind === "time") return Math.sign(secondsBetween(a, b));
   if (a.kind === "variant" && b.kind === "variant" && a.tag !== b.tag) return compare(a.tag.position, b.tag.position);
   const [left, right] = [orderedItems(a), orderedItems(b)];
   for (let at = 0; at < left.length && at < right.length; at++) {
@@ -29,6 +24,7 @@ export function equal(a: Value, b: Value): boolean {
   if (a.kind === "text" && b.kind === "text") return a.size === b.size && a.toString() === b.toString();
   if (a.kind === "variant" && b.kind === "variant" && a.tag !== b.tag) return false;
   if (a.kind === "list" && b.kind === "list" && a.length !== b.length) return false;
+  if (a.kind === "time") return keyOf(a) === keyOf(b);
   const others = isCompound(a) && isCompound(b) ? alignedItems(b, a) : (b as List).items;
   return (a as List | Compound).items.every((item, at) => equal(item, present(others[at])));
 }
@@ -41,6 +37,8 @@ export function keyOf(value: Value): string {
 }
 
 function orderedItems(value: Exclude<Value, number | boolean>): readonly Value[] {
+  // One moment is the same at every offset.
+  if (value.kind === "time") return [...value.items.slice(0, 2), value.items[2] === NO_OFFSET];
   if (value.kind === "record") return value.names.toSorted().map((name) => present(fieldOf(value, name)));
   return "items" in value ? value.items : impossible(`${value.kind} is not known data`);
 }

@@ -10,7 +10,7 @@ import type { Unknown } from "./unknown.js";
 
 export type Value = number | boolean | Text | List | Compound | FunctionValue | Unknown;
 
-export type Compound = Tuple | RecordValue | Variant | DateValue | FileValue;
+export type Compound = Tuple | RecordValue | Variant | DateValue | TimeValue | FileValue;
 
 export interface Tuple {
   readonly kind: "tuple";
@@ -51,6 +51,12 @@ export interface Variant {
 /** Its one item is the number of days since 1970-01-01. */
 export interface DateValue {
   readonly kind: "date";
+  readonly items: readonly Value[];
+}
+
+/** Its items are the seconds since 1970 in UTC, the nanoseconds, and the offset from UTC in minutes. */
+export interface TimeValue {
+  readonly kind: "time";
   readonly items: readonly Value[];
 }
 
