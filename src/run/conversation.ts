@@ -36,6 +36,8 @@ const RETRIES_UNREACHED = 3;
 /** The requests for one prompt: what to send next, and what each response means. It does no I/O. */
 export class Conversation {
   sent = 0;
+  /** True for a call that does part of a failed one again, so that even its first request counts as a retry. */
+  isRetry = false;
   /** What was wrong with the reply that is being repaired. */
   repairs: string | undefined;
   private retried = 0;

@@ -134,7 +134,7 @@ export class Dispatcher {
   private send(lane: Lane, flight: Flight): void {
     const { call, worst, held, sentAt, controller } = flight;
     const { cap, spec, key } = call;
-    this.budget.reserve(held, call.sent++ === 0);
+    this.budget.reserve(held, call.sent++ === 0 && !call.isRetry);
     this.flights.add(flight);
     this.pacedCalls.delete(call);
     lane.inFlight++;

@@ -78,6 +78,12 @@ describe("a GGUF file", () => {
     expect(reply).toMatchObject({ cutOff: true, usage: { inputTokens: prompt.length + template, outputTokens: 3 } });
   });
 
+  test("keeps an integer within its bounds", async () => {
+    const schema = objectOf({ type: "integer", minimum: 71, maximum: 73 });
+    const { text } = await ask(await opened({ model: tiny }), { cap: 40, schema });
+    expect(JSON.parse(text).value).toBeOneOf([71, 72, 73]);
+  });
+
   test("reads a system message, as text", async () => {
     const model = await opened({ model: tiny });
     const [plain, told] = [await ask(model, { cap: 1 }), await ask(model, { cap: 1, system: "<|im_end|>" })];

@@ -3,7 +3,7 @@ import type { JsonSchema } from "../../base/model.js";
 import { withoutLargeBounds } from "../schema-bounds.js";
 
 export async function grammarFor(llama: Llama, schema: JsonSchema): Promise<LlamaGrammar> {
-  const converted = withOneOf(withoutLargeBounds(schema)) as GbnfJsonSchema;
+  const converted = forLibrary(withoutLargeBounds(schema)) as GbnfJsonSchema;
   const { grammar } = await llama.createGrammarForJsonSchema<GbnfJsonSchema>(converted);
   return llama.createGrammar({ grammar: onOneLine(grammar) });
 }
@@ -15,14 +15,24 @@ function onOneLine(grammar: string): string {
     .replace(/^(comma-whitespace-\S+ ::=).*$/gm, '$1 "," [ ]?');
 }
 
-/** The library spells a choice `oneOf`. A field that is itself named "anyOf" holds an object, so it is left alone. */
-function withOneOf(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withOneOf);
+const MOST_INTEGERS = 128;
+
+/**
+ * The library spells a choice `oneOf`, and ignores a number's bounds, so a short range becomes its values.
+ * A field that is itself named "anyOf" holds an object, so it is left alone.
+ */
+function forLibrary(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(forLibrary);
   if (typeof value !== "object" || value === null) return value;
+  const { type, minimum, maximum } = value as JsonSchema;
+  if (type === "integer" && typeof minimum === "number" && typeof maximum === "number") {
+    const [first, length] = [Math.ceil(minimum), Math.floor(maximum) - Math.ceil(minimum) + 1];
+    if (length > 0 && length <= MOST_INTEGERS) return { enum: Array.from({ length }, (_, at) => first + at) };
+  }
   return Object.fromEntries(
     Object.entries(value).map(([key, inner]) => [
       key === "anyOf" && Array.isArray(inner) ? "oneOf" : key,
-      withOneOf(inner),
+      forLibrary(inner),
     ]),
   );
 }
