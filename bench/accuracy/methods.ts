@@ -1,7 +1,7 @@
-import type { Ablations } from "../../src/ask/options.js";
 import { askWith } from "../../src/ask/ask.js";
 import { LamrunError, type AskOptions, type RunOptions, type Usage } from "../../src/index.js";
 import type { SizedModel } from "../../src/machine/replies/models.js";
+import { ablated, type Ablations } from "../ablations/ablations.js";
 import type { Case } from "./case.js";
 import { askDirectly } from "./direct.js";
 import type { Random } from "./random.js";
@@ -45,7 +45,7 @@ export async function attempt(method: Method, example: Case, subject: Subject, r
     };
     const input = typeof example.input === "string" ? { input: example.input } : { files: example.input };
     const task = method === "fixed-task" ? subject.fixedTask : undefined;
-    const result = await askWith(example.question, { ...options, ...input, task }, ablations);
+    const result = await askWith(example.question, { ...options, ...input, task }, ablated(ablations));
     return { reply: inForm(example.gold, result.answer), usage: result.usage, picked: result.task };
   } catch (thrown) {
     if (!(thrown instanceof LamrunError) || NO_VERDICT.test(thrown.code)) throw thrown;

@@ -3,8 +3,8 @@ import { counted } from "../base/diagnostics/wording.js";
 import type { Json } from "../base/model.js";
 import type { Usage } from "../run/events.js";
 import { toJson } from "../machine/values/json.js";
-import { design, type Design } from "./design.js";
-import { faultsInAsk, runOptionsOf, type Ablations, type AskOptions } from "./options.js";
+import { design, inquire, type Design, type Designing } from "./design.js";
+import { faultsInAsk, runOptionsOf, type AskOptions, type AskSettings } from "./options.js";
 import { needsNoPick } from "./route.js";
 import { LamrunError, problemOf, type Problem } from "../session/errors.js";
 import type { Plan } from "../session/plan.js";
@@ -40,6 +40,11 @@ export interface AskPlan extends Design, Spent {
   readonly plan: Plan;
 }
 
+export interface Asking extends Designing {
+  /** Told of the program before it is planned or run. */
+  readonly onDesign?: ((design: Design) => void | Promise<void>) | undefined;
+}
+
 /** Answers a question about an input of any length: picks the task, writes the program, checks it and runs it. */
 export function ask(question: string, options: AskOptions): Promise<AskResult> {
   return askWith(question ?? "", options);
@@ -48,19 +53,38 @@ export function ask(question: string, options: AskOptions): Promise<AskResult> {
 /** Stops after the plan. It spends only the call that picks the task. */
 export function planAsk(question: string, options: AskOptions): Promise<AskPlan> {
   const purpose = needsNoPick(options ?? {}, question) ? "plan" : "run";
-  return designed(purpose, question ?? "", options, {}, async (session, work) => ({ plan: await session.plan(work) }));
+  return inOwnSession(purpose, question, options, (session) => planAskIn(session, question ?? "", options ?? {}));
 }
 
 /** For `LambdaRLM`, whose question is optional, and for benchmarks. */
-export function askWith(
-  question: string | undefined,
-  options: AskOptions,
-  ablations: Ablations = {},
-): Promise<AskResult> {
-  return designed("run", question, options, ablations, answerOf);
+export function askWith(question: string | undefined, options: AskOptions, how: Asking = {}): Promise<AskResult> {
+  return inOwnSession("run", question, options, (session) => askIn(session, question, options ?? {}, how));
 }
 
-export async function answerOf(session: Session, work: Invocation): Promise<Answer> {
+/** `ask` in a session that the caller keeps, as the command and the MCP server do. */
+export async function askIn(
+  session: Session,
+  question: string | undefined,
+  settings: AskSettings,
+  how: Asking = {},
+): Promise<Answer & Design> {
+  const { work, ...made } = await design(await inquire(session, question, settings), how);
+  await how.onDesign?.(made);
+  return { ...(await answerOf(session, work)), ...made };
+}
+
+export async function planAskIn(
+  session: Session,
+  question: string | undefined,
+  settings: AskSettings,
+  how: Asking = {},
+): Promise<{ readonly plan: Plan } & Design> {
+  const { work, ...made } = await design(await inquire(session, question, settings), how);
+  await how.onDesign?.(made);
+  return { plan: await session.plan(work), ...made };
+}
+
+async function answerOf(session: Session, work: Invocation): Promise<Answer> {
   const value = toJson(await session.run(work));
   const { answer, evidence } = value as unknown as Answer;
   const unverified = evidence.filter(({ verified }) => !verified).length;
@@ -73,19 +97,18 @@ export async function answerOf(session: Session, work: Invocation): Promise<Answ
   return { answer, evidence, value };
 }
 
-async function designed<Result>(
+async function inOwnSession<Result>(
   purpose: "plan" | "run",
   question: string | undefined,
   options: AskOptions = {},
-  ablations: Ablations,
-  finish: (session: Session, work: Invocation) => Promise<Result>,
-): Promise<Result & Design & Spent> {
+  work: (session: Session) => Promise<Result>,
+): Promise<Result & Spent> {
   const faults = faultsInAsk(options);
   if (typeof (question ?? "") !== "string") faults.push(error("input/option", "the question must be a string"));
   if (faults.length > 0) throw new LamrunError(faults);
-  return withSession(purpose, runOptionsOf(options), {}, async (session) => {
-    const { work, ...made } = await design(session, question, { ...options, ablations });
-    const result = await finish(session, work);
-    return { ...result, ...made, usage: session.usage, diagnostics: session.warnings.map(problemOf) };
-  });
+  return withSession(purpose, runOptionsOf(options), {}, async (session) => ({
+    ...(await work(session)),
+    usage: session.usage,
+    diagnostics: session.warnings.map(problemOf),
+  }));
 }

@@ -1,22 +1,19 @@
-import * as E from "fp-ts/lib/Either.js";
-import { entryOf } from "../machine/program/entry.js";
 import { error, warning, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { grouped } from "../base/diagnostics/wording.js";
-import { chooseShape, estimateFor, meetsTarget, tooDeep, type Estimate } from "./decomposition.js";
-import { sizingForItems, sizingForText, type Capacity, type Sizing } from "./sizing.js";
-import { literal } from "./source.js";
-import { isSmallModel, labelsItems, type Task } from "./tasks.js";
-import { SLACK } from "../machine/replies/contract.js";
 import type { Text } from "../base/text/text.js";
-import { tokensOf } from "../base/text/tokens.js";
 import { TEXT } from "../language/types/builtin.js";
-import { mostOf } from "../machine/values/unknown.js";
-import { aimsOf, type Ablations, type AskSettings } from "./options.js";
-import { understand, type Understood } from "./route.js";
-import { compiledAs, Template, type Args } from "./template.js";
+import { entryOf } from "../machine/program/entry.js";
 import { LamrunError, orThrow } from "../session/errors.js";
 import { hasInput } from "../session/given-input.js";
-import type { Session, Invocation } from "../session/session.js";
+import type { Invocation, Session } from "../session/session.js";
+import type { Aims } from "./aims.js";
+import { chooseShape, estimateFor, meetsTarget, tooDeep, type Estimate } from "./decomposition.js";
+import type { Draft, Inquiry } from "./descriptor.js";
+import { aimsOf, type AskSettings } from "./options.js";
+import { literal } from "./program/literal.js";
+import { compiledAs, type Args } from "./program/task-program.js";
+import { routeOf } from "./route.js";
+import { DESCRIPTORS, isSmallModel, type Task } from "./tasks.js";
 
 /** The program that answers one question about one input. */
 export interface Design {
@@ -29,38 +26,20 @@ export interface Design {
   readonly program: string;
 }
 
-export interface Designing extends AskSettings {
-  readonly ablations?: Ablations | undefined;
+/** What lamrun's own tools and benchmarks may change, beyond the public options. */
+export interface Designing {
   /** The name that the plan and errors give the program. */
   readonly path?: string | undefined;
+  readonly aims?: Partial<Aims> | undefined;
+  /** In place of the task's own. */
+  readonly draft?: ((inquiry: Inquiry) => Promise<Draft>) | undefined;
 }
-
-/** `framing` makes each of a task's calls with nothing in it. */
-function probesFor(task: Task): string {
-  if (labelsItems(task)) return ITEM_PROBES;
-  const calls =
-    task === "multi_hop" || task === "code"
-      ? '(read "" "", conclude "")'
-      : task === "summarise"
-        ? '(read "", combine "")'
-        : 'read ""';
-  return `let framing = ${calls}\nlet leafCount doc = count (leaves doc)`;
-}
-
-const ITEM_PROBES = `
-let framing = read ["", ""]
-let leafCount doc = count (leaves (toLabel doc))
-let load doc = let some = toLabel doc in (count some, sum (map (λitem. length (view item) + numbering) some))`;
 
 /** A piece must have room for a sentence. */
 const LEAST_ROOM = 24;
 
-/** The first four of the paper's phases, and the building of the term: all but the run. */
-export async function design(
-  session: Session,
-  question: string | undefined,
-  given: Designing,
-): Promise<Design & { readonly work: Invocation }> {
+/** The paper's first two phases: reads the input, and picks the task. */
+export async function inquire(session: Session, question: string | undefined, given: AskSettings): Promise<Inquiry> {
   if (question?.trim() === "") throw new LamrunError([error("input/no-question", "the question is empty")]);
   if (!hasInput(session.options)) {
     const hint = "give `--input PATH`, or `--input -` for standard input";
@@ -68,83 +47,41 @@ export async function design(
   }
   const doc = (await session.read(TEXT)) as Text;
   const settings = { ...given, smallModel: given.smallModel ?? isSmallModel((await session.models()).usual.name) };
-  const understood = await understand(session, doc, question, settings);
-  const { task } = understood;
-  const { neuralMerge, unranked } = settings.ablations ?? {};
-  const template = new Template(
-    neuralMerge && task === "aggregate" ? "parts/neural_merge.lam" : `${task}.lam`,
-    probesFor(task),
-    settings.smallModel,
-  );
+  const route = await routeOf(session, doc, question, settings);
+  return { session, doc, question: route.question, settings, route };
+}
 
-  const aims = aimsOf(settings, settings.ablations);
-  const { workload: unpriced, params } = await sizingOf(session, template, doc, understood, settings);
-  const workload = { ...unpriced, price: (await session.models()).usual.price };
+/** Sizes the pieces, and writes the program. */
+export async function design(inquiry: Inquiry, how: Designing): Promise<Design & { readonly work: Invocation }> {
+  const { session, doc, question, settings } = inquiry;
+  const { task } = inquiry.route;
+  const draft = await (how.draft ?? DESCRIPTORS[task].draft)(inquiry);
+  if (!(draft.workload.largest >= LEAST_ROOM)) session.report([noRoom(draft.workload.window)]);
+
+  const aims = { ...aimsOf(settings), ...how.aims };
+  const workload = { ...draft.workload, price: (await session.models()).usual.price };
   const shape = orThrow(chooseShape(workload, aims));
-  const args: Args = {
-    ...understood.args,
-    ...params(shape),
-    ways: aims.ways ?? null,
-    ranked: !unranked,
-  };
+  const args: Args = { ...draft.args, ...draft.params(shape), ways: aims.ways ?? null };
   // Cuts fall at boundaries, so the figures are those of the real tree.
-  const estimate = estimateFor((await template.measure(session, "leafCount", args, doc)) as number, workload, aims);
+  const leaves = (await draft.program.measure(session, "leafCount", args, doc)) as number;
+  const estimate = estimateFor(leaves, workload, aims);
   if (estimate.depth > (aims.maxDepth ?? Infinity)) session.report([tooDeep(estimate, workload, aims)]);
   if (estimate.leaves > 0 && !meetsTarget(estimate)) session.report([belowTarget(estimate)]);
 
-  const program = template.sourceWith(args);
-  const entry = orThrow(entryOf(compiledAs(settings.path ?? `${task}.lam`, program)));
-  const fromQuestion = [...template.valuesOf(args)].filter(([name]) => name !== "question" && name in understood.args);
-  return {
-    task,
-    question: understood.question,
-    understood: Object.fromEntries(fromQuestion.map(([name, value]) => [name, literal(value)])),
-    estimate,
-    program,
-    work: { entry, params: new Map(), input: doc },
-  };
+  const program = draft.program.sourceWith(args);
+  const entry = orThrow(entryOf(compiledAs(how.path ?? `${task}.lam`, program)));
+  const understood = draft.understood ?? argumentsShown(draft, args);
+  return { task, question, understood, estimate, program, work: { entry, params: new Map(), input: doc } };
 }
 
-async function sizingOf(
-  session: Session,
-  template: Template,
-  doc: Text,
-  understood: Understood,
-  settings: AskSettings,
-): Promise<Sizing> {
-  const { task, args, labels } = understood;
-  const { counter, usual } = await session.models();
-  const { window, cap, thinks } = usual;
-  const asksNothing = labelsItems(task) && labels.length === 0;
-  const framing = asksNothing ? 0 : await framingOf(session, template.work("framing", { ...args, replyCap: 1 }));
-  const { maxPiece, maxItems, smallModel: isSmall = false } = settings;
-  const capacity: Capacity = {
-    window,
-    framing,
-    cap,
-    thinks,
-    maxReply: session.options.maxReply,
-    maxPiece,
-    maxItems,
-    isSmall,
-  };
-  let sizing: Sizing;
-  if (labelsItems(task)) {
-    const [count, tokens] = (await template.measure(session, "load", args, doc)) as [number, number];
-    sizing = sizingForItems({ count, tokens, longestLabel: mostOf(labels, counter) }, capacity);
-  } else sizing = sizingForText(task, tokensOf(doc, counter), capacity);
-  if (sizing.workload.largest >= LEAST_ROOM) return sizing;
+function argumentsShown(draft: Draft, args: Args): Record<string, string> {
+  const values = [...draft.program.valuesOf(args)].filter(([name]) => name !== "question" && name in draft.args);
+  return Object.fromEntries(values.map(([name, value]) => [name, literal(value)]));
+}
+
+function noRoom(window: number): Diagnostic {
   const message = `the window of ${grouped(window)} tokens has no room for the input, after the question, the instructions and the reply`;
-  throw new LamrunError([
-    error("limit/window", message, { hint: "shorten the question, change --max-reply, or use a larger window" }),
-  ]);
-}
-
-/** The tokens of a call that has no piece in it. They are endless when even that does not fit. */
-async function framingOf(session: Session, work: Invocation): Promise<number> {
-  const bounds = await session.bound(work);
-  if (E.isLeft(bounds) && bounds.left.every(({ code }) => code === "limit/window")) return Infinity;
-  return mostOf(orThrow(bounds).sites, (site) => site.largestPrompt + site.tightest.contract.repair) + SLACK;
+  return error("limit/window", message, { hint: "shorten the question, change --max-reply, or use a larger window" });
 }
 
 function belowTarget({ accuracy: { onePath, target }, leaves }: Estimate): Diagnostic {

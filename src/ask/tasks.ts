@@ -1,20 +1,19 @@
-export const TASKS = [
-  "search",
-  "classify",
-  "aggregate",
-  "pairwise",
-  "summarise",
-  "multi_hop",
-  "extract",
-  "translate",
-  "code",
-] as const;
+import type { TaskDescriptor } from "./descriptor.js";
+import { COUNTING_TASKS } from "./tasks/counting.js";
+import { DOCUMENT_TASKS } from "./tasks/documents.js";
 
-export type Task = (typeof TASKS)[number];
+const ALL = { ...DOCUMENT_TASKS, ...COUNTING_TASKS };
+
+export type Task = keyof typeof ALL;
+
+/** In the order of the menu. */
+export const DESCRIPTORS: Readonly<Record<Task, TaskDescriptor>> = ALL;
+
+export const TASKS = Object.keys(ALL) as [Task, ...Task[]];
 
 /** These have the model label items, and they alone need more from the question than its words. */
 export function labelsItems(task: Task): boolean {
-  return task === "classify" || task === "aggregate" || task === "pairwise";
+  return task in COUNTING_TASKS;
 }
 
 export const UNITS = ["records", "lines", "paragraphs", "files", "whole"] as const;

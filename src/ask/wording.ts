@@ -35,13 +35,6 @@ export function taskByWording(question: string, { hasFields, paths }: Omit<Previ
   return cued?.[0] ?? (isCode ? "code" : "search");
 }
 
-/** Patterns for those of the code's names that a question puts in backticks, or else writes as no English word is. */
-export function patternsByWording(question: string, code: string): string[] {
-  const quoted = question.match(/(?<=`)\w+(?=(\(\))?`)/g);
-  const names = quoted ?? question.match(/\b(\w*([a-z][A-Z]|\w_)\w*\b|\w+(?=\(\)))/g) ?? [];
-  return [...new Set(names)].map((name) => `\\b${name}\\b`).filter((pattern) => new RegExp(pattern).test(code));
-}
-
 /** A document's last line, or else its first, if that is a question or names a task. */
 export function requestByWording(ends: string): string | undefined {
   const lines = ends.trim().split("\n");

@@ -1,3 +1,4 @@
+import { ablated } from "../../bench/ablations/ablations.js";
 import { askWith } from "../../src/ask/ask.js";
 import type { Plan } from "../../src/index.js";
 import { perfectReader, perfectReply } from "../support/perfect-reader.js";
@@ -13,7 +14,7 @@ export async function asked(question, input, { ablations = {}, summaryTokens = 0
     if (event.type === "call") calls++;
   };
   const source = typeof input === "string" ? { input } : { files: input };
-  const result = await askWith(question, { ...source, model, onEvent, ...options }, ablations);
+  const result = await askWith(question, { ...source, model, onEvent, ...options }, ablated(ablations));
   if (plan.calls.max === null || calls > plan.calls.max) throw new Error("the run left its plan");
   return { ...result, plan, prompts: model.prompts };
 }

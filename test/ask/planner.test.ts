@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { USUALLY_ASSUMED } from "../../src/ask/aims.js";
 import { chooseShape, estimateFor, meetsTarget } from "../../src/ask/decomposition.js";
-import { literal } from "../../src/ask/source.js";
+import { literal } from "../../src/ask/program/literal.js";
 import { Text } from "../../src/base/text/text.js";
 import { right, valueOf } from "../support/language.js";
 

@@ -1,6 +1,5 @@
 import * as E from "fp-ts/lib/Either.js";
-import { design } from "../../ask/design.js";
-import { answerOf } from "../../ask/ask.js";
+import { askIn } from "../../ask/ask.js";
 import { foundAt, resultOf, type Compilation } from "../../session/check.js";
 import { asLamrunError, LamrunError, orThrow, problemOf } from "../../session/errors.js";
 import type { ProgressEvent } from "../../session/progress.js";
@@ -46,8 +45,8 @@ export async function perform(
 
 async function resultFor(request: Request, session: Session, confinement: Confinement): Promise<object> {
   if (request.tool === "ask") {
-    const { work, task, understood } = await design(session, request.question, request.settings);
-    return { value: (await answerOf(session, work)).value, task, understood };
+    const { value, task, understood } = await askIn(session, request.question, request.settings);
+    return { value, task, understood };
   }
   const entry = orThrow(entryOf(accepted(compiled(request.program, confinement))));
   if (entry.isPartial) {
