@@ -1,6 +1,6 @@
 import type { Model, ModelRequest } from "../../src/base/model.js";
 import { countO200k } from "../../src/base/text/counter.js";
-import { jobFor } from "./perfect-questions.js";
+import { perfectTableReply } from "./perfect-tables.js";
 
 export interface ReaderOptions {
   /** Its knowledge of the world: the true label of an item, as the prompt shows the item. */
@@ -51,17 +51,8 @@ export function perfectReply(prompt: string, { labelOf, summaryTokens = 0 }: Rea
   const text = within("text");
   const opens = (words: string) => prompt.startsWith(words);
 
-  if (opens("Choose the task") || opens("Say ")) {
-    const job = jobFor(question, within("input"));
-    const [tag, details] = typeof job === "string" ? [job] : Object.entries(job)[0]!;
-    if (opens("Say ")) return JSON.stringify(details);
-    return json(prompt.includes('"multi_hop"') ? tag.replace(/\B[A-Z]/g, "_$&").toLowerCase() : job);
-  }
-  if (opens("Below are the start and the end")) return json(/(?:What|How|Which) [^?\n]*\?/.exec(text)?.[0] ?? null);
-  if (opens("Give each numbered item")) {
-    const items = `\n${within("items")}`.split(/\n\d+\. /).slice(1);
-    return json(items.map((item, at) => ({ n: at + 1, label: labelOf!(item) })));
-  }
+  const counted = perfectTableReply(prompt, labelOf);
+  if (counted !== undefined) return counted;
   if (opens("Find the answer") || opens("Answer a question from the text")) return json(answerIn(text, question));
   if (opens("A question takes several facts")) {
     const known = /Known so far:\n([^]*?)\n\n<text>/.exec(prompt)![1]!;
@@ -81,8 +72,6 @@ export function perfectReply(prompt: string, { labelOf, summaryTokens = 0 }: Rea
     return json((text.match(/[\w.]+@\w+\.\w+/g) ?? []).map((item) => ({ item, quote: item })));
   if (opens("Summarise a text")) return summaryOf(text, summaryTokens);
   if (opens("Below are summaries")) return summaryOf(within("summaries"), summaryTokens);
-  if (opens("Each table below")) return [...totalsIn(within("tables"))].map((row) => row.join(": ")).join("\n");
-  if (opens("Answer a question from these counts")) return fromTotals(totalsIn(within("table")), question);
   const original = /reply with the translation alone\.\n\n([^]*)/.exec(prompt)?.[1];
   if (original !== undefined) return original.toUpperCase();
   throw new Error(`the perfect reader does not know this prompt: ${prompt.slice(0, 80)}`);
@@ -136,20 +125,4 @@ function summaryOf(text: string, tokens: number): string {
   }
   const kept = ["Covers", ...runs.map(([from, to]) => `§${from}-${to}`)].join(" ");
   return kept + " and".repeat(Math.max(0, tokens - countO200k(kept)));
-}
-
-function totalsIn(tables: string): Map<string, number> {
-  const totals = new Map<string, number>();
-  for (const [, name, amount] of tables.matchAll(/^(.+): (\d+)$/gm))
-    totals.set(name!, (totals.get(name!) ?? 0) + Number(amount));
-  return totals;
-}
-
-function fromTotals(totals: Map<string, number>, question: string): string {
-  const rows = [...totals].sort((a, b) => b[1] - a[1]);
-  const [one, other] = Array.from(question.matchAll(/label '([^']+)'/g), ([, name]) => totals.get(name!) ?? 0);
-  if (other !== undefined)
-    return one! > other ? "more common than" : one! < other ? "less common than" : "same frequency as";
-  if (/how many/i.test(question)) return String(rows.reduce((sum, [, amount]) => sum + amount, 0));
-  return rows.at(/least/.test(question) ? -1 : /second/.test(question) ? 1 : 0)?.[0] ?? "none";
 }
