@@ -14,6 +14,8 @@ export interface Origin {
   readonly row?: number;
   /** Set when the source's line breaks are not the file's, as in a JSON string. */
   readonly isOneLine?: true;
+  /** Set when the text was read from a picture, so that it may have misread letters. */
+  readonly isOcr?: true;
 }
 
 /** The characters that texts are slices of. One made by joining remembers its parts, for their origins and counts. */

@@ -1,11 +1,12 @@
 import { createReadStream } from "node:fs";
 import { open, readFile } from "node:fs/promises";
 import { addAbortSignal, type Readable } from "node:stream";
-import { TextDecoder } from "node:util";
-import type { Found } from "./find.js";
+import { chosenEncodings, decoded, encodingFlag, encodingOf, looselyDecoded } from "./encoding.js";
+import type { Content, Found } from "./find.js";
 import { extensionOf, formatOf, readerOf } from "./formats.js";
 import { LIMITS, tooLarge } from "./limits.js";
 import { refuse, unreadable, type Reading } from "./reading.js";
+import { refuseIfKey } from "./withheld.js";
 
 /** As much of a file as git looks at to call it binary. */
 const HEAD = 8_000;
@@ -16,14 +17,8 @@ const BINARY_SHARE = 0.02;
 /** It can be read only once, and a caller may need it as a table and then as text. */
 let standardInput: Promise<Buffer> | undefined;
 
-export function decoderFor(encoding: string | undefined, fatal: boolean): TextDecoder {
-  try {
-    return new TextDecoder(encoding, { fatal });
-  } catch {
-    const hint = "some common ones are utf-8, utf-16le, windows-1252, shift_jis and gb18030";
-    return refuse("input/encoding", `there is no encoding \`${encoding}\``, hint);
-  }
-}
+export const decoderFor = (encoding: Reading["options"]["encoding"], _fatal: boolean): unknown =>
+  chosenEncodings(encoding);
 
 /** Leaves out the binaries, and refuses too large an input, before any file is read in full. */
 export async function withinLimit(files: readonly Found[], most: number, reading: Reading): Promise<Found[]> {
@@ -35,17 +30,22 @@ export async function withinLimit(files: readonly Found[], most: number, reading
     const format = formatOf(path, reading.options.format);
     if (content.kind === "file" && !readerOf(format).isBinary) {
       const head = await headOf(content.real).catch((thrown: unknown) => Promise.reject(unreadable(path, thrown)));
-      if (isBinary(head, reading)) {
+      if (isBinary(head, await encodingOf(head, path, reading.options))) {
         if (file.isNamed) refuseBinary(path);
         reading.skip(path, "binary");
         continue;
       }
     }
-    total += content.kind === "file" ? content.size : content.kind === "held" ? content.text.length : 0;
+    total += sizeOf(content);
     if (total > most) throw tooLarge(files.length === 1 ? path : `the input, up to ${path},`, most, "bytes");
     kept.push(file);
   }
   return kept;
+}
+
+function sizeOf(content: Content): number {
+  if (content.kind === "stream") return 0;
+  return content.kind === "file" ? content.size : content.kind === "held" ? content.text.length : content.bytes.length;
 }
 
 export async function bytesOf(
@@ -54,7 +54,8 @@ export async function bytesOf(
   most: number = LIMITS.bytes,
 ): Promise<Buffer> {
   if (content.kind === "held") return refuse("input/format", `${path} was given as text, but its format is binary`);
-  if (content.kind === "file" && content.size > most) throw tooLarge(path, most, "bytes");
+  if (sizeOf(content) > most) throw tooLarge(path, most, "bytes");
+  if (content.kind === "bytes") return content.bytes;
   const { signal } = reading.options;
   const drained = async (stream: Readable): Promise<Buffer> => {
     const parts: Buffer[] = [];
@@ -81,8 +82,11 @@ export async function textOf(file: Found, reading: Reading, most: number = LIMIT
     return cleaned(content.text);
   }
   const bytes = await bytesOf(file, reading, most);
-  if (content.kind === "stream" && isBinary(bytes.subarray(0, HEAD), reading)) refuseBinary(path);
-  return cleaned(decoded(bytes, path, reading.options.encoding));
+  const encoding = await encodingOf(bytes, path, reading.options);
+  if (content.kind !== "file" && isBinary(bytes.subarray(0, HEAD), encoding)) refuseBinary(path);
+  const text = cleaned(decoded(bytes, path, encoding));
+  refuseIfKey(file, text, reading);
+  return text;
 }
 
 /** Takes away the differences that come only from the system on which a text was saved. */
@@ -97,19 +101,6 @@ export function composed(text: string): string {
   return text.replace(/.(?:[\u0300-\u036F]|[\u1161-\u11C2]|\u3099|\u309A){1,8}/gu, (letter) => letter.normalize());
 }
 
-function decoded(bytes: Buffer, path: string, encoding: string | undefined): string {
-  const decoder = decoderFor(encoding, true);
-  try {
-    // Unless it streams, Node reads windows-1252 as Latin-1, which has no € and no curly quotes.
-    return decoder.decode(bytes, { stream: decoder.encoding === "windows-1252" });
-  } catch {
-    const lossy = decoderFor(encoding, false).decode(bytes);
-    const line = lossy.slice(0, lossy.indexOf("\uFFFD")).split("\n").length;
-    const hint = "name its encoding, as in `--encoding windows-1252` (Excel's CSV) or `--encoding utf-16le`";
-    return refuse("input/encoding", `${path}:${line} has bytes that are not ${decoder.encoding.toUpperCase()}`, hint);
-  }
-}
-
 async function headOf(real: string): Promise<Buffer> {
   const handle = await open(real);
   try {
@@ -120,8 +111,8 @@ async function headOf(real: string): Promise<Buffer> {
   }
 }
 
-function isBinary(head: Buffer, reading: Reading): boolean {
-  const text = decoderFor(reading.options.encoding, false).decode(head);
+function isBinary(head: Buffer, encoding: string): boolean {
+  const text = looselyDecoded(head, encoding);
   // oxlint-disable-next-line no-control-regex
   const controls = text.match(/[\x00-\x06\x0E-\x1A]/g)?.length ?? 0;
   return controls > Math.max(2, text.length * BINARY_SHARE);
@@ -133,6 +124,6 @@ function refuseBinary(path: string): never {
     ? "save the sheet as CSV UTF-8"
     : /^(doc|odt|pages|pptx?|epub)$/.test(extension)
       ? "save it as .docx or PDF"
-      : "for UTF-16 text give `--encoding utf-16le`, and for a PDF or Word file `--input-format pdf` or `docx`";
+      : `for UTF-16 text give ${encodingFlag(path, "utf-16le")}, and for a PDF or Word file \`--input-format pdf\` or \`docx\``;
   return refuse("input/binary", `${path} is binary, not text`, hint);
 }

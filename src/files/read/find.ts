@@ -1,12 +1,16 @@
 import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve, sep } from "node:path";
+import { chosenEncodings } from "./encoding.js";
 import { LIMITS, tooLarge } from "./limits.js";
 import type { InputSource } from "./options.js";
 import { refuse, unreadable, type Reading } from "./reading.js";
+import { isCredentialFile } from "./secrets.js";
 import type { Place } from "./walk.js";
 
 export type Content =
   | { readonly kind: "held"; readonly text: string }
+  /** An attachment. */
+  | { readonly kind: "bytes"; readonly bytes: Buffer }
   | { readonly kind: "file"; readonly real: string; readonly size: number }
   /** Its size is not known until it has been read. Standard input has no path. */
   | { readonly kind: "stream"; readonly real: string | undefined };
@@ -20,6 +24,8 @@ export interface Found {
 
 /** The files that the sources stand for, each once, in path order. */
 export async function findFiles(sources: readonly InputSource[], reading: Reading): Promise<Found[]> {
+  // A slip in an option is reported before any wait for standard input.
+  chosenEncodings(reading.options.encoding);
   const files = new Map<unknown, Found>();
   const add = (identity: unknown, file: Found): void => {
     if (file.isNamed || !files.has(identity)) files.set(identity, file);
@@ -52,6 +58,8 @@ export async function findFiles(sources: readonly InputSource[], reading: Readin
     const stats = await stat(opened).catch((thrown: unknown) => Promise.reject(unreadable(root.path, thrown)));
     if (parts || stats.isDirectory()) return addWithin(path, root, parts?.glob);
     if (isExcluded(path)) return;
+    if (reading.options.mayRead && [path, opened].some(isCredentialFile))
+      refuse("input/forbidden", `${path} is a credential file, so it may not be read here`);
     const content: Content = stats.isFile()
       ? { kind: "file", real: opened, size: stats.size }
       : { kind: "stream", real: opened };

@@ -5,10 +5,12 @@ import type { InputOptions } from "./options.js";
 
 /** Why a path was passed over, and how to have it read. */
 const REASONS = {
-  binary: ["binary", "if it is UTF-16 text, give `--encoding utf-16le`"],
+  binary: ["binary", "if it is UTF-16 text, give `--encoding 'FILE=utf-16le'`"],
   empty: ["no usable text", undefined],
   hidden: ["hidden", "to read one, name it with `--input`"],
-  ignored: ["in .gitignore", "to read one, name it with `--input`"],
+  ignored: ["ignored by git", "to read one, name it with `--input`"],
+  credential: ["credentials", "to send one to the model, name it with `--input`"],
+  privateKey: ["holds a private key", "to send one to the model, name it with `--input`"],
   link: ["symbolic link", "to read one, name it with `--input`"],
   special: ["not a regular file", undefined],
   forbidden: ["outside what may be read", undefined],

@@ -1,19 +1,14 @@
-import { lstat, readdir, readFile } from "node:fs/promises";
-import { basename, dirname, join, relative, sep } from "node:path";
-import ignore, { type Ignore } from "ignore";
+import { readdir } from "node:fs/promises";
+import { basename, join, sep } from "node:path";
 import picomatch from "picomatch";
+import { isIgnored, rulesAbove, rulesWithin, type Rules } from "./git-ignore.js";
 import { unreadable, type Reading, type Reason } from "./reading.js";
+import { isCredentialFile } from "./secrets.js";
 
 /** A path as the user would write it, and the same with its links resolved. */
 export interface Place {
   readonly path: string;
   readonly real: string;
-}
-
-/** One .gitignore. Lists of them are innermost first, since the innermost has the last word. */
-interface Rules {
-  readonly folder: string;
-  readonly patterns: Ignore;
 }
 
 export interface Walk {
@@ -60,7 +55,7 @@ export async function walk(root: Place, glob: string | undefined, { reading, isE
     const entries = await readdir(folder.real, { withFileTypes: true }).catch((thrown: unknown) => {
       throw unreadable(folder.path, thrown);
     });
-    const rules = [...(await rulesIn(folder.real, mayRead)), ...outer];
+    const rules = await rulesWithin(folder.real, outer, mayRead);
     for (const entry of entries) {
       const { name } = entry;
       const place = { path: join(folder.path, name), real: join(folder.real, name) };
@@ -72,6 +67,7 @@ export async function walk(root: Place, glob: string | undefined, { reading, isE
         if (name.startsWith(".") && !dotted.some((isAsked) => isAsked(name))) return "hidden";
         // What a glob without ** matches is as good as named, as it would be had the shell expanded it.
         if ((isDeep || takesAll) && isIgnored(place.real, entry.isDirectory(), rules)) return "ignored";
+        if (entry.isFile() && [place.path, place.real].some(isCredentialFile)) return "credential";
         if (entry.isSymbolicLink()) return "link";
         if (!entry.isDirectory() && !entry.isFile()) return "special";
         return mayRead(place.real) ? undefined : "forbidden";
@@ -91,34 +87,4 @@ function slashed(path: string): string {
 /** A folder that is entered although it is ignored was asked for, so the rules around it no longer count. */
 function heeded(folder: string, rules: readonly Rules[]): readonly Rules[] {
   return isIgnored(folder, true, rules) ? [] : rules;
-}
-
-function isIgnored(real: string, isFolder: boolean, rules: readonly Rules[]): boolean {
-  for (const { folder, patterns } of rules) {
-    const { ignored, unignored } = patterns.test(slashed(relative(folder, real)) + (isFolder ? "/" : ""));
-    if (ignored || unignored) return ignored;
-  }
-  return false;
-}
-
-async function rulesIn(folder: string, mayRead: (real: string) => boolean): Promise<Rules[]> {
-  const file = join(folder, ".gitignore");
-  // Like git, this does not follow a .gitignore that is a link.
-  if (!(await lstat(file).catch(() => undefined))?.isFile() || !mayRead(file)) return [];
-  const text = await readFile(file, "utf8").catch((thrown: unknown) => {
-    throw unreadable(file, thrown);
-  });
-  return [{ folder, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }];
-}
-
-/** The rules between a folder and the top of its repository. Outside a repository there are none. */
-async function rulesAbove(start: string, mayRead: (real: string) => boolean): Promise<Rules[]> {
-  const folders: string[] = [];
-  for (let folder = start; !(await lstat(join(folder, ".git")).catch(() => undefined));) {
-    if (dirname(folder) === folder) return [];
-    folder = dirname(folder);
-    if (!mayRead(folder)) break;
-    folders.push(folder);
-  }
-  return (await Promise.all(folders.map((folder) => rulesIn(folder, mayRead)))).flat();
 }

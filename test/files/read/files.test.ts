@@ -21,8 +21,27 @@ describe("bytes become text", () => {
 
   test("UTF-16 is never read as garbled text", async () => {
     const files = { "a.txt": Buffer.from("plain words", "utf16le") };
-    expect((await read(TEXT, files)).diagnostics[0].hint).toContain("--encoding utf-16le");
+    expect((await read(TEXT, files)).diagnostics[0].hint).toContain("--encoding 'a.txt=utf-16le'");
     expect(await valueFrom(TEXT, files, { encoding: "utf-16le" })).toBe("plain words");
+  });
+
+  test.each([
+    ["a.txt", Buffer.from("\uFEFFcafé €5", "utf16le")],
+    ["a.txt", Buffer.from("\uFEFFcafé €5", "utf16le").swap16()],
+    ["a.txt", Buffer.from("\uFEFFcafé €5")],
+    ["a.html", Buffer.from('<meta charset="iso-8859-1">caf\xE9 \x805', "latin1")],
+    ["a.html", Buffer.from('<meta http-equiv=content-type content="text/html; charset=utf-8">café €5')],
+  ])("%s is read in the encoding that it declares, whatever the others are in (%#)", async (path, bytes) => {
+    for (const encoding of [undefined, "shift_jis"])
+      expect((await valueFrom(TEXT, { [path]: bytes }, { encoding })).trim()).toBe("café €5");
+  });
+
+  test("an encoding can be given for some files, and the hint names the one file", async () => {
+    const files = { "a.txt": "é", "b.txt": Uint8Array.from([0xe9]), "old/c.txt": Uint8Array.from([0x93, 0xfa]) };
+    const options = { sources: ["."], encoding: ["**/old/*.txt=shift_jis"] };
+    expect((await read(TEXT, files, options)).diagnostics[0].hint).toContain("`--encoding 'b.txt=windows-1252'`");
+    options.encoding.push("b.txt=windows-1252");
+    expect(await valueFrom(TEXT, files, options)).toBe("é\né\n日");
   });
 
   test("a file that was cut off inside a character is an error", async () => {
@@ -64,7 +83,17 @@ describe("several files", () => {
 
 describe("a folder", () => {
   const REPOSITORY = {
-    ...named(".git/HEAD", ".env", "a.log", "build/out.txt", "src/a.txt", "src/b.log", "src/keep.log", "src/gen/c.txt"),
+    ...named(
+      ".git/HEAD",
+      ".env",
+      ".notes",
+      "a.log",
+      "build/out.txt",
+      "src/a.txt",
+      "src/b.log",
+      "src/keep.log",
+      "src/gen/c.txt",
+    ),
     ".gitignore": "*.log\r\nbuild/\n",
     "src/.gitignore": "!keep.log\n/gen\n",
     "logo.png": BINARY,
@@ -75,8 +104,8 @@ describe("a folder", () => {
     const { value, warnings } = await read(PATHS, REPOSITORY, { sources: ["."] });
     expect(value).toEqual(["src/a.txt", "src/keep.log"]);
     expect(warnings).toEqual([
-      "not read (hidden): .env",
-      "not read (in .gitignore): a.log, build/, src/b.log, src/gen/",
+      "not read (hidden): .env, .notes",
+      "not read (ignored by git): a.log, build/, src/b.log, src/gen/",
       "not read (binary): logo.png",
       "not read (no usable text): empty.txt",
     ]);
@@ -93,7 +122,7 @@ describe("a folder", () => {
     [["**/*.log"], ["src/keep.log"]],
     [["*/*.{txt,md}"], ["build/out.txt", "src/a.txt"]],
     [["s*"], ["src/a.txt", "src/keep.log"]],
-    [[".e*"], [".env"]],
+    [[".n*"], [".notes"]],
     [["src", "!*.log"], ["src/a.txt"]],
     [[".", "build", "!src"], ["build/out.txt"]],
   ])("%j reads %j", async (sources, paths) => {

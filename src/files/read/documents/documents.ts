@@ -5,6 +5,7 @@ import type { Found } from "../find.js";
 import { formatOf, readerOf } from "../formats.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { refuse, some, type Reading } from "../reading.js";
+import { refuseIfKey, unlessKey } from "../withheld.js";
 import { hasUsableText } from "./usable.js";
 
 export interface Document {
@@ -20,8 +21,8 @@ export async function readDocuments(files: readonly Found[], reading: Reading): 
   for (const file of await withinLimit(files, LIMITS.bytes, reading)) {
     reading.stopIfInterrupted();
     try {
-      const read = await readerOf(formatOf(file.path, reading.options.format)).text();
-      const text = await read(file, reading);
+      const text = await unlessKey(file, reading, () => documentText(file, reading));
+      if (text === undefined) continue;
       if (hasUsableText(text.toString())) documents.push({ path: file.path, text });
       else empty.push(file.path);
       size += text.size;
@@ -36,6 +37,14 @@ export async function readDocuments(files: readonly Found[], reading: Reading): 
     refuse("input/no-text", `no usable text in ${empty.length > 0 ? some(empty) : "the input"}`);
   for (const path of empty) reading.skip(path, "empty");
   return documents;
+}
+
+export async function documentText(file: Found, reading: Reading): Promise<Text> {
+  const read = await readerOf(formatOf(file.path, reading.options.format)).text();
+  const text = await read(file, reading);
+  // A key may show only once a file is converted.
+  if (text.source.origin?.line === undefined) refuseIfKey(file, text.toString(), reading);
+  return text;
 }
 
 /** Each file starts on a line of its own. */
