@@ -121,7 +121,7 @@ function isBinary(head: Buffer, encoding: string): boolean {
 function refuseBinary(path: string): never {
   const extension = extensionOf(path);
   const hint = /^(xls[xmb]?|ods|numbers)$/.test(extension)
-    ? "save the sheet as CSV UTF-8"
+    ? "save it as .xlsx or as CSV UTF-8"
     : /^(doc|odt|pages|pptx?|epub)$/.test(extension)
       ? "save it as .docx or PDF"
       : `for UTF-16 text give ${encodingFlag(path, "utf-16le")}, and for a PDF or Word file \`--input-format pdf\` or \`docx\``;

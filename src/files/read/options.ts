@@ -1,7 +1,9 @@
+import type { TableOptions } from "./tables/options.js";
+
 /** A file, a folder, a glob, `!pattern` to leave files out, `-` for standard input, or content already in hand. */
 export type InputSource = string | { readonly path: string; readonly text: string };
 
-export interface InputOptions {
+export interface InputOptions extends TableOptions {
   /** Each is a name, for the files that declare none, or `glob=name`. */
   readonly encoding?: string | readonly string[] | undefined;
   /** Tesseract's codes, such as `deu` or `eng+fra`. */

@@ -69,8 +69,8 @@ describe("several files", () => {
     expect(await errorsFrom(TEXT, {}, { sources: ["a.txt"] })).toEqual([
       "cannot read a.txt: there is no such file or folder",
     ]);
-    expect((await read(TEXT, { "a.xlsx": BINARY })).diagnostics).toMatchObject([
-      { message: "a.xlsx is binary, not text", hint: "save the sheet as CSV UTF-8" },
+    expect((await read(TEXT, { "a.ods": BINARY })).diagnostics).toMatchObject([
+      { message: "a.ods is binary, not text", hint: "save it as .xlsx or as CSV UTF-8" },
     ]);
   });
 

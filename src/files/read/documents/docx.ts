@@ -1,12 +1,12 @@
-import { strFromU8, strToU8, unzipSync, zipSync, type Unzipped } from "fflate";
+import { strFromU8, strToU8, zipSync, type Unzipped } from "fflate";
 import mammoth from "mammoth";
 import { Fault } from "../../../base/diagnostics/fault.js";
 import { counted, listed } from "../../../base/diagnostics/wording.js";
 import type { Text } from "../../../base/text/text.js";
 import { bytesOf } from "../content.js";
 import type { Found } from "../find.js";
-import { LIMITS, tooLarge } from "../limits.js";
 import { refuse, type Reading } from "../reading.js";
+import { unpacked } from "../zip.js";
 import { withClauseNumbers } from "./clauses.js";
 import { htmlMarkdown } from "./html.js";
 import { converted } from "./markdown.js";
@@ -50,22 +50,6 @@ async function docxMarkdown(bytes: Buffer, path: string, reading: Reading): Prom
 
 function noImage(): Promise<{ src: string }> {
   return Promise.resolve({ src: "" });
-}
-
-/** The name of every part, and the content of those that are XML. The archive's directory tells of too many at once. */
-function unpacked(bytes: Buffer, path: string): { readonly names: string[]; readonly parts: Unzipped } {
-  const names: string[] = [];
-  const isXml = (name: string): boolean => /\.(xml|rels)$/.test(name);
-  let size = 0;
-  unzipSync(bytes, {
-    filter: ({ name, originalSize }) => {
-      names.push(name);
-      if (isXml(name)) size += originalSize;
-      return false;
-    },
-  });
-  if (size > LIMITS.markupBytes) throw tooLarge(`the XML inside ${path}`, LIMITS.markupBytes, "bytes");
-  return { names, parts: unzipSync(bytes, { filter: ({ name }) => isXml(name) }) };
 }
 
 function numbered(parts: Unzipped): Buffer {
