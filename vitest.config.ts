@@ -1,13 +1,22 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
+/** These replace a module, so they cannot share modules with other tests. */
+const MOCKING = ["no-engine", "queue/serving", "queue/failures", "batch/command"].map(
+  (name) => `test/models/${name}.test.ts`,
+);
+
+const limits = { testTimeout: 120_000, hookTimeout: 120_000 };
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
     globalSetup: "test/support/build.ts",
-    // Many tests wait on a server or a process, so even two cores can keep two files going.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    // Many tests wait on a server or a process, so even two cores can keep three files going.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
+    projects: [
+      // Loading the source and the tokenizer again for each file took a quarter of the time.
+      { test: { ...limits, name: "shared", include: ["test/**/*.test.ts"], exclude: MOCKING, isolate: false } },
+      { test: { ...limits, name: "isolated", include: MOCKING } },
+    ],
   },
 });

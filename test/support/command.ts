@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
+import { main } from "../../src/tools/cli/main.js";
 
 /** The built command, for plain Node. */
 export const COMMAND = join(process.env.LAMRUN_BUILT!, "lamrun.js");
@@ -48,6 +49,45 @@ export function startLamrun(args: readonly string[], { cwd = folderWith(), env, 
   return { child, output, finished };
 }
 
+/** These read standard input, or the files that the build puts beside the command. */
+const NEEDS_PROCESS = ["-", "repl", "lsp", "mcp", "worker", "--report"];
+
+/** Runs a command to its end. Starting a process costs a second, so it runs in this one where it can. */
 export function lamrun(args: readonly string[], options: Options = {}) {
-  return startLamrun(args, { stdin: "", ...options }).finished;
+  if (options.stdin !== undefined || options.env?.NODE_OPTIONS || args.some((word) => NEEDS_PROCESS.includes(word)))
+    return startLamrun(args, { stdin: "", ...options }).finished;
+  const { cwd = folderWith(), env } = options;
+  const finished = turn.then(() => inThisProcess(args, cwd, cleanEnvironment(cwd, env)));
+  turn = finished.catch(() => undefined);
+  return finished;
+}
+
+/** A command takes over the folder, the environment and the outputs, so commands take turns. */
+let turn: Promise<unknown> = Promise.resolve();
+
+async function inThisProcess(args: readonly string[], cwd: string, env: Record<string, string>) {
+  const output = { stdout: "", stderr: "" };
+  const before = { cwd: process.cwd(), env: { ...process.env } };
+  const spies = (["stdout", "stderr"] as const).map((name) =>
+    vi.spyOn(process[name], "write").mockImplementation((text, ...rest) => {
+      output[name] += typeof text === "string" ? text : Buffer.from(text).toString();
+      rest.find((one) => typeof one === "function")?.();
+      return true;
+    }),
+  );
+  process.chdir(cwd);
+  setEnvironment(env);
+  try {
+    const code: number | null = await main(args);
+    return { code, ...output, json: () => JSON.parse(output.stdout) };
+  } finally {
+    setEnvironment(before.env);
+    process.chdir(before.cwd);
+    for (const spy of spies) spy.mockRestore();
+  }
+}
+
+function setEnvironment(variables: Record<string, string | undefined>) {
+  for (const name of Object.keys(process.env)) if (!(name in variables)) delete process.env[name];
+  Object.assign(process.env, variables);
 }

@@ -46,6 +46,7 @@ export async function inSession(
     onPlan: live?.onPlan,
     onResult: (result) => (value = result),
   };
+  const { signal, release } = interruption();
   try {
     if (flags.report !== undefined)
       report = await (await import("./report-file.js")).openReport(flags.report, flags.input);
@@ -54,7 +55,7 @@ export async function inSession(
       report?.recorder.record,
       flags.trial === undefined ? undefined : transcript(),
     ]);
-    const options = { ...optionsFrom(flags), signal: interruption(), onEvent };
+    const options = { ...optionsFrom(flags), signal, onEvent };
     const { outcome, session } = await withSession(purpose, options, hooks, async (session) => ({
       outcome: await work(session),
       session,
@@ -80,6 +81,8 @@ export async function inSession(
     const code = await fail(failure, flags.json === true);
     if (usage.calls > 0) progress?.showBill(usage);
     return code;
+  } finally {
+    release();
   }
 }
 
@@ -92,9 +95,9 @@ function toAll(candidates: readonly (Listener | undefined)[]): Listener | undefi
 }
 
 /** The first Ctrl-C stops in good order, and a second one at once. */
-function interruption(): AbortSignal {
+function interruption(): { readonly signal: AbortSignal; readonly release: () => void } {
   const controller = new AbortController();
   const stop = (): void => (controller.signal.aborted ? process.exit(INTERRUPTED) : controller.abort());
   process.on("SIGINT", stop).on("SIGTERM", stop);
-  return controller.signal;
+  return { signal: controller.signal, release: () => void process.off("SIGINT", stop).off("SIGTERM", stop) };
 }
