@@ -8,7 +8,6 @@ import { showType } from "../../language/types/show.js";
 import { itemsOf, partsOf, resolved, type Type, type TypeDefinition } from "../../language/types/type.js";
 import { List } from "../../machine/values/list.js";
 import type { Value } from "../../machine/values/value.js";
-import { decoderFor } from "./content.js";
 import { joined, readDocuments } from "./documents/documents.js";
 import { findFiles, type Found } from "./find.js";
 import { formatOf } from "./formats.js";
@@ -34,7 +33,6 @@ export function readInput(
     const reading = new Reading(options);
     try {
       // A slip in an option is reported before any wait for standard input.
-      decoderFor(options.encoding, true);
       formatOf("", options.format);
       const value = await valueOf(await findFiles(sources, reading), resolved(type), reading);
       if (reading.errors.length === 0) return E.right({ value, warnings: reading.warnings });

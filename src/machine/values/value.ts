@@ -90,6 +90,8 @@ export interface Builtin {
   readonly name: string;
   readonly tag: Constructor | undefined;
   readonly arity: number;
+  /** For a primitive whose result has the type that the program needs: the types of this use. */
+  readonly types?: readonly Type[];
   readonly collected: readonly Value[];
 }
 
