@@ -16,5 +16,12 @@ export {
   type RunResult,
 } from "./session/program.js";
 export type { ProgressEvent } from "./session/progress.js";
-export { ModelError, type Json, type Model, type ModelReply, type ModelRequest } from "./base/model.js";
+export {
+  ModelError,
+  type Json,
+  type Model,
+  type ModelReply,
+  type ModelRequest,
+  type TokenLimit,
+} from "./base/model.js";
 export type { Usage } from "./run/events.js";

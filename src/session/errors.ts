@@ -49,7 +49,10 @@ export class LamrunError extends Error {
   /** @internal */
   constructor(diagnostics: readonly Diagnostic[], usage: Usage = NO_USAGE) {
     const errors = diagnostics.filter(isError);
-    super(errors.map((one) => renderDiagnostic(one)).join("\n\n"));
+    super(
+      errors.map((one) => renderDiagnostic(one)).join("\n\n"),
+      errors[0]?.cause === undefined ? {} : { cause: errors[0].cause },
+    );
     this.code = present(errors[0]).code;
     this.phase = this.code.split("/")[0] as Phase;
     this.diagnostics = diagnostics.map(problemOf);

@@ -1,8 +1,19 @@
 import * as z from "zod/mini";
 import type { Diagnostic } from "../base/diagnostics/diagnostic.js";
 import type { Model } from "../base/model.js";
-import { AMOUNT, callback, described, faultsIn, flag, option, STRING, SWITCH, wholeFrom } from "./option-schema.js";
-import type { OptionsOf } from "./option-schema.js";
+import {
+  AMOUNT,
+  callback,
+  described,
+  faultsIn,
+  flag,
+  oneOf,
+  option,
+  STRING,
+  SWITCH,
+  wholeFrom,
+} from "./option-schema.js";
+import type { OptionsOf, Schema } from "./option-schema.js";
 import type { ProgressEvent } from "./progress.js";
 
 export const INPUT = "Input:";
@@ -36,6 +47,10 @@ const TIMEOUT = described(
   z.number().check(z.gt(0), z.lte(LONGEST_TIMEOUT)),
   `a number of seconds, above 0 and at most ${LONGEST_TIMEOUT}`,
 );
+
+/** How an input is read is for whoever names the input to say, so an MCP client may. */
+const inputOption = <Kind extends Schema>(kind: Kind, usage: string, help: string): z.ZodMiniOptional<Kind> =>
+  option(kind, { ...flag(INPUT, usage, help), mcp: help });
 
 const BELOW_THE_SERVERS = "A limit for this call, below the server's.";
 
@@ -83,15 +98,34 @@ export const RUN_OPTIONS = {
     ...flag(INPUT, "-i, --input <path>", "a file, a folder, a glob, or - for standard input (repeatable)"),
     mcp: "The input: files, folders and globs.",
   }),
-  encoding: option(STRING, {
-    ...flag(INPUT, "--encoding <name>", "of text files that are not UTF-8, such as windows-1252"),
-    mcp: "Of files that are not UTF-8.",
+  /** Of text files that declare none: a name, or several, each of which may be `glob=name`. */
+  encoding: option(described(z.union([z.string(), z.readonly(z.array(z.string()))]), "a string, or a list of them"), {
+    ...flag(
+      INPUT,
+      "--encoding <[glob=]name>",
+      "of text that is not UTF-8, as in 'old/*.csv=windows-1252' (repeatable)",
+    ),
+    mcp: "Of files that are not UTF-8: a name, or glob=name.",
   }),
   /** Overrides every file's extension. */
   inputFormat: option(STRING, {
     ...flag(INPUT, "--input-format <name>", "read every file as this, whatever its extension, such as csv"),
     mcp: "Such as csv. It overrides each file's extension.",
   }),
+  /** Tesseract's codes, such as `deu` or `eng+fra`. */
+  ocrLanguage: inputOption(STRING, "--ocr-language <codes>", "of scans and pictures, such as eng+fra (default eng)"),
+  sheet: inputOption(STRING, "--sheet <name>", "the sheet to read, of a workbook that has several"),
+  decimal: inputOption(oneOf(["point", "comma"]), "--decimal <mark>", "where 1.200 could be read two ways"),
+  dateOrder: inputOption(
+    oneOf(["dmy", "mdy", "ymd"]),
+    "--date-order <order>",
+    "where 01/02/2024 could be read two ways",
+  ),
+  totals: inputOption(
+    oneOf(["skip", "keep"]),
+    "--totals <choice>",
+    "what to do with a row that may be a row of totals",
+  ),
   /** The value of each `param`. */
   args: option(described(z.record(z.string(), z.unknown()), "an object"), {
     ...flag(INPUT, "--arg <name=value>", "set a param (repeatable)"),

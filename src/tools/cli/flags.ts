@@ -39,7 +39,12 @@ function optionFor(schema: Schema, { usage, help, field }: Flag): Option {
   const option = new Option(usage, help);
   if (kind instanceof z.ZodMiniEnum) return option.choices(Object.keys(kind.def.entries));
   if (kind.def.type === "number") return option.argParser(numberBy(kind));
-  return kind.def.type === "array" || kind.def.type === "record" ? option.argParser(repeated) : option;
+  return holdsMany(kind) ? option.argParser(repeated) : option;
+}
+
+function holdsMany(kind: Schema): boolean {
+  if (kind instanceof z.ZodMiniUnion) return kind.def.options.some((one) => holdsMany(unwrapped(one as Schema)));
+  return kind.def.type === "array" || kind.def.type === "record";
 }
 
 export function withFlags(command: Command, table: OptionTable): Command {
