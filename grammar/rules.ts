@@ -1,4 +1,13 @@
-import { CstParser, type IParserConfig, type IToken, type TokenType } from "chevrotain";
+import {
+  CstParser,
+  EOF,
+  tokenMatcher,
+  type CstNode,
+  type IParserConfig,
+  type IToken,
+  type ParserMethod,
+  type TokenType,
+} from "chevrotain";
 import * as T from "./tokens.js";
 
 /** Well above any real program. A level can take 8 kB of the JavaScript stack, which has under 1,000. */
@@ -10,7 +19,15 @@ export class TooDeep extends Error {
   }
 }
 
-/** Operators are parsed as a flat chain. `src/syntax` gives them their precedence. */
+type Rule = ParserMethod<[], CstNode>;
+
+/** An alternative that starts as a later one does. */
+interface Guarded {
+  readonly rule: Rule;
+  readonly when: () => boolean;
+}
+
+/** Operators are parsed as a flat chain. `src/language/syntax` gives them their precedence. */
 export class LamParser extends CstParser {
   private depth = 0;
 
@@ -120,11 +137,20 @@ export class LamParser extends CstParser {
   });
 
   private readonly atom = this.RULE("atom", () => {
-    this.oneOf(T.Name, T.UpperName, T.Ask, T.Fix, T.Room, this.literal, this.list, this.record, this.parenthesised);
+    const qualified = { rule: this.qualified, when: () => this.opensQualified() };
+    const update = { rule: this.update, when: () => this.opensUpdate() };
+    const words = [T.Name, T.UpperName, T.Ask, T.Fix, T.Room];
+    this.oneOf(qualified, ...words, this.literal, this.list, update, this.record, this.parenthesised);
     this.MANY(() => {
       this.CONSUME(T.Dot);
       this.CONSUME(T.FieldName);
     });
+  });
+
+  private readonly qualified = this.RULE("qualified", () => {
+    this.CONSUME(T.UpperName);
+    this.CONSUME(T.Dot);
+    this.CONSUME2(T.UpperName);
   });
 
   private readonly literal = this.RULE("literal", () => {
@@ -150,6 +176,14 @@ export class LamParser extends CstParser {
   private readonly record = this.RULE("record", () => {
     this.CONSUME(T.LeftBrace);
     this.commaSeparated(this.field);
+    this.CONSUME(T.RightBrace);
+  });
+
+  private readonly update = this.RULE("update", () => {
+    this.CONSUME(T.LeftBrace);
+    this.SUBRULE(this.expression);
+    this.CONSUME(T.With);
+    this.oneOrMore(this.field);
     this.CONSUME(T.RightBrace);
   });
 
@@ -181,7 +215,13 @@ export class LamParser extends CstParser {
   private readonly pattern = this.RULE("pattern", () => {
     this.nested(() => {
       this.OPTION(() => this.CONSUME(T.Minus));
-      this.AT_LEAST_ONE(() => this.SUBRULE(this.patternAtom));
+      // A `λ` takes only atoms, since in `λUnit. Other` the dot is its own.
+      this.AT_LEAST_ONE(() =>
+        this.OR([
+          { ALT: () => this.SUBRULE(this.qualified, { LABEL: "patternAtom" }) },
+          { ALT: () => this.SUBRULE(this.patternAtom) },
+        ]),
+      );
       this.OPTION2(() => {
         this.CONSUME(T.Cons);
         this.SUBRULE(this.pattern);
@@ -190,7 +230,15 @@ export class LamParser extends CstParser {
   });
 
   private readonly patternAtom = this.RULE("patternAtom", () => {
-    this.oneOf(T.Name, T.Underscore, T.UpperName, this.literal, this.listPattern, this.tuplePattern);
+    this.oneOf(
+      T.Name,
+      T.Underscore,
+      T.UpperName,
+      this.literal,
+      this.listPattern,
+      this.tuplePattern,
+      this.recordPattern,
+    );
   });
 
   private readonly listPattern = this.RULE("listPattern", () => {
@@ -204,6 +252,20 @@ export class LamParser extends CstParser {
     this.AT_LEAST_ONE_SEP({ SEP: T.Comma, DEF: () => this.SUBRULE(this.pattern) });
     this.annotation();
     this.CONSUME(T.RightParen);
+  });
+
+  private readonly recordPattern = this.RULE("recordPattern", () => {
+    this.CONSUME(T.LeftBrace);
+    this.oneOrMore(this.fieldPattern);
+    this.CONSUME(T.RightBrace);
+  });
+
+  private readonly fieldPattern = this.RULE("fieldPattern", () => {
+    this.CONSUME(T.FieldName);
+    this.OPTION(() => {
+      this.CONSUME(T.Equals);
+      this.SUBRULE(this.pattern);
+    });
   });
 
   readonly type = this.RULE("type", () => {
@@ -250,12 +312,35 @@ export class LamParser extends CstParser {
 
   // Chevrotain tells a rule's steps apart by number. The helpers use numbers from 5 up, which the rules leave free.
 
-  private oneOf(...choices: (TokenType | LamParser["program"])[]): void {
-    const take = (choice: (typeof choices)[number]): unknown =>
+  private oneOf(...choices: (TokenType | Rule | Guarded)[]): void {
+    const take = (choice: TokenType | Rule): unknown =>
       typeof choice === "function"
         ? this.SUBRULE5(choice, { LABEL: "chosen" })
         : this.CONSUME5(choice, { LABEL: "chosen" });
-    this.OR5(choices.map((choice) => ({ ALT: () => take(choice) })));
+    this.OR5({
+      // Where a guard decides, a second token must not rule out the alternative that it falls back on.
+      MAX_LOOKAHEAD: choices.some((choice) => "when" in choice) ? 1 : 2,
+      DEF: choices.map((choice) =>
+        "when" in choice
+          ? { GATE: choice.when, IGNORE_AMBIGUITIES: true, ALT: () => take(choice.rule) }
+          : { ALT: () => take(choice) },
+      ),
+    });
+  }
+
+  private opensQualified(): boolean {
+    return this.LA(2).tokenType === T.Dot && this.LA(3).tokenType === T.UpperName;
+  }
+
+  /** A brace with no `with` of its own is taken for a record, so that `{a: 1}` is told how a record is written. */
+  private opensUpdate(): boolean {
+    if (this.LA(3).tokenType === T.Equals) return false;
+    for (let ahead = 2, open = 1; open > 0 && this.LA(ahead).tokenType !== EOF; ahead++) {
+      const token = this.LA(ahead);
+      if (open === 1 && token.tokenType === T.With) return true;
+      open += token.tokenType === T.LeftBrace ? 1 : tokenMatcher(token, T.RightBrace) ? -1 : 0;
+    }
+    return false;
   }
 
   private annotation(): void {
@@ -265,16 +350,18 @@ export class LamParser extends CstParser {
     });
   }
 
+  private commaSeparated(item: Rule): void {
+    this.OPTION7(() => this.oneOrMore(item));
+  }
+
   /** A comma may follow the last item. */
-  private commaSeparated(item: LamParser["program"]): void {
-    this.OPTION7(() => {
-      this.SUBRULE7(item);
-      this.MANY7(() => {
-        this.CONSUME7(T.Comma);
-        this.SUBRULE8(item);
-      });
-      this.OPTION8(() => this.CONSUME8(T.Comma));
+  private oneOrMore(item: Rule): void {
+    this.SUBRULE7(item);
+    this.MANY7(() => {
+      this.CONSUME7(T.Comma);
+      this.SUBRULE8(item);
     });
+    this.OPTION8(() => this.CONSUME8(T.Comma));
   }
 
   private quoted(open: TokenType, close: TokenType): void {

@@ -8,10 +8,9 @@ import { TypeReader } from "../types/annotation.js";
 import { BUILT_IN_TYPES } from "../types/builtin.js";
 import { checkModule, type CheckedModule } from "../types/check-module.js";
 import { defineVariant } from "../types/declare-type.js";
-import { monomorphic } from "../types/scheme.js";
 import { Scope } from "../types/scope.js";
-import type { Definition, Global } from "../types/term.js";
-import { GENERIC, variable, type Scheme } from "../types/type.js";
+import type { Definition, Global, PrimitiveUse } from "../types/term.js";
+import { GENERIC, variable, type Scheme, type Variable } from "../types/type.js";
 
 /** What the compiler needs of a primitive. */
 export interface Signature {
@@ -23,6 +22,10 @@ export interface Signature {
   /** A line that starts with `>` is an example, which the tests run. */
   readonly doc: string;
   readonly size?: SizeRule | undefined;
+  /** The type variables that are like the result of `M`: the primitive is given their types when it runs. */
+  readonly replies?: readonly string[];
+  /** Throws a `Fault` at a use that the type alone cannot refuse. It needs `replies`. */
+  readonly check?: (use: PrimitiveUse) => void;
 }
 
 export interface Library<Primitive extends Signature = Signature> {
@@ -113,6 +116,7 @@ function deferredPrimitive(primitive: Signature, scope: Scope): Global {
     kind: "primitive",
     name: primitive.name,
     doc: primitive.doc,
+    check: primitive.check,
     get scheme() {
       return (scheme ??= sound(E.mapLeft(Array.of<Diagnostic>)(declared(primitive, scope))).scheme);
     },
@@ -145,10 +149,20 @@ function deferredDefinition(name: string, check: () => Definition): Definition {
 }
 
 /** A primitive's name, with the type that its record writes out. */
-export function declared({ name, doc, type, data }: Signature, scope: Scope): E.Either<Diagnostic, Global> {
-  const reader = new TypeReader(scope, (letter) => variable(GENERIC, data.includes(letter.name) ? "data" : "none"));
+export function declared(signature: Signature, scope: Scope): E.Either<Diagnostic, Global> {
+  const { name, doc, type, data, replies = [], check } = signature;
+  const replyVariables = replies.map(() => variable(GENERIC, "reply"));
+  const introduce = (letter: string): Variable =>
+    replyVariables[replies.indexOf(letter)] ?? variable(GENERIC, data.includes(letter) ? "data" : "none");
+  const reader = new TypeReader(scope, (letter) => introduce(letter.name));
   return E.flatMap(parseTypeExpression(sourceFile(`the type of ${name}`, type)), (written) =>
-    caught((): Global => ({ kind: "primitive", name, doc, scheme: monomorphic(reader.read(written)) })),
+    caught((): Global => ({
+      kind: "primitive",
+      name,
+      doc,
+      check,
+      scheme: { type: reader.read(written), replyVariables },
+    })),
   );
 }
 

@@ -30,6 +30,7 @@ export function print(part: Part): Doc {
     case "definition":
     case "parameter":
     case "field":
+    case "fieldPattern":
     case "arm":
       return withBody(parts);
     case "typeDeclaration":
@@ -51,8 +52,11 @@ export function print(part: Part): Doc {
     case "list":
     case "listPattern":
     case "record":
+    case "recordPattern":
     case "recordType":
       return bracketed(parts, ifBreak(","));
+    case "update":
+      return update(parts);
     case "parenthesised":
     case "tuplePattern":
     case "tupleType":
@@ -182,6 +186,17 @@ function parenthesised(parts: Parts): Doc {
   const content = [between(only.gap, ""), inner, annotation.map(spaced)];
   const whole = [open.text, isFlush ? align(1, content) : content, closing(close.gap, ""), close.text];
   return hangs(inner) ? hanging(whole) : whole;
+}
+
+/** The record and `with` stay by the brace, and the fields are laid out as a record's are. */
+function update(parts: Parts): Doc {
+  const [record, fields, close] = [at(parts, 1), parts.slice(3, -1), at(parts, -1)];
+  const head = ["{", indent([between(record.gap, ""), print(record)]), spaced(at(parts, 2))];
+  const lines = fields.map((field, index) => [index === 0 ? "" : ",", after(line, field)]);
+  return hanging([
+    head,
+    group([indent([lines, ifBreak(",")]), closing(close.gap, softline), "}"], spread(parts.slice(3))),
+  ]);
 }
 
 /** Items on one line, or one to a line. Numbers fill their lines. */

@@ -1,6 +1,6 @@
 import { spanning, type Span } from "../../base/diagnostics/diagnostic.js";
 import { present } from "../../base/diagnostics/fault.js";
-import { buildArmPattern, buildConstant, buildPatternAtom } from "./build-pattern.js";
+import { buildArmPattern, buildConstant, buildPatternAtom, buildQualified } from "./build-pattern.js";
 import { buildTextParts } from "./build-text.js";
 import { buildAnnotation } from "./build-type.js";
 import { distinct, refuse, type Cursor } from "./cursor.js";
@@ -167,6 +167,8 @@ function buildSimple(simple: Cursor): Expression {
       return { kind: "name", name, span };
     case "UpperName":
       return { kind: "constructor", name, span };
+    case "qualified":
+      return { kind: "constructor", ...buildQualified(simple), span };
     case "Ask":
       return { kind: "M", options: [], span };
     case "Fix":
@@ -177,15 +179,17 @@ function buildSimple(simple: Cursor): Expression {
       return buildLiteral(simple.one("chosen"));
     case "list":
       return made({ kind: "list", items, span }, items);
-    case "record": {
-      const fields = simple.all("field").map((field) => ({
+    case "record":
+    case "update": {
+      const written = simple.all("field").map((field) => ({
         ...field.one("FieldName").named,
         value: buildExpression(field.one("expression")),
       }));
-      return made(
-        { kind: "record", fields: distinct(fields, "field"), span },
-        fields.map((field) => field.value),
-      );
+      const [fields, record] = [distinct(written, "field"), items[0]];
+      return made(record ? { kind: "update", record, fields, span } : { kind: "record", fields, span }, [
+        ...items,
+        ...fields.map((field) => field.value),
+      ]);
     }
     default: {
       const operator = simple.optional("Operator");

@@ -2,8 +2,8 @@ import { spanning } from "../../base/diagnostics/diagnostic.js";
 import { present } from "../../base/diagnostics/fault.js";
 import { buildTextParts } from "./build-text.js";
 import { buildAnnotation } from "./build-type.js";
-import { refuse, type Cursor } from "./cursor.js";
-import type { Pattern } from "./tree.js";
+import { distinct, refuse, type Cursor } from "./cursor.js";
+import type { ConstructorName, Field, Pattern } from "./tree.js";
 
 const LONGEST_PATTERN = 200;
 
@@ -11,9 +11,12 @@ const LONGEST_PATTERN = 200;
 function withinSize(pattern: Cursor): void {
   const waiting = [pattern];
   for (const part of waiting) {
-    for (const label of ["chosen", "pattern", "patternAtom"]) part.all(label).forEach((inner) => waiting.push(inner));
+    for (const label of ["chosen", "pattern", "patternAtom", "fieldPattern"])
+      part.all(label).forEach((inner) => waiting.push(inner));
   }
-  if (waiting.filter(({ rule }) => rule === "patternAtom").length > LONGEST_PATTERN)
+  if (
+    waiting.filter(({ rule }) => ["patternAtom", "qualified", "fieldPattern"].includes(rule)).length > LONGEST_PATTERN
+  )
     refuse("syntax/too-long", `a pattern may have at most ${LONGEST_PATTERN} parts`, pattern.span);
 }
 
@@ -54,10 +57,11 @@ function buildApplied(pattern: Cursor): Pattern {
         : "a constructor is capitalised",
     );
   }
-  return { kind: "constructor", name: head.name, items, span: spanning(head.span, last.span) };
+  return { ...head, items, span: spanning(head.span, last.span) };
 }
 
 export function buildPatternAtom(atom: Cursor): Pattern {
+  if (atom.rule === "qualified") return { kind: "constructor", ...buildQualified(atom), items: [], span: atom.span };
   withinSize(atom);
   const chosen = atom.one("chosen");
   const { span, name } = chosen;
@@ -71,6 +75,8 @@ export function buildPatternAtom(atom: Cursor): Pattern {
       return { kind: "constructor", name, items, span };
     case "literal":
       return { kind: "literal", value: buildConstant(chosen.one("chosen")), span };
+    case "recordPattern":
+      return { kind: "record", fields: distinct(chosen.all("fieldPattern").map(buildFieldPattern), "field"), span };
     case "listPattern":
       return items.reduceRight<Pattern>((tail, head) => ({ kind: "cons", head, tail, span }), { kind: "empty", span });
     default: {
@@ -79,6 +85,21 @@ export function buildPatternAtom(atom: Cursor): Pattern {
       return type === undefined ? pattern : { kind: "annotated", pattern, type, span };
     }
   }
+}
+
+/** `{size}` is `{size = size}`. */
+function buildFieldPattern(field: Cursor): Field<Pattern> {
+  const [label, pattern] = [field.one("FieldName"), field.optional("pattern")];
+  if (pattern === undefined && label.rule !== "Name") {
+    const hint = `give its value another name: \`{${label.name} = x}\``;
+    refuse("syntax/pattern", `the keyword \`${label.name}\` can name only a field`, label.span, hint);
+  }
+  return { ...label.named, value: pattern ? buildPattern(pattern) : { kind: "name", ...label.named } };
+}
+
+export function buildQualified(qualified: Cursor): ConstructorName {
+  const [owner, own] = qualified.all("UpperName");
+  return { name: present(own).name, owner: present(owner).named };
 }
 
 export function buildConstant(literal: Cursor): number | boolean | string {

@@ -47,7 +47,7 @@ function buildAtom(atom: Cursor): TypeExpression {
     default: {
       const fields = chosen
         .all("fieldType")
-        .map((field) => ({ ...field.one("FieldName").named, value: buildType(field.one("type")) }));
+        .map((field) => ({ ...field.one("FieldName").named, value: buildType(field.one("type")), doc: field.doc }));
       return { kind: "record", fields: distinct(fields, "field"), rest: chosen.optional("Name")?.named, span };
     }
   }

@@ -8,6 +8,8 @@ export class Cursor implements Named {
   constructor(
     private readonly element: Node | Token,
     readonly file: SourceFile,
+    /** The file's docs, each under the offset of the token that it stands above. */
+    private readonly docs: ReadonlyMap<number, string> = new Map(),
   ) {}
 
   /** The name of the rule, or of the token's type. */
@@ -27,13 +29,17 @@ export class Cursor implements Named {
     return { file, start: edgeOf(element, "start"), end: edgeOf(element, "end") };
   }
 
+  get doc(): string {
+    return this.docs.get(this.span.start) ?? "";
+  }
+
   get named(): Named {
     return { name: this.name, span: this.span };
   }
 
   all(label: string): Cursor[] {
     const children = "children" in this.element ? (this.element.children[label] ?? []) : [];
-    return children.map((child) => new Cursor(child, this.file));
+    return children.map((child) => new Cursor(child, this.file, this.docs));
   }
 
   optional(label: string): Cursor | undefined {

@@ -40,7 +40,7 @@ export function parseLeniently(
   const parse = parseProgram(only ? file.text.slice(only.start, only.end).padStart(only.end) : file.text);
   const docs = docsByOffset(parse);
   const built = parse.declarations.map((node) =>
-    caught(() => buildDeclaration(new Cursor(node, file).one("chosen"), docs)),
+    caught(() => buildDeclaration(new Cursor(node, file, docs).one("chosen"))),
   );
   const errors = [
     ...parse.errors.map((failure) => located(failure, file)),
@@ -65,11 +65,11 @@ export function isDoc({ image }: Token): boolean {
   return /^--\|(?!>)/.test(image);
 }
 
-/** A doc at the end of a constructor's line would be shown to the model as the meaning of the next one. */
+/** A doc at the end of a constructor's or a field's line would be shown to the model as the meaning of the next one. */
 function trailingDocs({ comments }: Parse, file: SourceFile): Diagnostic[] {
   const lineBefore = (start: number): string => file.text.slice(file.text.lastIndexOf("\n", start) + 1, start);
   return comments
-    .filter((comment) => isDoc(comment) && /[^=|]$/.test(lineBefore(comment.startOffset).trim()))
+    .filter((comment) => isDoc(comment) && /[^=|{]$/.test(lineBefore(comment.startOffset).trim()))
     .map((comment) =>
       error("syntax/doc", "a doc goes on a line of its own, above what it describes", {
         span: { file, start: comment.startOffset, end: endOf(comment) },
@@ -78,22 +78,21 @@ function trailingDocs({ comments }: Parse, file: SourceFile): Diagnostic[] {
     );
 }
 
-/** Each run of `--|` lines, under the offset of the token that it stands above. A bar is passed over. */
+/** Each run of `--|` lines, under the offset of the token that it stands above. A bar or a comma is passed over. */
 function docsByOffset({ tokens, comments }: Parse): Map<number, string> {
   const docs = new Map<number, string>();
   let next = 0;
   for (const comment of comments.filter(isDoc)) {
     while ((tokens[next]?.startOffset ?? Infinity) < endOf(comment)) next++;
-    const offset = tokens[tokens[next]?.image === "|" ? next + 1 : next]?.startOffset ?? -1;
+    const offset = tokens[/^[|,]$/.test(tokens[next]?.image ?? "") ? next + 1 : next]?.startOffset ?? -1;
     const earlier = docs.get(offset);
     docs.set(offset, (earlier === undefined ? "" : `${earlier}\n`) + comment.image.replace(/^--\| ?/, "").trimEnd());
   }
   return docs;
 }
 
-function buildDeclaration(declaration: Cursor, docs: ReadonlyMap<number, string>): Declaration {
-  const { span } = declaration;
-  const doc = docs.get(span.start) ?? "";
+function buildDeclaration(declaration: Cursor): Declaration {
+  const { span, doc } = declaration;
   switch (declaration.rule) {
     case "definition": {
       const binding = buildBinding(declaration);
@@ -113,9 +112,7 @@ function buildDeclaration(declaration: Cursor, docs: ReadonlyMap<number, string>
           declaration.all("Name").map((name) => name.named),
           "type parameter",
         ),
-        alternatives: declaration
-          .all("type")
-          .map((type) => ({ type: buildType(type), doc: docs.get(type.span.start) ?? "" })),
+        alternatives: declaration.all("type").map((type) => ({ type: buildType(type), doc: type.doc })),
         hasBar: declaration.optional("Bar") !== undefined,
         doc,
         span,

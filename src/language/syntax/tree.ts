@@ -12,11 +12,17 @@ export interface Field<Value> extends Named {
   readonly value: Value;
 }
 
+export interface ConstructorName {
+  readonly name: string;
+  /** The `Topic` of `Topic.Other`. */
+  readonly owner?: Named | undefined;
+}
+
 export type Expression = Located<
   | { readonly kind: "literal"; readonly value: number | boolean }
   | { readonly kind: "text"; readonly parts: readonly (string | Expression)[] }
   | { readonly kind: "name"; readonly name: string }
-  | { readonly kind: "constructor"; readonly name: string }
+  | ({ readonly kind: "constructor" } & ConstructorName)
   | { readonly kind: "M"; readonly options: readonly Field<Expression>[] }
   | { readonly kind: "fix" }
   | { readonly kind: "K" }
@@ -30,6 +36,7 @@ export type Expression = Located<
   | { readonly kind: "list"; readonly items: readonly Expression[] }
   | { readonly kind: "tuple"; readonly items: readonly Expression[] }
   | { readonly kind: "record"; readonly fields: readonly Field<Expression>[] }
+  | { readonly kind: "update"; readonly record: Expression; readonly fields: readonly Field<Expression>[] }
   | { readonly kind: "field"; readonly record: Expression; readonly field: Named }
   | { readonly kind: "annotated"; readonly value: Expression; readonly type: TypeExpression }
 >;
@@ -52,7 +59,8 @@ export type Pattern = Located<
   | { readonly kind: "wildcard" }
   | { readonly kind: "name"; readonly name: string }
   | { readonly kind: "literal"; readonly value: number | boolean | string }
-  | { readonly kind: "constructor"; readonly name: string; readonly items: readonly Pattern[] }
+  | ({ readonly kind: "constructor"; readonly items: readonly Pattern[] } & ConstructorName)
+  | { readonly kind: "record"; readonly fields: readonly Field<Pattern>[] }
   | { readonly kind: "tuple"; readonly items: readonly Pattern[] }
   | { readonly kind: "empty" }
   | { readonly kind: "cons"; readonly head: Pattern; readonly tail: Pattern }
@@ -65,8 +73,12 @@ export type TypeExpression = Located<
   | { readonly kind: "list"; readonly item: TypeExpression }
   | { readonly kind: "tuple"; readonly items: readonly TypeExpression[] }
   | { readonly kind: "function"; readonly from: TypeExpression; readonly to: TypeExpression }
-  | { readonly kind: "record"; readonly fields: readonly Field<TypeExpression>[]; readonly rest: Named | undefined }
+  | { readonly kind: "record"; readonly fields: readonly FieldType[]; readonly rest: Named | undefined }
 >;
+
+export interface FieldType extends Field<TypeExpression> {
+  readonly doc: string;
+}
 
 export interface TypeAlternative {
   readonly type: TypeExpression;

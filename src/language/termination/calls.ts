@@ -3,7 +3,17 @@ import { present } from "../../base/diagnostics/fault.js";
 import type { Pattern, Term } from "../types/term.js";
 import type { Evaluator } from "./evaluate.js";
 import { ALWAYS, type Formula } from "./formula.js";
-import { argumentAt, guarded, native, opaque, type Argument, type Context, type Scope, type Shape } from "./shape.js";
+import {
+  argumentAt,
+  guarded,
+  heldBy,
+  native,
+  opaque,
+  type Argument,
+  type Context,
+  type Scope,
+  type Shape,
+} from "./shape.js";
 import { lambdasOf, type Site, type Trail } from "./sites.js";
 import { possibilities } from "./views.js";
 
@@ -49,7 +59,7 @@ export function recursionAt(site: Site, evaluator: Evaluator): Recursion | undef
 }
 
 function canExist(shape: Shape): boolean {
-  return shape.kind === "compound" ? [...shape.parts.values()].every(canExist) : possibilities(shape).length > 0;
+  return shape.kind === "compound" ? heldBy(shape).every(canExist) : possibilities(shape).length > 0;
 }
 
 /** The arguments with which the code around a site starts the recursion. Where it hands the function on, they are unknown. */

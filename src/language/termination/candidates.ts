@@ -100,7 +100,8 @@ export function summedCandidates(singles: readonly Candidate[]): Candidate[] {
 
 function nameOf([position, ...keys]: Path, patterns: readonly Pattern[]): string {
   let [pattern, at] = [patterns[position], 0];
-  for (; pattern?.kind === "tuple" && at < keys.length; at++) pattern = pattern.items[Number(keys[at])];
+  for (; (pattern?.kind === "tuple" || pattern?.kind === "record") && at < keys.length; at++)
+    pattern = pattern.items[pattern.kind === "record" ? pattern.names.indexOf(String(keys[at])) : Number(keys[at])];
   const whole = pattern?.kind === "bind" ? pattern.binder.name : `argument ${position + 1}`;
   return keys
     .slice(at)

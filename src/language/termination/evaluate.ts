@@ -11,6 +11,7 @@ import {
   compound,
   derived,
   guarded,
+  heldBy,
   list,
   literal,
   native,
@@ -18,6 +19,7 @@ import {
   oneOf,
   opaque,
   truth,
+  updated,
   varying,
   type Alternative,
   type Context,
@@ -146,7 +148,7 @@ export class Evaluator implements Interpreter {
         for (const { when, shape: one } of shape.alternatives) this.escape(one, guarded(context, when));
         return;
       case "compound":
-        return shape.parts.forEach((part) => this.escape(part, context));
+        return heldBy(shape).forEach((part) => this.escape(part, context));
       case "list":
         return this.escape(itemOf(shape, context), context);
       case "closure":
@@ -212,6 +214,8 @@ export class Evaluator implements Interpreter {
         return compound(items);
       case "record":
         return compound(items, undefined, term.names);
+      case "update":
+        return updated(present(items[0]), compound(items.slice(1), undefined, term.names));
       case "list":
         return { ...list(derived(items, context), linear(items.length), (later) => oneOf(items, later)), items };
       case "text":

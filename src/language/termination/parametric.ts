@@ -67,7 +67,7 @@ function isPlain(type: Type, interpreter: Interpreter): boolean {
   return parts.every((part) =>
     part.kind === "named"
       ? part.definition.constructors.every(({ items }) => items.every((item) => isPlain(item, interpreter)))
-      : part.kind !== "function" && !(part.kind === "record" && part.rest !== undefined),
+      : part.kind !== "function" && !(part.kind === "record" && (part.rest ?? part.slots) !== undefined),
   );
 }
 

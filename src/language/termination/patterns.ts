@@ -33,6 +33,8 @@ export function matches(
       return pattern.value === "" ? isZero(asText(shape).characters) : unknownTruth();
     case "tuple":
       return inside(MATCHES, pattern.items, (at) => partOf(shape, at));
+    case "record":
+      return inside(MATCHES, pattern.items, (at) => partOf(shape, present(pattern.names[at])));
     case "constructor":
       return inside(hasTag(shape, pattern.tag), pattern.items, (at) => partOf(shape, at, pattern.tag));
     case "empty":

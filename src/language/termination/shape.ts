@@ -90,6 +90,8 @@ export interface Compound {
   readonly kind: "compound";
   readonly tag: Constructor | undefined;
   readonly parts: ReadonlyMap<Key, Shape>;
+  /** The record that `with` was given, which has the other fields. */
+  readonly base?: Shape | undefined;
 }
 
 export interface Scope {
@@ -157,7 +159,7 @@ export function derived(inputs: readonly Shape[], context: Context): Origin {
 
 export function originOf(shape: Shape): Origin {
   if (shape.kind === "number") return merged(Array.from(shape.form.terms.keys(), ({ origin }) => origin));
-  if (shape.kind === "compound") return merged(Array.from(shape.parts.values(), originOf));
+  if (shape.kind === "compound") return merged(heldBy(shape).map(originOf));
   return "origin" in shape ? shape.origin : undefined;
 }
 
@@ -221,6 +223,15 @@ export function list(origin: Origin, count: Linear, item: Sample): ListShape {
 
 export function compound(items: readonly Shape[], tag?: Constructor, names?: readonly string[]): Compound {
   return { kind: "compound", tag, parts: new Map(items.map((item, at) => [names?.[at] ?? at, item])) };
+}
+
+export function updated(record: Shape, changes: Compound): Compound {
+  if (record.kind !== "compound") return { ...changes, base: record };
+  return { ...record, parts: new Map([...record.parts, ...changes.parts]) };
+}
+
+export function heldBy({ parts, base }: Compound): Shape[] {
+  return [...parts.values(), ...(base ? [base] : [])];
 }
 
 export function native(arity: number, perform: Native["perform"]): Native {

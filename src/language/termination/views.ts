@@ -99,7 +99,8 @@ export function itemOf(shape: Shape, context: Context): Shape {
 
 /** An item of a tuple, a field of a record or, with a `tag`, what that constructor holds. */
 export function partOf(shape: Shape, key: Key, tag?: Constructor): Shape {
-  if (shape.kind === "compound") return shape.tag === tag ? present(shape.parts.get(key)) : nothing();
+  if (shape.kind === "compound")
+    return shape.tag === tag ? (shape.parts.get(key) ?? partOf(present(shape.base), key)) : nothing();
   const known = unviewed(shape);
   const slot = tag === undefined ? key : `${tag.name} ${key}`;
   const part =

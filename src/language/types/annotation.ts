@@ -40,7 +40,11 @@ export class TypeReader {
         return { kind: "function", from: this.read(written.from), to: this.read(written.to) };
       case "record": {
         const fields = new Map(written.fields.map(({ name, value }) => [name, this.read(value)]));
-        return { kind: "record", fields, rest: written.rest && this.variable(written.rest, true) };
+        const docs = written.fields
+          .filter(({ doc, span }) => doc !== "" && !span.file.isLibrary)
+          .map(({ name, doc }) => [name, doc] as const);
+        const rest = written.rest && this.variable(written.rest, true);
+        return { kind: "record", fields, rest, fieldDocs: docs.length > 0 ? new Map(docs) : undefined };
       }
       case "named": {
         const { name, items, span } = written;

@@ -1,4 +1,5 @@
 import { present } from "../../base/diagnostics/fault.js";
+import type { CallOption } from "./call-options.js";
 import {
   GENERIC,
   named,
@@ -67,6 +68,6 @@ export const CALL_OPTIONS = {
   atMost: NUM,
   oneOf: listOf(TEXT),
   temperature: NUM,
-} as const satisfies Record<string, Type>;
+} as never;
 
-export type CallOption = keyof typeof CALL_OPTIONS;
+export type { CallOption };

@@ -9,6 +9,8 @@ import type { Context, Observer } from "./context.js";
 import { declareStandIn, declareType } from "./declare-type.js";
 import { check, inferBinding } from "./infer.js";
 import { expectType } from "./mismatch.js";
+import { Pending } from "./pending.js";
+import { finishDefinition } from "./primitive-use.js";
 import { monomorphic } from "./scheme.js";
 import { Scope } from "./scope.js";
 import type { Definition } from "./term.js";
@@ -71,6 +73,7 @@ export function checkModule(
       beingDefined: [],
       inFile,
       warnings: diagnostics,
+      pending: new Pending(),
       observer,
     };
     const definition = attempt(span, () =>
@@ -109,7 +112,7 @@ function nameOf(declaration: ValueDeclaration): Named {
 }
 
 function checkDefinition(declaration: DeclarationOf<"definition">, context: Context): Definition {
-  const { term, type, schemeOf } = inferBinding(declaration.binding, context);
+  const { term, type, schemeOf } = inferBinding(declaration.binding, context, true);
   const { name, span } = nameOf(declaration);
   return {
     kind: "definition",
@@ -126,6 +129,7 @@ function checkParam({ name, type: written, fallback, doc }: DeclarationOf<"param
   const type = variable(TOP_LEVEL, "reply");
   if (written !== undefined) expectType(type, context.annotations.read(written), written.span, { kind: "param" });
   const term = fallback && check(fallback, type, { kind: written ? "annotation" : "param" }, context);
+  if (term !== undefined) finishDefinition(term, context);
   return { kind: "param", ...name, doc, scheme: monomorphic(type), term };
 }
 

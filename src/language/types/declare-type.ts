@@ -63,7 +63,9 @@ export function declareType(
   const { type: first } = present(alternatives[0]);
   const namesType = first.kind !== "named" || (first.name !== name.name && scope.types.find(first) !== undefined);
   if (alternatives.length === 1 && !hasBar && namesType) {
-    scope.types.own.set(name.name, { parameters, body: read(first), span: name.span, doc });
+    const aliased = read(first);
+    const body = doc === "" || name.span.file.isLibrary || aliased.kind === "variable" ? aliased : { ...aliased, doc };
+    scope.types.own.set(name.name, { parameters, body, span: name.span, doc });
     return [];
   }
 
@@ -71,7 +73,7 @@ export function declareType(
   const constructorOf = ({ type, doc }: TypeAlternative): Pick<Constructor, "name" | "doc" | "items" | "span"> => {
     if (type.kind !== "named")
       refuse("type/constructor", "an alternative starts with a capitalised constructor", type.span);
-    if (seen.has(type.name) || scope.constructors.own.has(type.name)) {
+    if (seen.has(type.name)) {
       refuse(
         "type/duplicate",
         `the constructor \`${type.name}\` is declared twice`,
@@ -127,7 +129,7 @@ export function defineVariant(definition: TypeDefinition, scope: Scope, place?: 
     body: named(definition, ...definition.parameters),
     ...place,
   });
-  for (const constructor of definition.constructors) scope.constructors.own.set(constructor.name, constructor);
+  for (const constructor of definition.constructors) scope.constructors.add(constructor.name, constructor);
 }
 
 function outlineOf({ name, parameters, constructors }: TypeDefinition): string {

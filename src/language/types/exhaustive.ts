@@ -46,8 +46,15 @@ function uncovered(earlier: readonly Pattern[], candidate: Pattern, work: { step
     if (work.steps > MOST_STEPS || depth > DEEPEST_SEARCH)
       throw new Fault(error("type/too-large", "these patterns are too intricate to check", { hint: "split them up" }));
     if (first === undefined) return rows.length === 0 ? [] : undefined;
-    if (isHead(first)) return searchUnder(first, rows, rest, depth);
     const heads = rows.map(([pattern]) => pattern).filter(isHead);
+    const records = [first, ...heads].filter((pattern) => pattern.kind === "record");
+    if (records.length > 0) {
+      const names = [...new Set(records.flatMap((record) => record.names))];
+      work.steps += names.length * rows.length;
+      const widened = rows.map(([pattern = ANY, ...others]) => [withFields(names, pattern), ...others]);
+      return searchUnder(withFields(names, first), widened, rest, depth);
+    }
+    if (isHead(first)) return searchUnder(first, rows, rest, depth);
     const all = heads[0] && siblingsOf(heads[0]);
     const keys = new Set(heads.map(keyOf));
     const absent = all?.find((sibling) => !keys.has(keyOf(sibling)));
@@ -82,6 +89,13 @@ function uncovered(earlier: readonly Pattern[], candidate: Pattern, work: { step
     [candidate],
     0,
   )?.[0];
+}
+
+/** Record patterns may each name other fields. To be compared, all are given the same ones. */
+function withFields(names: readonly string[], pattern: Pattern): Head {
+  const itemFor = (name: string): Pattern =>
+    (pattern.kind === "record" ? pattern.items[pattern.names.indexOf(name)] : undefined) ?? ANY;
+  return { kind: "record", names, items: names.map(itemFor) };
 }
 
 /** Every way to build a value of this pattern's type, or nothing when there are endlessly many. */

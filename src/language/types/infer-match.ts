@@ -1,5 +1,5 @@
 import { error, warning, type Diagnostic } from "../../base/diagnostics/diagnostic.js";
-import { Fault } from "../../base/diagnostics/fault.js";
+import { Fault, present } from "../../base/diagnostics/fault.js";
 import { listed, quoted } from "../../base/diagnostics/wording.js";
 import type * as Syntax from "../syntax/tree.js";
 import { withBound, type Context, type Typed } from "./context.js";
@@ -7,7 +7,7 @@ import { missingCases, reachability } from "./exhaustive.js";
 import { checkPattern, type CheckedPattern } from "./infer-pattern.js";
 import { check, infer } from "./infer.js";
 import { monomorphic } from "./scheme.js";
-import type { Arm } from "./term.js";
+import type { Arm, Pattern } from "./term.js";
 import { variable, type Type } from "./type.js";
 
 const MOST_CASES_NAMED = 4;
@@ -15,20 +15,25 @@ const MOST_CASES_NAMED = 4;
 export function inferMatch(written: Syntax.ExpressionOf<"match">, context: Context): Typed {
   const subject = infer(written.subject, context);
   const type = variable(context.level);
-  const isReachable = reachability();
-  const arms = written.arms.map((arm, at): Arm => {
+  const arms = written.arms.map((arm): Arm => {
     const checked = checkPattern(arm.pattern, subject.type, context);
-    if (!isReachable(checked.pattern)) context.warnings.push(unreachable(arm, written.arms.slice(0, at)));
     return {
       pattern: checked.pattern,
       body: check(arm.body, type, { kind: "arm" }, withBound(context, checked, monomorphic)),
     };
   });
-  const missing = missingCases(
-    arms.map(({ pattern }) => pattern),
-    MOST_CASES_NAMED + 1,
-  );
-  if (missing.length === 0) return { term: { kind: "match", subject: subject.term, arms, span: written.span }, type };
+  const patterns = arms.map(({ pattern }) => pattern);
+  context.pending.whenDecided(() => checkCoverage(written, patterns, context));
+  return { term: { kind: "match", subject: subject.term, arms, span: written.span }, type };
+}
+
+function checkCoverage(written: Syntax.ExpressionOf<"match">, patterns: readonly Pattern[], context: Context): void {
+  const isReachable = reachability();
+  written.arms.forEach((arm, at) => {
+    if (!isReachable(present(patterns[at]))) context.warnings.push(unreachable(arm, written.arms.slice(0, at)));
+  });
+  const missing = missingCases(patterns, MOST_CASES_NAMED + 1);
+  if (missing.length === 0) return;
   const named = missing.map((one, at) => (at < MOST_CASES_NAMED ? quoted(one) : "others"));
   throw new Fault(
     error("type/not-exhaustive", `this \`match\` has no arm for ${listed(named, "or")}`, {
@@ -46,8 +51,12 @@ function unreachable({ pattern: { span } }: Syntax.Arm, above: readonly Syntax.A
 
 export function checkIrrefutable(written: Syntax.Pattern, type: Type, context: Context): CheckedPattern {
   const checked = checkPattern(written, type, context);
-  const [missing] = missingCases([checked.pattern], 1);
-  if (missing === undefined) return checked;
-  const details = { span: written.span, hint: "use `match`, with an arm for each case" };
-  throw new Fault(error("type/not-exhaustive", `this pattern does not match \`${missing}\``, details));
+  if (checked.pattern.kind === "bind") return checked;
+  context.pending.whenDecided(() => {
+    const [missing] = missingCases([checked.pattern], 1);
+    if (missing === undefined) return;
+    const details = { span: written.span, hint: "use `match`, with an arm for each case" };
+    throw new Fault(error("type/not-exhaustive", `this pattern does not match \`${missing}\``, details));
+  });
+  return checked;
 }

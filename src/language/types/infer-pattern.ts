@@ -4,15 +4,18 @@ import { counted } from "../../base/diagnostics/wording.js";
 import type * as Syntax from "../syntax/tree.js";
 import type { TypeReader } from "./annotation.js";
 import { BOOL, listOf, NUM, TEXT } from "./builtin.js";
+import { findConstructor, UNDECIDED, variantOf } from "./constructors.js";
 import { expectType } from "./mismatch.js";
+import type { Pending } from "./pending.js";
 import type { Scope } from "./scope.js";
 import type { Binder, Pattern } from "./term.js";
-import { itemsOf, named, variable, type Constructor, type Named, type Type } from "./type.js";
+import { itemsOf, resolved, variable, type Constructor, type Type } from "./type.js";
 
 export interface PatternContext {
   readonly scope: Scope;
   readonly annotations: TypeReader;
   readonly level: number;
+  readonly pending: Pending;
 }
 
 export interface CheckedPattern {
@@ -22,31 +25,6 @@ export interface CheckedPattern {
 
 export function typeOfLiteral(value: number | boolean | string): Type {
   return typeof value === "number" ? NUM : typeof value === "boolean" ? BOOL : TEXT;
-}
-
-const CONSTRUCTORS_ELSEWHERE = new Map(
-  Object.entries({
-    True: "true",
-    False: "false",
-    Just: "Some",
-    Nothing: "None",
-    Right: "Ok",
-    Left: "Err",
-    Error: "Err",
-  }),
-);
-
-export function findConstructor(
-  written: Syntax.Named,
-  { scope, level }: PatternContext,
-): { tag: Constructor; type: Named } {
-  const tag = scope.constructors.require(written, "constructor", () => {
-    const { name, span } = written;
-    if (span.file.text[span.end] === ".") return "there are no modules to name: write `map`, not `List.map`";
-    if (scope.types.own.has(name)) return `\`${name}\` is a type; a record or any other value is written without it`;
-    return CONSTRUCTORS_ELSEWHERE.has(name) ? `did you mean \`${CONSTRUCTORS_ELSEWHERE.get(name)}\`?` : undefined;
-  });
-  return { tag, type: named(tag.owner, ...tag.owner.parameters.map(() => variable(level))) };
 }
 
 export function checkPattern(root: Syntax.Pattern, subject: Type, context: PatternContext): CheckedPattern {
@@ -87,14 +65,39 @@ export function checkPattern(root: Syntax.Pattern, subject: Type, context: Patte
         matches({ kind: "tuple", items });
         return { kind: "tuple", items: checkAll(written.items, items) };
       }
-      case "constructor": {
-        const { tag, type: own } = findConstructor(written, context);
-        if (tag.items.length !== written.items.length) {
-          const message = `\`${tag.name}\` holds ${counted(tag.items.length, "value")}, but this pattern has ${written.items.length}`;
-          throw new Fault(error("type/arity", message, { span }));
+      case "record": {
+        const fields = new Map(written.fields.map(({ name }) => [name, variable(context.level)]));
+        // One at a time, so that a misspelt field is shown as it is in `row.field`.
+        for (const { name, span: at } of written.fields) {
+          const own: Type = {
+            kind: "record",
+            fields: new Map([[name, present(fields.get(name))]]),
+            rest: variable(context.level),
+          };
+          if (resolved(type).kind === "record") expectType(own, type, at, { kind: "field", name });
+          else matches(own);
         }
-        matches(own);
-        return { kind: "constructor", tag, items: checkAll(written.items, itemsOf(tag, own)) };
+        const items = written.fields.map(({ value }) => value);
+        return { kind: "record", names: [...fields.keys()], items: checkAll(items, [...fields.values()]) };
+      }
+      case "constructor": {
+        const held = written.items.map(() => variable(context.level));
+        const pattern = { kind: "constructor" as const, tag: UNDECIDED, items: [] as Pattern[] };
+        const choose = (tag: Constructor): void => {
+          if (tag.items.length !== held.length) {
+            const message = `\`${tag.name}\` holds ${counted(tag.items.length, "value")}, but this pattern has ${held.length}`;
+            throw new Fault(error("type/arity", message, { span }));
+          }
+          const own = variantOf(tag, context.level);
+          matches(own);
+          itemsOf(tag, own).forEach((item, at) =>
+            expectType(item, present(held[at]), present(written.items[at]).span, { kind: "pattern" }),
+          );
+          pattern.tag = tag;
+        };
+        findConstructor(written, { type, held, choose }, context);
+        pattern.items = checkAll(written.items, held);
+        return pattern;
       }
     }
   }

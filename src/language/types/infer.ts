@@ -2,16 +2,19 @@ import * as E from "fp-ts/lib/Either.js";
 import { caught, Fault } from "../../base/diagnostics/fault.js";
 import type * as Syntax from "../syntax/tree.js";
 import { BOOL, listOf, NUM, TEXT } from "./builtin.js";
+import { findConstructor, UNDECIDED, variantOf } from "./constructors.js";
 import { findLocal, withBound, type Context, type Typed } from "./context.js";
 import { inferApplication, inferPipe } from "./infer-call.js";
 import { checkIrrefutable, inferMatch } from "./infer-match.js";
 import { inferModelCall } from "./infer-model-call.js";
-import { findConstructor, typeOfLiteral, type CheckedPattern } from "./infer-pattern.js";
+import { typeOfLiteral, type CheckedPattern } from "./infer-pattern.js";
+import { inferField, inferRecord, inferUpdate } from "./infer-record.js";
 import { expectType } from "./mismatch.js";
 import { operatorType, sectionTerm } from "./operator-types.js";
+import { checkLater, finishDefinition } from "./primitive-use.js";
 import { generalise, instantiate, monomorphic } from "./scheme.js";
 import type { Term } from "./term.js";
-import { arrow, itemsOf, resolved, variable, type Scheme, type Type } from "./type.js";
+import { arrow, itemsOf, resolved, uncurried, variable, type Constructor, type Scheme, type Type } from "./type.js";
 import { singleBraces, unknownName } from "./unknown-name.js";
 import { resultOf, type Reason } from "./reason.js";
 
@@ -45,10 +48,8 @@ function inferForm(written: Syntax.Expression, context: Context, expected: Expec
       return { term: inferText(written, context), type: TEXT };
     case "name":
       return inferName(written, context);
-    case "constructor": {
-      const { tag, type } = findConstructor(written, context);
-      return { term: { kind: "constructor", tag, span }, type: arrow(itemsOf(tag, type), type) };
-    }
+    case "constructor":
+      return inferConstructor(written, context, expected?.type);
     case "M":
       return inferModelCall(written, context);
     case "fix": {
@@ -91,24 +92,12 @@ function inferForm(written: Syntax.Expression, context: Context, expected: Expec
         type: { kind: "tuple", items: items.map(({ type }) => type) },
       };
     }
-    case "record": {
-      const fields = written.fields.map(({ name, value }) => ({ name, ...infer(value, context) }));
-      return {
-        term: { kind: "record", names: fields.map(({ name }) => name), items: fields.map(({ term }) => term), span },
-        type: { kind: "record", fields: new Map(fields.map(({ name, type }) => [name, type])), rest: undefined },
-      };
-    }
-    case "field": {
-      const { name } = written.field;
-      const type = variable(level);
-      const needed: Type = { kind: "record", fields: new Map([[name, type]]), rest: variable(level) };
-      const record = infer(written.record, context);
-      expectType(needed, record.type, resolved(record.type).kind === "record" ? written.field.span : record.term.span, {
-        kind: "field",
-        name,
-      });
-      return { term: { kind: "field", record: record.term, name, span }, type };
-    }
+    case "record":
+      return inferRecord(written, context);
+    case "update":
+      return inferUpdate(written, context);
+    case "field":
+      return inferField(written, context);
     case "annotated": {
       const type = context.annotations.read(written.type);
       return { term: check(written.value, type, { kind: "annotation" }, context), type };
@@ -141,6 +130,20 @@ function inferLambda(written: Syntax.ExpressionOf<"lambda">, context: Context, e
   };
 }
 
+function inferConstructor(written: Syntax.ExpressionOf<"constructor">, context: Context, expected?: Type): Typed {
+  const { span } = written;
+  const term = { kind: "constructor" as const, tag: UNDECIDED, span };
+  const type = variable(context.level);
+  const choose = (tag: Constructor): void => {
+    const variant = variantOf(tag, context.level);
+    expectType(type, arrow(itemsOf(tag, variant), variant), span, { kind: "use" });
+    term.tag = tag;
+  };
+  const isKnown = expected !== undefined && uncurried(expected).result.kind === "named";
+  findConstructor(written, { type: isKnown ? expected : type, choose }, context);
+  return { term, type };
+}
+
 function inferText(written: Syntax.ExpressionOf<"text">, context: Context): Term {
   const { parts, span } = written;
   context.warnings.push(...singleBraces(written, context));
@@ -163,7 +166,9 @@ function inferName(written: Syntax.ExpressionOf<"name">, context: Context): Type
   const global = context.scope.values.find(written);
   if (global === undefined) throw new Fault(unknownName(written, context));
   const { type, replyArguments } = instantiate(global.scheme, context.level);
-  return { term: { kind: "global", global, replyArguments, span }, type };
+  const term: Term = { kind: "global", global, replyArguments, span };
+  checkLater(term, context);
+  return { term, type };
 }
 
 function inferBinary({ operator, left, right, span }: Syntax.ExpressionOf<"binary">, context: Context): Typed {
@@ -191,11 +196,14 @@ function inferLet({ binding, body, span }: Syntax.ExpressionOf<"let">, context: 
 export function inferBinding(
   { target: written, value }: Syntax.Binding,
   context: Context,
+  isTopLevel = false,
 ): Typed & { readonly target: CheckedPattern; readonly schemeOf: (type: Type) => Scheme } {
   const beingDefined = written.kind === "name" ? [...context.beingDefined, written.name] : context.beingDefined;
   const inner = { ...context, level: context.level + 1, beingDefined };
   const { term, type } = infer(value, inner);
   const target = checkIrrefutable(written, type, inner);
+  if (isTopLevel) finishDefinition(term, inner);
+  else context.pending.holdAt(context.level);
   const isName = term.kind === "local" || term.kind === "global" || (term.kind === "M" && term.items.length === 0);
   const whole = generalise(type, context.level, target.pattern.kind === "bind" && (isName || term.kind === "lambda"));
   return {

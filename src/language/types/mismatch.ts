@@ -24,6 +24,10 @@ function demandOf(reason: Reason, needed: string): string {
       return `\`${reason.operator}\` needs ${needed} on its ${reason.side}`;
     case "field":
       return `\`.${reason.name}\` needs a record with that field`;
+    case "update":
+      return "`with` needs a record";
+    case "use":
+      return `this is used as ${needed}`;
     case "option":
       return `the option \`${reason.name}\` needs ${needed}`;
     case "condition":

@@ -6,7 +6,8 @@ export type Reason =
   | { readonly kind: "operand"; readonly operator: Operator; readonly side: "left" | "right" }
   | { readonly kind: "result"; readonly callee: string | undefined }
   | { readonly kind: "field" | "option"; readonly name: string }
-  | { readonly kind: "condition" | "else" | "arm" | "item" | "annotation" | "pattern" | "hole" | "call" | "param" };
+  | { readonly kind: "condition" | "else" | "arm" | "item" | "annotation" | "pattern" | "hole" | "call" | "param" }
+  | { readonly kind: "update" | "use" };
 
 /** Why the body of a `λ` needs its type, when the `λ` needs its own for this reason. */
 export function resultOf(reason: Reason): Reason {

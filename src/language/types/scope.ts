@@ -22,16 +22,37 @@ interface Imported<Meaning> {
 /** A file's own names hide imported ones, which hide the library's. So a new library name breaks no program. */
 export class Namespace<Meaning> {
   readonly own = new Map<string, Meaning>();
+  /** Every meaning that `add` gave a name, where `own` has only the last. */
+  private readonly added = new Map<string, Meaning[]>();
   private readonly imported = new Map<string, Imported<Meaning>[]>();
 
   constructor(private readonly library: Namespace<Meaning> | undefined) {}
 
+  /** Gives a name one more meaning, as two types may each have a constructor `Other`. */
+  add(name: string, meaning: Meaning): void {
+    this.added.set(name, [...this.ownMeanings(name), meaning]);
+    this.own.set(name, meaning);
+  }
+
   import(other: Namespace<Meaning>, from: string): void {
-    for (const [name, meaning] of other.own) {
+    for (const name of other.own.keys()) {
       if (name === "main" || name.startsWith("_")) continue;
-      const rivals = (this.imported.get(name) ?? []).filter((rival) => rival.meaning !== meaning);
-      this.imported.set(name, [...rivals, { meaning, from }]);
+      const meanings = other.ownMeanings(name);
+      const rivals = (this.imported.get(name) ?? []).filter((rival) => !meanings.includes(rival.meaning));
+      this.imported.set(name, [...rivals, ...meanings.map((meaning) => ({ meaning, from }))]);
     }
+  }
+
+  /** All that a name may mean, in groups, each of which hides those after it. */
+  meanings(name: string): (readonly Meaning[])[] {
+    const imported = (this.imported.get(name) ?? []).map(({ meaning }) => meaning);
+    const groups = [this.ownMeanings(name), imported, ...(this.library?.meanings(name) ?? [])];
+    return groups.filter((group) => group.length > 0);
+  }
+
+  private ownMeanings(name: string): readonly Meaning[] {
+    const last = this.own.get(name);
+    return this.added.get(name) ?? (last === undefined ? [] : [last]);
   }
 
   find({ name, span }: Named): Meaning | undefined {

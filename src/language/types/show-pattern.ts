@@ -13,6 +13,13 @@ export function showPattern(pattern: Pattern, isArgument = false): string {
       return "[]";
     case "tuple":
       return `(${pattern.items.map((item) => showPattern(item)).join(", ")})`;
+    case "record": {
+      const fields = pattern.items.map((item, at) => {
+        const [name, shown] = [pattern.names[at], showPattern(item)];
+        return item.kind === "bind" && shown === name ? name : `${name} = ${shown}`;
+      });
+      return `{${fields.join(", ")}}`;
+    }
     case "cons":
       return enclosed(
         pattern.items.map((item, at) => showPattern(item, at === 0 && item.kind === "cons")).join(" :: "),

@@ -31,7 +31,9 @@ export function typePrinter(): (type: Type) => string {
         const fields = [...type.fields]
           .sort(([a], [b]) => (a < b ? -1 : 1))
           .map(([name, field]) => `${name} : ${show(field)}`);
-        return `{${fields.join(", ")}${type.rest ? ` | ${letterOf(type.rest)}` : ""}}`;
+        // An open record's letter covers the fields that it may or may not have.
+        if (type.rest) return `{${`${fields.join(", ")} | ${letterOf(type.rest)}`.trimStart()}}`;
+        return `{${[...fields, ...Array.from(type.slots?.keys() ?? [], (name) => `${name}?`)].join(", ")}}`;
       }
       case "named": {
         if (type.definition === LIST) return `[${type.items.map((item) => show(item)).join()}]`;

@@ -1,6 +1,7 @@
 import type { Span } from "../../base/diagnostics/diagnostic.js";
 import type { Operator } from "../syntax/operators.js";
-import type { CallOption } from "./builtin.js";
+import type { Named } from "../syntax/tree.js";
+import type { CallOption } from "./call-options.js";
 import type { ReplyArguments } from "./scheme.js";
 import type { Constructor, Scheme, Type } from "./type.js";
 
@@ -10,8 +11,19 @@ export interface Binder {
   readonly span: Span;
 }
 
+/** One mention of a primitive, as its own check sees it. */
+export interface PrimitiveUse {
+  /** What its `replies` variables are here. The check may unify them. */
+  readonly types: readonly Type[];
+  /** The arguments that it is applied to, if any. */
+  readonly items: readonly Term[];
+  readonly span: Span;
+  /** The level for any variable that the check makes. */
+  readonly level: number;
+}
+
 export type Global = { readonly name: string; readonly doc: string; readonly scheme: Scheme } & (
-  | { readonly kind: "primitive" }
+  | { readonly kind: "primitive"; readonly check?: ((use: PrimitiveUse) => void) | undefined }
   | { readonly kind: "definition"; readonly term: Term; readonly isPartial: boolean; readonly span: Span }
   | { readonly kind: "param"; readonly term: Term | undefined; readonly span: Span }
 );
@@ -29,6 +41,8 @@ export type Term = { readonly span: Span } & (
       readonly kind: "M";
       readonly reply: Type;
       readonly names: readonly CallOption[];
+      /** For each option, the fields of the reply that it is for, as they were written. */
+      readonly paths?: readonly (readonly Named[])[];
       readonly items: readonly Term[];
     }
   | { readonly kind: "fix" }
@@ -49,6 +63,8 @@ export type Term = { readonly span: Span } & (
   | { readonly kind: "list"; readonly items: readonly Term[] }
   | { readonly kind: "tuple"; readonly items: readonly Term[] }
   | { readonly kind: "record"; readonly names: readonly string[]; readonly items: readonly Term[] }
+  /** The first item is the record, and the others are the values of `names`. */
+  | { readonly kind: "update"; readonly names: readonly string[]; readonly items: readonly Term[] }
   | { readonly kind: "field"; readonly record: Term; readonly name: string }
 );
 
@@ -64,6 +80,7 @@ export type Pattern =
   | { readonly kind: "bind"; readonly binder: Binder }
   | { readonly kind: "literal"; readonly value: number | boolean | string }
   | { readonly kind: "constructor"; readonly tag: Constructor; readonly items: readonly Pattern[] }
+  | { readonly kind: "record"; readonly names: readonly string[]; readonly items: readonly Pattern[] }
   | { readonly kind: "tuple" | "empty" | "cons"; readonly items: readonly Pattern[] };
 
 export function subterms(term: Term): readonly Term[] {

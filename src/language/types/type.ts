@@ -15,29 +15,47 @@ export interface Variable {
   demand: Demand;
 }
 
-export interface Named {
+/** A type that was written by the name of an alias has that alias's doc. A variant's own is on its definition. */
+interface Documented {
+  readonly doc?: string | undefined;
+}
+
+export interface Named extends Documented {
   readonly kind: "named";
   readonly definition: TypeDefinition;
   readonly items: readonly Type[];
 }
 
-export interface FunctionType {
+export interface FunctionType extends Documented {
   readonly kind: "function";
   readonly from: Type;
   readonly to: Type;
 }
 
-export interface TupleType {
+export interface TupleType extends Documented {
   readonly kind: "tuple";
   readonly items: readonly Type[];
 }
 
-/** An open record's `rest` is a variable, which unification links to a record of the further fields. */
+/**
+ * An open record's `rest` is a variable, which unification links to a record of the further fields.
+ * A name among `fields` or `slots` hides the same name in `rest`.
+ */
 export interface RecordType {
   readonly kind: "record";
   readonly fields: ReadonlyMap<string, Type>;
+  /**
+   * The fields that may or may not be there, as one that `with` overwrites: Rémy's presence variables. Each stands
+   * for a closed record, of that one field or of none. `resolved` moves those that are there into `fields`.
+   */
+  readonly slots?: ReadonlyMap<string, Type> | undefined;
   readonly rest: Variable | undefined;
+  /** As for `Documented`. A record that has no docs takes those of one that it is unified with. */
+  doc?: string | undefined;
+  fieldDocs?: ReadonlyMap<string, string> | undefined;
 }
+
+export const NO_FIELDS: RecordType = Object.freeze({ kind: "record", fields: new Map(), rest: undefined });
 
 export interface TypeDefinition {
   readonly name: string;
@@ -88,18 +106,48 @@ export function variantDefinition(
   return owner;
 }
 
-/** Follows links, and gathers all of a record's known fields. */
-export function resolved(type: Type): Type {
+export function linkedTo(type: Type): Type {
   let current = type;
   while (current.kind === "variable" && current.link !== undefined) current = current.link;
-  if (current.kind !== "record" || current.rest?.link === undefined) return current;
-  const fields = new Map(current.fields);
-  let rest: Type | undefined = current.rest;
-  while (rest !== undefined && !(rest.kind === "variable" && rest.link === undefined)) {
-    if (rest.kind === "record") rest.fields.forEach((field, name) => fields.has(name) || fields.set(name, field));
-    rest = rest.kind === "variable" ? rest.link : rest.kind === "record" ? rest.rest : undefined;
+  return current;
+}
+
+/** Follows links, and gathers all of a record's known fields. */
+export function resolved(type: Type): Type {
+  const current = linkedTo(type);
+  const isWhole = current.kind !== "record" || (current.rest?.link === undefined && current.slots === undefined);
+  return isWhole ? current : gathered(current);
+}
+
+/** A `rest` or a slot that was given the default, `Text`, holds no field. */
+function gathered(record: RecordType): RecordType {
+  const [fields, slots] = [new Map<string, Type>(), new Map<string, Type>()];
+  const isNew = (name: string): boolean => !fields.has(name) && !slots.has(name);
+  let { doc, fieldDocs } = record;
+  let part: Type | undefined = record;
+  for (; part?.kind === "record"; part = part.rest && linkedTo(part.rest)) {
+    for (const [name, field] of part.fields) if (isNew(name)) fields.set(name, field);
+    for (const [name, slot] of part.slots ?? []) {
+      if (!isNew(name)) continue;
+      const state = linkedTo(slot);
+      const field = state.kind === "record" ? state.fields.get(name) : undefined;
+      if (field !== undefined) fields.set(name, field);
+      else slots.set(name, state.kind === "variable" ? state : NO_FIELDS);
+    }
+    doc ??= part.doc;
+    if (part.fieldDocs !== undefined) fieldDocs = new Map([...part.fieldDocs, ...(fieldDocs ?? [])]);
   }
-  return { kind: "record", fields, rest };
+  const rest = part?.kind === "variable" ? part : undefined;
+  if (rest === undefined) for (const [name, slot] of slots) if (slot === NO_FIELDS) slots.delete(name);
+  return { kind: "record", fields, slots: slots.size > 0 ? slots : undefined, rest, doc, fieldDocs };
+}
+
+/** The doc of the alias that a type was written by, or else of its variant. The library's are for readers, and are left out. */
+export function docOf(type: Type): string {
+  const current = resolved(type);
+  if (current.kind === "variable") return "";
+  const variant = current.kind === "named" ? current.definition : undefined;
+  return current.doc ?? (variant?.constructors[0]?.span?.file.isLibrary === false ? variant.doc : "");
 }
 
 export function partsOf(type: Type): readonly Type[] {
@@ -109,7 +157,7 @@ export function partsOf(type: Type): readonly Type[] {
     case "function":
       return [type.from, type.to];
     case "record":
-      return [...type.fields.values(), ...(type.rest ? [type.rest] : [])];
+      return [...type.fields.values(), ...(type.slots?.values() ?? []), ...(type.rest ? [type.rest] : [])];
     default:
       return type.items;
   }
@@ -157,13 +205,16 @@ function copy(type: Type, replace: (variable: Variable) => Type, guard: (depth: 
     case "variable":
       return replace(current);
     case "function":
-      return { kind: "function", from: inner(current.from), to: inner(current.to) };
+      return { ...current, from: inner(current.from), to: inner(current.to) };
     case "record": {
-      const fields = new Map([...current.fields].map(([name, field]) => [name, inner(field)]));
+      const each = (named: ReadonlyMap<string, Type>): Map<string, Type> =>
+        new Map([...named].map(([name, part]) => [name, inner(part)]));
+      const [fields, slots] = [each(current.fields), current.slots && each(current.slots)];
       const rest = current.rest && replace(current.rest);
       return {
-        kind: "record",
+        ...current,
         fields,
+        slots,
         rest: rest?.kind === "variable" ? rest : rest && { ...variable(GENERIC), link: rest },
       };
     }

@@ -1,6 +1,8 @@
 import { present } from "../../base/diagnostics/fault.js";
 import { FILE, REGEX } from "./builtin.js";
 import {
+  linkedTo,
+  NO_FIELDS,
   resolved,
   sizeGuard,
   variable,
@@ -48,7 +50,11 @@ function unifyOne(neededType: Type, foundType: Type, unifyAll: UnifyAll): Clash 
   if (found.kind === "variable") return bind(found, needed);
   if (needed.kind === "function" && found.kind === "function")
     return unifyAll([needed.from, needed.to], [found.from, found.to]);
-  if (needed.kind === "record" && found.kind === "record") return unifyRecords(needed, found, unifyAll);
+  if (needed.kind === "record" && found.kind === "record") {
+    shareDocs(neededType, found);
+    shareDocs(foundType, needed);
+    return unifyRecords(needed, found, unifyAll);
+  }
   if (needed.kind === "tuple" && found.kind === "tuple" && needed.items.length === found.items.length) {
     return unifyAll(needed.items, found.items);
   }
@@ -59,29 +65,56 @@ function unifyOne(neededType: Type, foundType: Type, unifyAll: UnifyAll): Clash 
 }
 
 function unifyRecords(needed: RecordType, found: RecordType, unifyAll: UnifyAll): Clash | undefined {
-  const onlyIn = (a: RecordType, b: RecordType): Map<string, Type> =>
-    new Map([...a.fields].filter(([name]) => !b.fields.has(name)));
   const [missing, extra] = [onlyIn(needed, found), onlyIn(found, needed)];
   // Records that end in one row can gain no field from each other.
   const canGrow = (record: RecordType): boolean => record.rest !== undefined && needed.rest !== found.rest;
-  const [[firstMissing], [firstExtra]] = [missing.keys(), extra.keys()];
+  const [[firstMissing], [firstExtra]] = [missing.fields.keys(), extra.fields.keys()];
   if (firstMissing !== undefined && !canGrow(found))
-    return { kind: "missing-field", field: firstMissing, others: [...extra.keys()] };
+    return { kind: "missing-field", field: firstMissing, others: [...extra.fields.keys()] };
   if (firstExtra !== undefined && !canGrow(needed))
-    return { kind: "extra-field", field: firstExtra, others: [...missing.keys()] };
+    return { kind: "extra-field", field: firstExtra, others: [...missing.fields.keys()] };
 
   if (needed.rest !== found.rest) {
     const rest = needed.rest && found.rest && variable(Math.min(needed.rest.level, found.rest.level));
     const clash =
-      (needed.rest && bind(needed.rest, { kind: "record", fields: extra, rest })) ??
-      (found.rest && bind(found.rest, { kind: "record", fields: missing, rest }));
+      (needed.rest && bind(needed.rest, { ...extra, rest })) ?? (found.rest && bind(found.rest, { ...missing, rest }));
     if (clash) return clash;
-  }
-  const shared = [...needed.fields].filter(([name]) => found.fields.has(name));
-  return unifyAll(
-    shared.map(([, type]) => type),
-    shared.map(([name]) => present(found.fields.get(name))),
+  } else if (needed.rest !== undefined && (missing.slots ?? extra.slots)) return { kind: "different", needed, found };
+
+  const shared = [...needed.fields]
+    .filter(([name]) => found.fields.has(name))
+    .map(([name, type]): readonly [Type, Type | undefined] => [type, found.fields.get(name)]);
+  const slots = [...new Set([...(needed.slots?.keys() ?? []), ...(found.slots?.keys() ?? [])])].map(
+    (name) => [stateOf(needed, name), stateOf(found, name)] as const,
   );
+  const pairs = [...shared, ...slots].flatMap(([a, b]) => (a && b ? [[a, b] as const] : []));
+  return unifyAll(
+    pairs.map(([type]) => type),
+    pairs.map(([, type]) => type),
+  );
+}
+
+/** The part of a record that the other says nothing of. */
+function onlyIn(record: RecordType, other: RecordType): RecordType {
+  const unnamed = (parts: RecordType["slots"]): Map<string, Type> =>
+    new Map([...(parts ?? [])].filter(([name]) => !other.fields.has(name) && !other.slots?.has(name)));
+  const slots = unnamed(record.slots);
+  return { ...record, fields: unnamed(record.fields), slots: slots.size > 0 ? slots : undefined };
+}
+
+/** What a record has under a name, in the form of a slot. Nothing, where that is left to its `rest`. */
+function stateOf({ fields, slots, rest }: RecordType, name: string): Type | undefined {
+  const field = fields.get(name);
+  if (field !== undefined) return { kind: "record", fields: new Map([[name, field]]), rest: undefined };
+  return slots?.get(name) ?? (rest === undefined ? NO_FIELDS : undefined);
+}
+
+/** A reply may take its type from a record that was written out, and meet the annotation that describes it only later. */
+function shareDocs(type: Type, other: RecordType): void {
+  const record = linkedTo(type);
+  if (record.kind !== "record" || record.fields.size === 0 || record.rest !== undefined) return;
+  record.doc ??= other.doc;
+  record.fieldDocs ??= other.fieldDocs;
 }
 
 const DEMANDS: readonly Demand[] = ["none", "data", "reply"];

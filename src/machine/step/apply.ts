@@ -38,14 +38,14 @@ export function apply(thread: Thread, callee: Value, argument: Value, span: Span
       return "β";
     }
     case "builtin": {
-      const { name, tag, arity } = callee;
+      const { name, tag, arity, types } = callee;
       const collected = [...callee.collected, argument];
-      if (collected.length < arity) thread.give({ kind: "builtin", name, tag, arity, collected });
+      if (collected.length < arity) thread.give({ kind: "builtin", name, tag, arity, collected, types });
       else
         thread.proceed(
           tag
             ? { kind: "variant", tag, items: collected }
-            : present(world.operations.get(name)).perform(collected, world),
+            : present(world.operations.get(name)).perform(collected, world, types),
         );
       return collected.length < arity || tag ? undefined : name;
     }

@@ -4,7 +4,7 @@ import type { TermOf } from "../../language/types/term.js";
 import { List } from "../values/list.js";
 import { joinTexts, shown } from "../values/unknown-text.js";
 import { isKnown, type AnyText } from "../values/unknown.js";
-import type { Environment, Value } from "../values/value.js";
+import { withFields, type Environment, type RecordValue, type Value } from "../values/value.js";
 import { closed } from "./environment.js";
 import type { ItemsTerm } from "./thread.js";
 import type { World } from "./world.js";
@@ -20,6 +20,8 @@ export function build(term: ItemsTerm, items: readonly Value[], environment: Env
       return { kind: "tuple", items };
     case "record":
       return { kind: "record", names: term.names, items };
+    case "update":
+      return withFields(items[0] as RecordValue, term.names, items.slice(1));
     case "M":
       return { kind: "asker", site: term, reply: closed(term.reply, environment.replyTypes), options: items };
     case "text": {

@@ -25,6 +25,8 @@ export function closed(type: Type, replyTypes: ReplyTypes = EMPTY.replyTypes): T
 /** Passes a function its hidden arguments: the types that its replies have at this use. */
 export function withReplyTypes(value: Value, replyArguments: ReplyArguments, caller: Environment): Value {
   if (replyArguments.length === 0) return value;
+  if (typeof value === "object" && value.kind === "builtin")
+    return { ...value, types: replyArguments.map(([, type]) => closed(type, caller.replyTypes)) };
   if (typeof value !== "object" || value.kind !== "closure")
     return impossible("reply types were passed to something that is no closure");
   const replyTypes = new Map(value.environment.replyTypes);

@@ -15,7 +15,7 @@ import {
   type Narrowing,
   type UnknownList,
 } from "../values/unknown.js";
-import type { Environment, Tuple, Value } from "../values/value.js";
+import { fieldOf, type Environment, type RecordValue, type Tuple, type Value } from "../values/value.js";
 import { bind } from "./environment.js";
 import { choice, type Alternative, type Outcome } from "./outcome.js";
 import type { World } from "./world.js";
@@ -43,6 +43,9 @@ export function matched(
     }
     case "tuple":
       parts = (value as Tuple).items;
+      break;
+    case "record":
+      parts = pattern.names.map((name) => present(fieldOf(value as RecordValue, name)));
       break;
     case "constructor": {
       const cases = casesOf(value as AnyVariant);

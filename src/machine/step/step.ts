@@ -127,6 +127,7 @@ function descend(thread: Thread, term: Term, environment: Environment, world: Wo
     case "list":
     case "tuple":
     case "record":
+    case "update":
       return gather(thread, term, environment, [], world);
     default:
       thread.give(present(immediate(term, environment, world)));
@@ -252,5 +253,6 @@ function gather(
   }
   thread.site = term.span;
   thread.give(build(term, values, environment, world));
+  if (term.kind === "update") return "with";
   return term.kind === "text" && values.length > 0 ? "text" : undefined;
 }

@@ -18,7 +18,7 @@ export type Frame = { readonly next: Frame | undefined } & (
   | { readonly kind: "library"; readonly caller: Span }
 );
 
-export type ItemsTerm = TermOf<"text" | "M" | "list" | "tuple" | "record">;
+export type ItemsTerm = TermOf<"text" | "M" | "list" | "tuple" | "record" | "update">;
 
 /** A fork holds more memory than a frame, and counts for this many toward the depth limit. */
 const FORK_DEPTH = 3;

@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../../base/diagnostics/diagnostic.js";
 import type { Measures } from "../../language/termination/measure.js";
 import type { Counter } from "../../base/text/counter.js";
+import type { Type } from "../../language/types/type.js";
 import type { Global } from "../../language/types/term.js";
 import type { Joiner } from "../values/join.js";
 import type { Value } from "../values/value.js";
@@ -8,7 +9,7 @@ import type { Outcome } from "./outcome.js";
 
 export interface Operation {
   readonly arity: number;
-  readonly perform: (items: readonly Value[], world: World) => Outcome;
+  readonly perform: (items: readonly Value[], world: World, types?: readonly Type[]) => Outcome;
 }
 
 export interface Planning {

@@ -139,6 +139,12 @@ export class Printer {
         return P.bracketed("(", all(term.items), ")");
       case "record":
         return P.bracketed("{", all(term.items, labelled(term.names)), "}");
+      case "update": {
+        const [record, ...fields] = all(term.items, (phrase, at) =>
+          at === 0 ? phrase : labelled(term.names)(phrase, at - 1),
+        );
+        return P.bracketed(`{${present(record).text} with `, fields, "}");
+      }
       case "M":
         return asked(all(term.items, labelled(term.names)));
       case "text": {

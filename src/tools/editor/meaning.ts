@@ -2,7 +2,7 @@ import * as E from "fp-ts/lib/Either.js";
 import type { Span } from "../../base/diagnostics/diagnostic.js";
 import { caught } from "../../base/diagnostics/fault.js";
 import type { Named } from "../../language/syntax/tree.js";
-import { CALL_OPTIONS, type CallOption } from "../../language/types/builtin.js";
+import { CALL_OPTIONS } from "../../language/types/call-options.js";
 import type { Local } from "../../language/types/context.js";
 import type { Namespace, Scope, TypeName } from "../../language/types/scope.js";
 import { typePrinter } from "../../language/types/show.js";
@@ -75,17 +75,8 @@ export const RESERVED: ReadonlyMap<string, Meaning> = new Map([
   reserved("K", "Num", "The room for one prompt, in tokens."),
 ]);
 
-const OPTION_DOCS: Readonly<Record<CallOption, string>> = {
-  cap: "The most tokens that the reply may have.",
-  role: "Names the model that answers this call.",
-  count: "The reply is a list of exactly this many items.",
-  atMost: "The reply is a list of at most this many items.",
-  oneOf: "Text in the reply must be one of these.",
-  temperature: "The sampling temperature.",
-};
-
-export const OPTIONS: readonly Meaning[] = (Object.keys(CALL_OPTIONS) as CallOption[]).map((name) =>
-  ofTyped("field", name, CALL_OPTIONS[name], OPTION_DOCS[name]),
+export const OPTIONS: readonly Meaning[] = Object.entries(CALL_OPTIONS).map(([name, { type, doc }]) =>
+  ofTyped("field", name, type, doc),
 );
 
 const NOWHERE: Named["span"] = { file: { path: "", text: "", isLibrary: false }, start: 0, end: 0 };
