@@ -1,5 +1,10 @@
+/** Gemma 4's thought channel, and Harmony's analysis channel. */
+const CHANNEL =
+  /^\s*(?:<\|channel>thought[^]*?(?:<channel\|>|$)|<\|channel\|>analysis[^]*?(?:<\|channel\|>final<\|message\|>|$))\s*/;
+
 /** Removes the reasoning that a model wrote ahead of its answer. A block that is never closed leaves no answer. */
 export function withoutThinking(text: string): string {
+  if (CHANNEL.test(text)) return text.replace(CHANNEL, "");
   const opened = /^\s*<think>/.test(text);
   // Some templates open the block in the prompt. A closing tag then counts only on a line of its own, and with no
   // opening tag before it, so that an answer can quote the tags.

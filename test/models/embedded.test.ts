@@ -8,9 +8,10 @@ import { join } from "node:path";
 import { gguf } from "@huggingface/gguf";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { installCheckpoint } from "../../src/models/embedded/checkpoint.js";
+import { chatText, LEAST_THINKING } from "../../src/models/embedded/chat-format.js";
 import { convertToGguf } from "../../src/models/embedded/convert.js";
 import { ask, failure, objectOf, opened, refusal } from "./opening.js";
-import { tinyCheckpoint, weightAt } from "./tiny-checkpoint.js";
+import { tinyCheckpoint, tinySmolLm3, weightAt } from "./tiny-checkpoint.js";
 
 const files = tinyCheckpoint();
 let folder: string;
@@ -26,12 +27,19 @@ afterAll(() => rm(folder, { recursive: true }));
 afterEach(() => vi.unstubAllEnvs());
 
 /** Stands in for Hugging Face, serving each file at any path that ends in its name, with an empty cache folder. */
-async function hub(served: Record<string, Buffer>) {
+async function hub(served: Record<string, Buffer>, { mostBytes = Infinity, heedsRange = true } = {}) {
   const paths: string[] = [];
+  const sent = { bytes: 0 };
   const server = createServer((request, response) => {
     paths.push(request.url!);
     const bytes = served[request.url!.split("?")[0]!.split("/").at(-1)!];
-    response.writeHead(bytes ? 200 : 404, { "content-length": bytes?.length ?? 0 }).end(bytes);
+    if (!bytes) return void response.writeHead(404, { "content-length": 0 }).end();
+    const start = heedsRange ? Number(/^bytes=(\d+)-$/.exec(request.headers.range ?? "")?.[1] ?? 0) : 0;
+    const rest = bytes.subarray(start);
+    sent.bytes += Math.min(rest.length, mostBytes);
+    response.writeHead(start > 0 ? 206 : 200, { "content-length": rest.length });
+    if (rest.length <= mostBytes) response.end(rest);
+    else response.write(rest.subarray(0, mostBytes), () => setTimeout(() => response.destroy(), 100));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close());
@@ -39,7 +47,7 @@ async function hub(served: Record<string, Buffer>) {
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   for (const name of ["HF_ENDPOINT", "MODEL_ENDPOINT"]) vi.stubEnv(name, url);
   vi.stubEnv("XDG_CACHE_HOME", cache);
-  return { cache, paths };
+  return { cache, paths, sent };
 }
 
 test("conversion keeps the weights, and interleaves the halves of each query head", async () => {
@@ -56,6 +64,27 @@ test("conversion keeps the weights, and interleaves the halves of each query hea
   expectRow("blk.0.attn_k.weight", 1, 16);
   expectRow("blk.0.attn_q.weight", 2, 1);
   expectRow("blk.0.attn_q.weight", 35, 49);
+});
+
+test("SmolLM3's layout converts, and its template is told not to think", async () => {
+  const source = await mkdtemp(join(folder, "smollm3-"));
+  const target = join(source, "tiny.gguf");
+  for (const [name, bytes] of Object.entries(tinySmolLm3())) await writeFile(join(source, name), bytes);
+  await convertToGguf(source, target);
+  expect((await gguf(target, { allowLocalFile: true })).metadata["general.architecture"]).toBe("smollm3");
+  const { usage } = await ask(await opened({ model: target }), { prompt: "x", cap: 1 });
+  expect(usage?.inputTokens).toBe("^user\nx$\n^assistant\n(\n\n)\n".length);
+});
+
+test("Gemma 4 is not asked for thoughts, and Harmony is led straight to its answer", async () => {
+  const library = await import("node-llama-cpp");
+  const text = (wrapper) => chatText(library, wrapper, { prompt: "Hello" }).toString();
+  expect(text(new library.Gemma4ChatWrapper())).toContain("<|think|>");
+  expect(text(new library.Gemma4ChatWrapper(LEAST_THINKING.gemma4))).not.toContain("<|think|>");
+  expect(text(new library.HarmonyChatWrapper(LEAST_THINKING.harmony))).toMatch(
+    /Hello<\|end\|><\|start\|>assistant<\|channel\|>final<\|message\|>$/,
+  );
+  expect(text(new library.MuseChatWrapper(LEAST_THINKING.muse))).toMatch(/Hello.*assistant.*<\|message\|>$/);
 });
 
 describe("a GGUF file", () => {
@@ -149,14 +178,38 @@ describe("fetching a checkpoint", () => {
     expect((await readFile(target)).equals(await readFile(tiny))).toBe(true);
   });
 
-  test("a wrong checksum or an interruption leaves nothing", async () => {
-    const { cache } = await hub({ ...files, "model.safetensors": Buffer.from("other") });
+  const total = checkpoint.files.reduce((sum, { bytes }) => sum + bytes, 0);
+  const isTiny = async (path: string) => (await readFile(path)).equals(await readFile(tiny));
+
+  test("a wrong checksum leaves no model, and does not spoil the next try", async () => {
+    const served = { ...files, "model.safetensors": Buffer.from("other") };
+    const { cache } = await hub(served);
     const target = join(cache, "tiny.gguf");
     await expect(installCheckpoint(checkpoint, target, {})).rejects.toThrow("SHA-256");
+    expect(await readdir(cache)).toEqual(["partial-tiny"]);
+    Object.assign(served, files);
+    await installCheckpoint(checkpoint, target, {});
+    expect(await isTiny(target)).toBe(true);
+  });
+
+  test("a connection that keeps breaking is resumed, and no byte is fetched twice", async () => {
+    const { cache, sent } = await hub(files, { mostBytes: 30_000 });
+    await installCheckpoint(checkpoint, join(cache, "tiny.gguf"), {});
+    expect([await isTiny(join(cache, "tiny.gguf")), sent.bytes]).toEqual([true, total]);
+  });
+
+  test.each([true, false])("an interrupted one goes on in the next run (ranges: %s)", async (heedsRange) => {
+    const { cache } = await hub(files, { mostBytes: 30_000 });
+    const target = join(cache, "tiny.gguf");
     const controller = new AbortController();
-    const interrupting = { signal: controller.signal, onDownload: () => controller.abort() };
-    await expect(installCheckpoint(checkpoint, target, interrupting)).rejects.toThrow("abort");
-    expect(await readdir(cache)).toEqual([]);
+    const onDownload = ({ receivedBytes }) => receivedBytes > 30_000 && controller.abort();
+    await expect(installCheckpoint(checkpoint, target, { signal: controller.signal, onDownload })).rejects.toThrow(
+      "abort",
+    );
+    const { sent, paths } = await hub(files, { heedsRange });
+    await installCheckpoint(checkpoint, target, {});
+    expect([await isTiny(target), paths.length, await readdir(cache)]).toEqual([true, 1, ["tiny.gguf"]]);
+    expect(sent.bytes <= total - 30_000).toBe(heedsRange);
   });
 });
 
@@ -179,6 +232,7 @@ describe.runIf(process.platform === "linux")("a model that is not yet fetched", 
   test.each([
     [undefined, "SmolLM2-360M-Instruct/resolve/a10cc151"],
     ["hf:HuggingFaceTB/SmolLM2-1.7B-Instruct", "SmolLM2-1.7B-Instruct/resolve/31b70e2e"],
+    ["hf:HuggingFaceTB/SmolLM3-3B", "SmolLM3-3B/resolve/fcdab600"],
     ["hf:huggingfacetb/smollm2-360m-instruct", "SmolLM2-360M-Instruct/resolve/a10cc151"],
   ])("is asked for at a pinned revision, if its weights must be converted (%s)", async (model, pinned) => {
     const { paths } = await hub({});

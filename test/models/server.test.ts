@@ -49,6 +49,15 @@ describe("a reply", () => {
     ["may have no usage", { text: "a", usage: null }, { text: "a", usage: undefined }],
     ["loses its thinking", { text: "<think>hm</think>\n\nyes" }, { text: "yes" }],
     ["loses thinking that the template opened", { text: "hm\n</think>\n\nyes" }, { text: "yes" }],
+    ["loses Gemma's thought channel", { text: "<|channel>thought\nhm<channel|>yes" }, { text: "yes" }],
+    [
+      "loses Harmony's analysis",
+      {
+        text: null,
+        message: { content: "<|channel|>analysis<|message|>hm<|end|><|start|>assistant<|channel|>final<|message|>yes" },
+      },
+      { text: "yes" },
+    ],
     ["may quote the tag", { text: "It ends with </think>." }, { text: "It ends with </think>." }],
     [
       "is charged for reasoning that only the total shows",

@@ -22,15 +22,32 @@ function safetensors(shapes: Record<string, number[]>) {
     header[`model.${name}.weight`] = { dtype: "BF16", shape, data_offsets: [offset, (offset += block.length)] };
     return block;
   });
-  const json = Buffer.from(JSON.stringify(header));
-  return Buffer.concat([Buffer.from(BigUint64Array.of(BigInt(json.length)).buffer), json, ...blocks]);
+  const table = json(header);
+  return Buffer.concat([Buffer.from(BigUint64Array.of(BigInt(table.length)).buffer), table, ...blocks]);
+}
+
+const json = (value: object) => Buffer.from(JSON.stringify(value));
+
+function shapesFor(vocabulary: number) {
+  const square = [WIDTH, WIDTH];
+  return {
+    embed_tokens: [vocabulary, WIDTH],
+    norm: [WIDTH],
+    "layers.0.input_layernorm": [WIDTH],
+    "layers.0.post_attention_layernorm": [WIDTH],
+    "layers.0.self_attn.q_proj": square,
+    "layers.0.self_attn.k_proj": [WIDTH / 2, WIDTH],
+    "layers.0.self_attn.v_proj": [WIDTH / 2, WIDTH],
+    "layers.0.self_attn.o_proj": square,
+    "layers.0.mlp.gate_proj": square,
+    "layers.0.mlp.up_proj": square,
+    "layers.0.mlp.down_proj": square,
+  };
 }
 
 /** The files of an untrained one-layer model with SmolLM's layout, and nearly a token for each byte. */
 export function tinyCheckpoint(): Record<string, Buffer> {
   const tokens = [...SPECIAL, ...byteTokens(), "Ġt"];
-  const square = [WIDTH, WIDTH];
-  const json = (value: object) => Buffer.from(JSON.stringify(value));
   return {
     "config.json": json({
       hidden_size: WIDTH,
@@ -45,7 +62,7 @@ export function tinyCheckpoint(): Record<string, Buffer> {
       eos_token_id: 2,
     }),
     "tokenizer.json": json({
-      added_tokens: SPECIAL.map((_, id) => ({ id })),
+      added_tokens: SPECIAL.map((content, id) => ({ id, content, special: true })),
       model: { vocab: Object.fromEntries(tokens.map((token, id) => [token, id])), merges: ["Ġ t"] },
     }),
     "tokenizer_config.json": json({
@@ -53,18 +70,32 @@ export function tinyCheckpoint(): Record<string, Buffer> {
         "{% for m in messages %}{{ '<|im_start|>' + m['role'] + '\n' + m['content'] + '<|im_end|>\n' }}{% endfor %}" +
         "{% if add_generation_prompt %}{{ '<|im_start|>assistant\n' }}{% endif %}",
     }),
-    "model.safetensors": safetensors({
-      embed_tokens: [tokens.length, WIDTH],
-      norm: [WIDTH],
-      "layers.0.input_layernorm": [WIDTH],
-      "layers.0.post_attention_layernorm": [WIDTH],
-      "layers.0.self_attn.q_proj": square,
-      "layers.0.self_attn.k_proj": [WIDTH / 2, WIDTH],
-      "layers.0.self_attn.v_proj": [WIDTH / 2, WIDTH],
-      "layers.0.self_attn.o_proj": square,
-      "layers.0.mlp.gate_proj": square,
-      "layers.0.mlp.up_proj": square,
-      "layers.0.mlp.down_proj": square,
+    "model.safetensors": safetensors(shapesFor(tokens.length)),
+  };
+}
+
+/** The same model as SmolLM3 is published: two shards, added tokens after the vocabulary, and a template file. */
+export function tinySmolLm3(): Record<string, Buffer> {
+  const { "config.json": config } = tinyCheckpoint();
+  const tokens = [...byteTokens(), "Ġt"];
+  const added = [...SPECIAL, "<think>", "</think>"].map((content, at) => ({
+    id: tokens.length + at,
+    content,
+    special: at < SPECIAL.length,
+  }));
+  const shapes = Object.entries(shapesFor(tokens.length + added.length));
+  return {
+    "config.json": json({ ...JSON.parse(String(config)), model_type: "smollm3", bos_token_id: 257, eos_token_id: 259 }),
+    "tokenizer.json": json({
+      added_tokens: added,
+      model: { vocab: Object.fromEntries(tokens.map((token, id) => [token, id])), merges: [["Ġ", "t"]] },
     }),
+    "chat_template.jinja": Buffer.from(
+      "{% for m in messages %}{{ '<|im_start|>' + m['role'] + '\n' }}" +
+        "{% if m['role'] == 'assistant' and enable_thinking == false %}{{ '<think>\n\n</think>\n' }}{% endif %}" +
+        "{{ m['content'] + '<|im_end|>\n' }}{% endfor %}",
+    ),
+    "model-00001-of-00002.safetensors": safetensors(Object.fromEntries(shapes.slice(0, 5))),
+    "model-00002-of-00002.safetensors": safetensors(Object.fromEntries(shapes.slice(5))),
   };
 }

@@ -60,6 +60,8 @@ export interface SimulatedServerOptions {
   readonly models?: readonly string[];
   /** When set, any other key gets a 401. */
   readonly apiKey?: string;
+  /** A loopback address other than 127.0.0.1. */
+  readonly host?: string;
   /** JSON to serve at other paths, or in place of the built-in metadata. */
   readonly routes?: Record<string, (body: ChatBody) => unknown>;
 }
@@ -81,7 +83,7 @@ const countPrompt = (body: ChatBody) => tokensOf(promptOf(body)).length + TEMPLA
 
 /** An OpenAI-compatible server on loopback, whose model is the function `reply`. */
 export async function startSimulatedServer(options: SimulatedServerOptions): Promise<SimulatedServer> {
-  const { window = Infinity, apiKey } = options;
+  const { window = Infinity, apiKey, host = "127.0.0.1" } = options;
   const routes = { ...metadataRoutes(options), ...options.routes };
   const requests: SimulatedRequest[] = [];
   let inFlight = 0;
@@ -123,10 +125,10 @@ export async function startSimulatedServer(options: SimulatedServerOptions): Pro
   });
   // A connection that the server closes for idleness can race with the next request, and add a retry to a test.
   server.keepAliveTimeout = 0;
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  await once(server.listen(0, host), "listening");
 
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    url: `http://${host}:${(server.address() as AddressInfo).port}/v1`,
     requests,
     get peakInFlight() {
       return peakInFlight;

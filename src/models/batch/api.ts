@@ -4,6 +4,7 @@ import { ModelError } from "../../base/model.js";
 import { at, parseOrText, textAt } from "../json.js";
 import { NOTHING_USED } from "../opened-model.js";
 import type { Address } from "../server/address.js";
+import { clientOptions, patientDispatcher } from "../server/client.js";
 import { classify, complaintIn } from "../server/complaint.js";
 import { messageOf, rootCause } from "../wording.js";
 
@@ -24,16 +25,9 @@ export class BatchApi {
     readonly address: Address,
     private readonly signal: AbortSignal,
   ) {
-    this.client = new OpenAI({
-      baseURL: address.baseUrl,
-      // The client insists on a key, but the header below is what is sent.
-      apiKey: "unused",
-      defaultHeaders: { Authorization: address.authorization ?? null },
-      defaultQuery: address.query,
-      // The client's retry of `create` could start a second batch.
-      maxRetries: 0,
-      logLevel: "off",
-    });
+    const agent = patientDispatcher(address);
+    signal.addEventListener("abort", () => void agent.destroy());
+    this.client = new OpenAI(clientOptions(address, agent));
   }
 
   upload(lines: readonly Buffer[]): Promise<string> {

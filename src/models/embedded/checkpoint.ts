@@ -1,75 +1,58 @@
-import { createHash } from "node:crypto";
-import { mkdir, mkdtemp, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, rename, rm } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { dispatcherFor } from "../network.js";
 import type { ModelSettings } from "../settings.js";
+import { download, type RemoteFile } from "./download.js";
 
 export interface Checkpoint {
   readonly name: string;
   readonly repository: string;
   readonly revision: string;
-  readonly files: readonly CheckpointFile[];
+  readonly files: readonly RemoteFile[];
 }
 
-interface CheckpointFile {
-  readonly name: string;
-  readonly bytes: number;
-  readonly sha256: string;
+type Watcher = Pick<ModelSettings, "signal" | "onDownload">;
+
+export function hubUrl(): string {
+  return (process.env["HF_ENDPOINT"] || "https://huggingface.co").replace(/\/+$/, "");
 }
 
-const SCRATCH_PREFIX = "partial-";
-const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
-
-/** Downloads, verifies and converts a checkpoint. The target appears in one rename, so it is whole or absent. */
-export async function installCheckpoint(
-  checkpoint: Checkpoint,
-  target: string,
-  { signal, onDownload }: Pick<ModelSettings, "signal" | "onDownload">,
-): Promise<void> {
-  const folder = dirname(target);
-  await mkdir(folder, { recursive: true });
-  await removeAbandoned(folder);
-  const scratch = await mkdtemp(join(folder, SCRATCH_PREFIX));
+/**
+ * Downloads, verifies and converts a checkpoint. The target appears in one rename, so it is whole or absent.
+ * After a failure the files stay beside it, and the next try goes on from there.
+ */
+export async function installCheckpoint(checkpoint: Checkpoint, target: string, watcher: Watcher): Promise<void> {
+  const parts = join(dirname(target), `partial-${basename(target, ".gguf")}`);
+  const converted = join(parts, `${randomUUID()}.gguf`);
   try {
-    const endpoint = (process.env["HF_ENDPOINT"] || "https://huggingface.co").replace(/\/+$/, "");
-    const totalBytes = checkpoint.files.reduce((sum, file) => sum + file.bytes, 0);
-    let receivedBytes = 0;
-    for (const file of checkpoint.files) {
-      const url = `${endpoint}/${checkpoint.repository}/resolve/${checkpoint.revision}/${file.name}`;
-      const chunks = verifiedChunks(await fetch(url, { signal }), file, (bytes) => {
-        receivedBytes += bytes;
-        onDownload?.({ name: checkpoint.name, receivedBytes, totalBytes });
-      });
-      await writeFile(join(scratch, file.name), chunks);
-    }
+    await mkdir(parts, { recursive: true });
+    await downloadAll(checkpoint, parts, watcher);
     const { convertToGguf } = await import("./convert.js");
-    await convertToGguf(scratch, join(scratch, "model.gguf"), signal);
-    await rename(join(scratch, "model.gguf"), target);
+    await convertToGguf(parts, converted, watcher.signal);
+    await rename(converted, target);
+  } catch (cause) {
+    await rm(converted, { force: true });
+    // Another process may have finished first, and cleared the files away.
+    if (!existsSync(target)) throw cause;
+  }
+  await rm(parts, { recursive: true, force: true, maxRetries: 3 });
+}
+
+async function downloadAll(checkpoint: Checkpoint, folder: string, { signal, onDownload }: Watcher): Promise<void> {
+  const { name, repository, revision, files } = checkpoint;
+  const dispatcher = dispatcherFor(hubUrl());
+  const totalBytes = files.reduce((sum, file) => sum + file.bytes, 0);
+  let before = 0;
+  const onProgress = (bytes: number): void => onDownload?.({ name, receivedBytes: before + bytes, totalBytes });
+  try {
+    for (const file of files) {
+      const url = `${hubUrl()}/${repository}/resolve/${revision}/${file.name}`;
+      await download(url, file, join(folder, file.name), { dispatcher, signal, onProgress });
+      before += file.bytes;
+    }
   } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
-}
-
-async function* verifiedChunks(
-  response: Response,
-  file: CheckpointFile,
-  onChunk: (bytes: number) => void,
-): AsyncGenerator<Uint8Array> {
-  if (!response.ok || response.body === null) throw new Error(`HTTP ${response.status} for ${file.name}`);
-  const hash = createHash("sha256");
-  for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
-    hash.update(chunk);
-    onChunk(chunk.length);
-    yield chunk;
-  }
-  if (hash.digest("hex") !== file.sha256) throw new Error(`${file.name} does not have the expected SHA-256`);
-}
-
-/** A killed process leaves its scratch folder behind. A recent one may belong to a fetch that is still going. */
-async function removeAbandoned(folder: string): Promise<void> {
-  for (const name of await readdir(folder)) {
-    if (!name.startsWith(SCRATCH_PREFIX)) continue;
-    const path = join(folder, name);
-    const changed = (await stat(path).catch(() => undefined))?.mtimeMs ?? Date.now();
-    if (Date.now() - changed > ABANDONED_AFTER_MS) await rm(path, { recursive: true, force: true });
+    await dispatcher.destroy();
   }
 }

@@ -1,4 +1,4 @@
-import { open, writeFile } from "node:fs/promises";
+import { open, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { GGMLQuantizationType } from "@huggingface/gguf";
 import { ggufHeader, paddingAfter, type TensorLayout } from "./gguf-header.js";
@@ -23,9 +23,10 @@ const GGUF_NAMES: Readonly<Record<string, string>> = {
 /** Writes the SmolLM checkpoint in a folder as a Q8_0 GGUF file, one tensor at a time. */
 export async function convertToGguf(folder: string, target: string, signal?: AbortSignal): Promise<void> {
   const { config, metadata } = await readMetadata(folder);
-  const source = await open(join(folder, "model.safetensors"));
+  const names = (await readdir(folder)).filter((name) => name.endsWith(".safetensors")).sort();
+  const shards = await Promise.all(names.map((name) => open(join(folder, name))));
   async function* parts(): AsyncGenerator<Uint8Array> {
-    const tensors = await listTensors(source);
+    const tensors = (await Promise.all(shards.map(listTensors))).flat();
     yield ggufHeader(metadata, tensors.map(layoutOf));
     for (const tensor of tensors) {
       const bytes = await encode(tensor, config);
@@ -36,7 +37,7 @@ export async function convertToGguf(folder: string, target: string, signal?: Abo
   try {
     await writeFile(target, parts(), { signal, flush: true });
   } finally {
-    await source.close();
+    await Promise.all(shards.map((shard) => shard.close()));
   }
 }
 

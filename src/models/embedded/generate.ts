@@ -34,8 +34,12 @@ export async function generate(
     isFinished = model.isEogToken(token) || (grammar !== undefined && isWholeObject(model.detokenize(written)));
     if (isFinished || written.length >= cap) break;
   }
+  const said = written.filter((token) => !model.isEogToken(token));
+  // Some models mark their thoughts with special tokens, which plain text leaves out.
+  const marked = model.detokenize(said, true);
+  const answer = withoutThinking(marked);
   return {
-    text: withoutThinking(model.detokenize(written.filter((token) => !model.isEogToken(token)))),
+    text: answer === marked ? model.detokenize(said) : answer,
     cutOff: !isFinished,
     usage: { inputTokens: prompt.length, outputTokens: written.length },
   };

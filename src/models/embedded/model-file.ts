@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import envPaths from "env-paths";
+import { withProxy } from "../network.js";
 import { CannotOpen } from "../opened-model.js";
 import type { ModelSettings } from "../settings.js";
-import { installCheckpoint, type Checkpoint } from "./checkpoint.js";
+import { hubUrl, installCheckpoint, type Checkpoint } from "./checkpoint.js";
 import { noModel, type Library } from "./engine.js";
 import { DEFAULT_MODEL, KNOWN_MODELS } from "./known-models.js";
 
@@ -56,7 +57,8 @@ function hubFile(uri: string, { signal, onDownload }: ModelSettings): ModelFile 
     name: uri,
     identity: uri,
     find: (library) => library.resolveModelFile(uri, { ...options, download: false }).catch(() => undefined),
-    fetch: (library) => library.resolveModelFile(uri, { ...options, onProgress }).catch(cannotFetch(uri)),
+    fetch: (library) =>
+      withProxy(hubUrl(), () => library.resolveModelFile(uri, { ...options, onProgress })).catch(cannotFetch(uri)),
   };
 }
 
@@ -79,6 +81,10 @@ async function localFile(given: string): Promise<ModelFile> {
 
 function cannotFetch(name: string): (cause: unknown) => never {
   return (cause) => {
-    throw noModel(`there is no model to run: ${name} could not be fetched`, cause, "give a .gguf file as --model");
+    throw noModel(
+      `there is no model to run: ${name} could not be fetched`,
+      cause,
+      "try again, which goes on from where the download stopped, or give a .gguf file as --model",
+    );
   };
 }

@@ -1,10 +1,11 @@
-import OpenAI, { APIError, type ClientOptions } from "openai";
-import { Agent, fetch } from "undici";
+import OpenAI, { APIError } from "openai";
+import type { Dispatcher } from "undici";
 import { ModelError } from "../../base/model.js";
 import { parseOrText, textAt } from "../json.js";
 import { NOTHING_USED } from "../opened-model.js";
 import { messageOf, rootCause } from "../wording.js";
 import type { Address } from "./address.js";
+import { clientOptions, patientDispatcher } from "./client.js";
 
 export interface ServerResponse {
   readonly status: number;
@@ -31,23 +32,12 @@ class WholeErrorClient extends OpenAI {
 
 /** HTTP to one server. Any status is a response; only the lack of one is thrown. */
 export class Connection {
-  // Node's own fetch gives up after five silent minutes, which a slow local model can exceed.
-  private readonly agent = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+  private readonly agent: Dispatcher;
   private readonly client: OpenAI;
 
   constructor(readonly address: Address) {
-    this.client = new WholeErrorClient({
-      baseURL: address.baseUrl,
-      // The client insists on a key, but the header below is what is sent.
-      apiKey: "unused",
-      defaultHeaders: { Authorization: address.authorization ?? null },
-      defaultQuery: address.query,
-      maxRetries: 0,
-      timeout: LONGEST_TIMER_MS,
-      logLevel: "off",
-      fetch: fetch as unknown as ClientOptions["fetch"],
-      fetchOptions: { dispatcher: this.agent } as unknown as ClientOptions["fetchOptions"],
-    });
+    this.agent = patientDispatcher(address);
+    this.client = new WholeErrorClient({ ...clientOptions(address, this.agent), timeout: LONGEST_TIMER_MS });
   }
 
   complete(body: object, seconds: number, signal: AbortSignal): Promise<ServerResponse> {
