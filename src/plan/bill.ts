@@ -47,9 +47,9 @@ export function takeMark(key: object, bill: Bill): [most: number, rest: Bill] {
   ];
 }
 
-type Combine = (parts: readonly Interval[], name?: keyof Amounts) => Interval;
+export type Combine = (parts: readonly Interval[], name?: keyof Amounts) => Interval;
 
-function combined(bills: readonly Bill[], combine: Combine, combineRounds: Combine): Bill {
+export function combined(bills: readonly Bill[], combine: Combine, combineRounds: Combine): Bill {
   if (bills.every((bill) => bill === NOTHING)) return NOTHING;
   const over = (parts: readonly Amounts[]): Amounts =>
     amounts((name) =>

@@ -35,6 +35,10 @@ export interface Exploration {
   isAttempting: boolean;
   /** Inside a function whose cells may stand for many values, where nothing may be narrowed. */
   isOpaque: boolean;
+  /** Inside a function that catches a prompt that is too long, which then needs no proof. */
+  catchesOverflow: boolean;
+  /** Rises wherever some runs may fail though the plan goes on. */
+  doubts: number;
   /** Takes a thread to its one end. With `mayPutOff`, it gives several, and stops short of a recursive tail call. */
   follow(thread: Thread, mayPutOff?: boolean): Coroutine;
 }

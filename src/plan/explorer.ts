@@ -20,6 +20,8 @@ import { Recursions } from "./recursions.js";
 /** Steps between looks at the clock. */
 const SLICE = 200_000;
 
+const DOUBTFUL = new Set(["choice", "spread", "repeated", "recursion"]);
+
 /** Runs the machine on a job with every reply unknown. */
 export class Explorer implements Exploration {
   readonly world: World;
@@ -32,6 +34,8 @@ export class Explorer implements Exploration {
   isSure = true;
   isAttempting = false;
   isOpaque = false;
+  catchesOverflow = false;
+  doubts = 0;
   hasReadRoom = false;
   private readonly repeated = new WeakMap<Repeated, End>();
   private nextPause = SLICE;
@@ -77,6 +81,7 @@ export class Explorer implements Exploration {
       if (effect === undefined) return [{ bill, outcome: thread.value }];
       const isLast = mayPutOff && thread.stack === undefined;
       let spent = NOTHING;
+      if (DOUBTFUL.has(effect.kind)) this.doubts++;
       switch (effect.kind) {
         case "failure":
           return [{ bill, outcome: this.ofRun(effect) }];
@@ -139,8 +144,9 @@ export class Explorer implements Exploration {
   private ask(thread: Thread, question: Question): Bill {
     let spent = NOTHING;
     proceedWith(thread, () => {
-      const { reply, bill } = this.ledger.answer(question, this.isSure);
+      const { reply, bill, mayOverflow } = this.ledger.answer(question, this);
       spent = bill;
+      if (mayOverflow) this.doubts++;
       return reply;
     });
     if (this.isAttempting) this.isSure = false;

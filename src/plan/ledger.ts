@@ -1,5 +1,5 @@
 import type { Diagnostic, Span } from "../base/diagnostics/diagnostic.js";
-import { impossible } from "../base/diagnostics/fault.js";
+import { Fault, impossible } from "../base/diagnostics/fault.js";
 import type { Question } from "../machine/step/outcome.js";
 import { overflow } from "../machine/replies/contract.js";
 import { counterOf, dollars, type ModelSet, type SizedModel } from "../machine/replies/models.js";
@@ -12,6 +12,7 @@ import { SEAM, tokenRange } from "../machine/values/size.js";
 import { isKnown, sumOf, type AnyText, type Interval } from "../machine/values/unknown.js";
 import type { Value } from "../machine/values/value.js";
 import { billAt, NOTHING, oneOf, ZERO, type Amounts, type Bill } from "./bill.js";
+import type { Exploration } from "./exploration.js";
 import { unknownReply } from "./reply.js";
 
 /** A call's key in the cache, and its reply if that is there. */
@@ -24,8 +25,23 @@ export interface Site {
   largestPrompt: number;
   /** The call that has the least room, and the one that is furthest over its room. */
   tightest: CallSpec;
-  overflow: { readonly excess: number; readonly diagnostic: Diagnostic } | undefined;
+  overflow: Overflow | undefined;
 }
+
+export interface Overflow {
+  readonly excess: number;
+  /** Whether every run that gets so far meets it. */
+  readonly isCertain: boolean;
+  readonly diagnostic: Diagnostic;
+}
+
+export interface Answer {
+  readonly reply: Value;
+  readonly bill: Bill;
+  readonly mayOverflow: boolean;
+}
+
+type Circumstances = Pick<Exploration, "isSure" | "catchesOverflow">;
 
 /** What a run that succeeds is sure to send. With a cache, calls that are alike go once. */
 export interface Unavoidable {
@@ -57,13 +73,20 @@ export class Ledger {
     this.book = models && new CallSpecCache(models);
   }
 
-  /** `isSure` says that every run that succeeds asks this. A bad option is a `Fault`. */
-  answer(question: Question, isSure: boolean): { readonly reply: Value; readonly bill: Bill } {
+  /** A bad option is a `Fault`, and so is a known prompt that is too long, where the program catches that. */
+  answer(question: Question, { isSure, catchesOverflow }: Circumstances): Answer {
     const { asker, prompt } = question;
     this.asked++;
     const candidates = this.book?.specsOf(asker) ?? impossible("a question with no model");
+    let mayOverflow = false;
     const answers = candidates.map((spec) => {
       const site = this.siteFor(question, spec);
+      const over = overflowOf(question, spec, isSure && candidates.length === 1);
+      if (over && catchesOverflow && prompt.kind === "text" && candidates.length === 1)
+        throw new Fault(over.diagnostic);
+      if (over && !catchesOverflow) site.overflow = worse(site.overflow, over);
+      mayOverflow ||= over !== undefined;
+      site.largestPrompt = Math.max(site.largestPrompt, sentTokens(prompt, spec).max + spec.contract.overhead);
       const stored = this.storedFor(question, spec, isSure);
       if (stored?.value !== undefined) {
         this.recalled++;
@@ -72,12 +95,13 @@ export class Ledger {
       const bill = this.billFor(site, spec, prompt);
       // A prompt that holds a reply may turn out to be one that the cache has.
       const isUncached = this.recall === undefined || spec.model.model.identity === undefined || stored !== undefined;
-      if (isSure && isUncached && candidates.length === 1) this.count(stored?.key, bill.total);
+      if (isSure && !over && isUncached && candidates.length === 1) this.count(stored?.key, bill.total);
       return { reply: unknownReply(spec), bill };
     });
     return {
       reply: answers.map(({ reply }) => reply).reduce((a, b) => this.joiner.join(a, b)),
       bill: oneOf(answers.map(({ bill }) => bill)),
+      mayOverflow,
     };
   }
 
@@ -97,7 +121,7 @@ export class Ledger {
     this.unavoidable.cost += cost.min;
   }
 
-  private siteFor({ span, prompt }: Question, spec: CallSpec): Site {
+  private siteFor({ span }: Question, spec: CallSpec): Site {
     const { contract, model } = spec;
     const site = this.sites.get(span) ?? {
       span,
@@ -107,25 +131,8 @@ export class Ledger {
       overflow: undefined,
     };
     this.sites.set(span, site);
-    const tokens = tokenRange(prompt, model.counter).max;
-    const excess = tokens - contract.room;
     site.models.add(model);
-    site.largestPrompt = Math.max(site.largestPrompt, tokens + contract.overhead);
     if (contract.room < site.tightest.contract.room) site.tightest = spec;
-    if (excess > (site.overflow?.excess ?? 0)) {
-      const isKnownPrompt = prompt.kind === "text";
-      site.overflow = {
-        excess,
-        diagnostic: overflow(
-          tokens,
-          isKnownPrompt,
-          contract,
-          model.window,
-          span,
-          isKnownPrompt ? CUT_SMALLER : BOUND_REPLIES,
-        ),
-      };
-    }
     return site;
   }
 
@@ -144,8 +151,8 @@ export class Ledger {
       worstTokens: upTo(requests * (input.max + calls * (repair + cap))),
       worstCost: upTo(requests * dollars(price, input.max + calls * repair, calls * cap)),
     });
-    const tokens = tokenRange(prompt, model.counter);
-    const least = leastRead(prompt, tokens.min, model) + leastInstruction(spec);
+    const tokens = sentTokens(prompt, spec);
+    const least = Math.min(tokens.max, leastRead(prompt, tokens.min, model)) + leastInstruction(spec);
     const bill = billAt(site, amounts({ min: least, max: tokens.max + overhead }, 1));
     const share = prompt.kind === "text?" ? prompt.share : undefined;
     if (share === undefined) return bill;
@@ -155,6 +162,30 @@ export class Ledger {
       shared: { pool: share.pool, fixed: billAt(site, amounts(upTo(share.fixed + overhead), 1)), slope },
     };
   }
+}
+
+/** A prompt that does not fit is never sent. */
+function sentTokens(prompt: AnyText, { contract, model }: CallSpec): Interval {
+  const { min, max } = tokenRange(prompt, model.counter);
+  const room = Math.max(0, contract.room);
+  return { min: Math.min(min, room), max: Math.min(max, room) };
+}
+
+function overflowOf({ prompt, span }: Question, { contract, model }: CallSpec, isSure: boolean): Overflow | undefined {
+  const { min, max } = tokenRange(prompt, model.counter);
+  if (max <= contract.room) return undefined;
+  const isKnownPrompt = prompt.kind === "text";
+  return {
+    excess: max - contract.room,
+    isCertain: isSure && min > contract.room,
+    diagnostic: overflow(max, isKnownPrompt, contract, model.window, span, isKnownPrompt ? CUT_SMALLER : BOUND_REPLIES),
+  };
+}
+
+function worse(earlier: Overflow | undefined, later: Overflow): Overflow {
+  if (earlier === undefined) return later;
+  const rise = Number(later.isCertain) - Number(earlier.isCertain) || later.excess - earlier.excess;
+  return rise > 0 ? later : earlier;
 }
 
 /** Our count errs on the high side, so the least that a model reads can be lower. */

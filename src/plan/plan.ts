@@ -22,7 +22,14 @@ export interface Bounds {
   readonly recalled: number;
   /** False when the plan gave up. Then nothing has a maximum, and only the run checks its prompts. */
   readonly isComplete: boolean;
+  /** False when a prompt may not fit, and `allowUnproved` let that pass. The bill holds, since it would not be sent. */
+  readonly isProved: boolean;
   readonly warnings: readonly Diagnostic[];
+}
+
+export interface PlanSettings {
+  /** A prompt that may not fit is then a warning. One that every run would find too long is still an error. */
+  readonly allowUnproved?: boolean | undefined;
 }
 
 /** Yields now and then, so that its caller can be interrupted. */
@@ -32,13 +39,13 @@ export type Planning = Generator<void, E.Either<Diagnostic[], Bounds>>;
 const MOST_PASSES = 5;
 
 /** Settles `K`, proves that each prompt fits, and bounds the bill. */
-export function* planJob(job: Omit<Job, "room">, retries: number): Planning {
+export function* planJob(job: Omit<Job, "room">, retries: number, settings: PlanSettings = {}): Planning {
   let least: Tightest | undefined = job.models && tightestWritten(job.entry, job.models);
   for (let pass = 1; ; pass++) {
     const room = least === undefined ? 0 : least.tightest.contract.room - SLACK;
     const settled = { ...job, room: Math.max(1, room) };
     const explorer = new Explorer(settled, retries);
-    const bounds = yield* boundsFrom(explorer, settled);
+    const bounds = yield* boundsFrom(explorer, settled, settings);
     if (!explorer.hasReadRoom || least === undefined) return bounds;
     if (room < 1)
       return E.left([
@@ -58,11 +65,11 @@ export function* planJob(job: Omit<Job, "room">, retries: number): Planning {
 }
 
 /** Plans again with the replies that the cache holds, to bound what is left to send. */
-export function planRemainder({ job }: Bounds, retries: number, recall: Recall): Planning {
-  return boundsFrom(new Explorer(job, retries, recall), job);
+export function planRemainder({ job, isProved }: Bounds, retries: number, recall: Recall): Planning {
+  return boundsFrom(new Explorer(job, retries, recall), job, { allowUnproved: !isProved });
 }
 
-function* boundsFrom(explorer: Explorer, job: Job): Planning {
+function* boundsFrom(explorer: Explorer, job: Job, { allowUnproved }: PlanSettings): Planning {
   const { ledger, recursions } = explorer;
   const errors: Diagnostic[] = [];
   const warnings: Diagnostic[] = [];
@@ -83,7 +90,11 @@ function* boundsFrom(explorer: Explorer, job: Job): Planning {
     );
   }
   const sites = [...ledger.sites.values()].sort((a, b) => a.span.start - b.span.start);
-  errors.push(...sites.flatMap((site) => site.overflow?.diagnostic ?? []));
+  const overflows = sites.flatMap((site) => site.overflow ?? []);
+  for (const { diagnostic, isCertain } of overflows) {
+    if (allowUnproved && !isCertain) warnings.push(unproved(diagnostic));
+    else errors.push(diagnostic);
+  }
   if (errors.length > 0) return E.left(errors);
   return E.right({
     job,
@@ -93,8 +104,14 @@ function* boundsFrom(explorer: Explorer, job: Job): Planning {
     unavoidable: ledger.unavoidable,
     recalled: ledger.recalled,
     isComplete: bill !== undefined,
+    isProved: overflows.length === 0,
     warnings: [...explorer.warnings.values(), ...warnings],
   });
+}
+
+function unproved(overflow: Diagnostic): Diagnostic {
+  const notes = [...(overflow.notes ?? []), "if it is too long it will not be sent, and the run will stop there"];
+  return { ...overflow, severity: "warning", notes };
 }
 
 function anyBill(sites: readonly Site[]): Bill {

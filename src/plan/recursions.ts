@@ -138,7 +138,7 @@ export class Recursions {
     const { assumptions, effort, world } = exploration;
     const ends = (activation.root.guessed ??= new Map<string, End | undefined>());
     const first = tuple(...recursive.collected.map((item) => fresh(item)));
-    const key = boundsKey(first);
+    const key = `${exploration.catchesOverflow} ${boundsKey(first)}`;
     const body = (collected: readonly Value[], loop?: Loop): Coroutine<End> => {
       const branch = thread.branch(false);
       proceedWith(branch, () => unfold({ ...recursive, collected }, world, { ...activation, loop }));
