@@ -19,6 +19,8 @@ export interface Signature {
   readonly type: string;
   /** The type variables that must be data. */
   readonly data: readonly string[];
+  /** Those whose values it puts in order. */
+  readonly sorted?: readonly string[] | undefined;
   /** A line that starts with `>` is an example, which the tests run. */
   readonly doc: string;
   readonly size?: SizeRule | undefined;

@@ -16,6 +16,9 @@ export const NUM = named(opaque("Num", "A finite 64-bit floating-point number.")
 export const BOOL = named(opaque("Bool", "`true` or `false`."));
 export const TEXT = named(opaque("Text", "Unicode text. A piece of the input knows where it came from."));
 export const DATE = named(opaque("Date", 'A day of the calendar. In JSON it is `"2025-01-31"`.'));
+export const TIME = named(
+  opaque("Time", 'A date and a time of day, with any offset from UTC. In JSON it is `"2025-01-31T14:05:00+01:00"`.'),
+);
 export const FILE = named(opaque("File", "One file of the input."));
 export const REGEX = named(opaque("Regex", "A valid regular expression, made by `regex`."));
 
@@ -51,7 +54,7 @@ export const [ERR, OK] = pairOf(RESULT);
 export const [CUT_OFF, FAILED] = pairOf(FAILURE);
 
 export const BUILT_IN_TYPES: readonly TypeDefinition[] = [
-  ...[NUM, BOOL, TEXT, DATE, FILE, REGEX].map(({ definition }) => definition),
+  ...[NUM, BOOL, TEXT, DATE, TIME, FILE, REGEX].map(({ definition }) => definition),
   OPTION,
   RESULT,
   FAILURE,

@@ -4,7 +4,7 @@ import { caught, impossible } from "../../base/diagnostics/fault.js";
 import type { LinkedModule } from "../syntax/imports.js";
 import type { DeclarationOf, Named } from "../syntax/tree.js";
 import { TypeReader } from "./annotation.js";
-import { TEXT } from "./builtin.js";
+import { defaultOf, settleCompared } from "./ordering.js";
 import type { Context, Observer } from "./context.js";
 import { declareStandIn, declareType } from "./declare-type.js";
 import { check, inferBinding } from "./infer.js";
@@ -86,6 +86,7 @@ export function checkModule(
       definition ?? { kind: "primitive", name, doc: "", scheme: monomorphic(variable(GENERIC)) },
     );
   }
+  settleCompared(definitions.map(({ scheme }) => scheme.type));
   // A later use can make an earlier definition's type grow.
   for (const { span, scheme } of errors === 0 ? definitions : [])
     attempt(span, () => walk(scheme.type, () => undefined));
@@ -139,7 +140,7 @@ export function settle(definitions: readonly Definition[]): void {
     if (type.kind === "record" && type.rest?.demand === "reply" && type.rest.level !== GENERIC) {
       type.rest.link = { kind: "record", fields: new Map(), rest: undefined };
     }
-    if (type.kind === "variable" && type.demand === "reply" && type.level !== GENERIC) type.link = TEXT;
+    if (type.kind === "variable" && type.demand === "reply" && type.level !== GENERIC) type.link = defaultOf(type);
   };
   for (const { scheme } of definitions) caught(() => walk(scheme.type, close));
 }

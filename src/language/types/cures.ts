@@ -1,5 +1,5 @@
 import { sourceOf, type Span } from "../../base/diagnostics/diagnostic.js";
-import { DATE, LIST, NUM, OPTION, TEXT } from "./builtin.js";
+import { LIST, NUM, OPTION, TEXT } from "./builtin.js";
 import { resolved, type Type, type TypeDefinition } from "./type.js";
 import type { Reason } from "./reason.js";
 
@@ -33,7 +33,6 @@ function cureForPlace(needed: Type, found: Type, span: Span, reason: Reason): st
         return "a negative argument goes in parentheses: `f (-1)`";
       if (reason.operator === "+" && isText(found)) return "`++` joins text";
       if (/^\+\+?$/.test(reason.operator) && is(found, LIST)) return "`append` joins lists";
-      if (/[<>]/.test(reason.operator) && is(found, DATE.definition)) return "`isBefore` and `isAfter` order dates";
       if (/[<>]/.test(reason.operator) && isText(found))
         return "`parseNum` reads a number from text, and `compare a b < 0` orders text";
       return undefined;

@@ -57,7 +57,7 @@ function explain(clash: Clash, needed: Type, found: Type, span: Span, reason: Re
     resolved(type).kind === "function" ? `a function (${show(type)})` : show(type);
   const describe = (type: Type): string => {
     const outer = resolved(type);
-    if (outer.kind === "variable" && outer.demand !== "none") return "data";
+    if (outer.kind === "variable" && outer.demand !== "none" && outer.order !== "compared") return "data";
     const [item] = outer.kind === "named" && outer.definition === LIST ? outer.items.map(resolved) : [];
     if (item?.kind !== "variable") return named(type);
     return clash.kind === "not-data" ? "a list of data" : "a list";

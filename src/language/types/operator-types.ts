@@ -26,12 +26,12 @@ export function operatorType(operator: Operator, level: number): OperatorType {
     case "==":
     case "!=":
       return both(variable(level, "data"), BOOL);
-    // Only numbers are ordered. Otherwise two untyped columns would be compared as text, and "10" < "9".
+    // Text is left out, or two untyped columns would be compared as text.
     case "<":
     case "<=":
     case ">":
     case ">=":
-      return both(NUM, BOOL);
+      return both({ ...a, order: "compared" }, BOOL);
     default:
       return both(NUM, NUM);
   }

@@ -20,7 +20,7 @@ export function typePrinter(): (type: Type) => string {
     const type = resolved(unresolved);
     switch (type.kind) {
       case "variable":
-        return letterOf(type);
+        return type.order === "compared" ? "Num" : letterOf(type);
       case "function": {
         const text = `${show(type.from, "parameter")} -> ${show(type.to)}`;
         return position === "free" ? text : `(${text})`;

@@ -13,6 +13,8 @@ export interface Variable {
   /** How many `let`s enclose its binder, or `GENERIC` once it is quantified. */
   level: number;
   demand: Demand;
+  /** `sorted` reaches `compare` or a sort. `compared` reaches `<`, so it is a Num, a Date or a Time. */
+  order?: "sorted" | "compared" | undefined;
 }
 
 /** A type that was written by the name of an alias has that alias's doc. A variant's own is on its definition. */

@@ -1,5 +1,6 @@
 import { present } from "../../base/diagnostics/fault.js";
 import { FILE, REGEX } from "./builtin.js";
+import { isComparable } from "./ordering.js";
 import {
   linkedTo,
   NO_FIELDS,
@@ -120,13 +121,15 @@ function shareDocs(type: Type, other: RecordType): void {
 const DEMANDS: readonly Demand[] = ["none", "data", "reply"];
 
 function bind(target: Variable, type: Type): Clash | undefined {
-  const { demand, level } = target;
+  const { demand, level, order } = target;
+  if (order === "compared" && !isComparable(type)) return { kind: "different", needed: target, found: type };
   let clash: Clash | undefined;
   walk(type, (part) => {
     if (part === target) clash ??= { kind: "infinite" };
     else if (!meets(part, demand)) clash ??= { kind: "not-data", demand, found: part };
     else if (part.kind === "variable") {
       part.level = Math.min(part.level, level);
+      if (order !== undefined && part.order !== "compared") part.order = order;
       if (DEMANDS.indexOf(demand) > DEMANDS.indexOf(part.demand)) part.demand = demand;
     }
   });

@@ -1,5 +1,5 @@
 import { impossible } from "../../base/diagnostics/fault.js";
-import { TEXT } from "../../language/types/builtin.js";
+import { defaultOf } from "../../language/types/ordering.js";
 import type { ReplyArguments } from "../../language/types/scheme.js";
 import type { Binder } from "../../language/types/term.js";
 import { resolved, substituted, type Type } from "../../language/types/type.js";
@@ -19,7 +19,7 @@ export function lookUp(environment: Environment, binder: Binder): Value | undefi
 
 /** A type with no variable left in it. One that nothing constrains is `Text`, and a record has no further fields. */
 export function closed(type: Type, replyTypes: ReplyTypes = EMPTY.replyTypes): Type {
-  return resolved(substituted(type, (variable) => replyTypes.get(variable) ?? TEXT));
+  return resolved(substituted(type, (variable) => replyTypes.get(variable) ?? defaultOf(variable)));
 }
 
 /** Passes a function its hidden arguments: the types that its replies have at this use. */

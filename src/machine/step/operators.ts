@@ -3,13 +3,13 @@ import { Fault, present } from "../../base/diagnostics/fault.js";
 import type { Comparison } from "../../language/syntax/operators.js";
 import type { TermOf } from "../../language/types/term.js";
 import { MOST_GROUPS } from "../values/join.js";
-import { equal } from "../values/order.js";
+import { compare, equal } from "../values/order.js";
 import { estimateEqual, negated } from "../values/unknown-equal.js";
 import { groupsOf, listWithin } from "../values/unknown-list.js";
 import { estimate, estimateComparison, type Arithmetic } from "../values/unknown-number.js";
 import { joinTexts } from "../values/unknown-text.js";
-import type { AnyList, AnyNumber, AnyText } from "../values/unknown.js";
-import type { Value } from "../values/value.js";
+import { EITHER, isKnown, type AnyList, type AnyNumber, type AnyText } from "../values/unknown.js";
+import { isCompound, type Value } from "../values/value.js";
 import type { World } from "./world.js";
 
 export type Strict = Exclude<TermOf<"binary">["operator"], "&&" | "||">;
@@ -26,6 +26,8 @@ export function operate(operator: Strict, left: Value, right: Value, world: Worl
       return negated(world.planning ? estimateEqual(left, right) : equal(left, right));
     default:
       if (typeof left === "number" && typeof right === "number") return calculate(operator, left, right);
+      if (isCompound(left) && isKnown(left) && isKnown(right)) return calculate(operator, compare(left, right), 0);
+      if (isCompound(left)) return EITHER;
       return /[<>]/.test(operator)
         ? estimateComparison(operator as Comparison, left as AnyNumber, right as AnyNumber)
         : estimate(operator as Arithmetic, left as AnyNumber, right as AnyNumber);

@@ -4,6 +4,7 @@ import { lookUp } from "../step/environment.js";
 import { showPattern } from "../../language/types/show-pattern.js";
 import type { Term } from "../../language/types/term.js";
 import { isoDate } from "../values/date.js";
+import { isoTime } from "../values/time.js";
 import type { List } from "../values/list.js";
 import type { Closure, Environment, Value } from "../values/value.js";
 import * as P from "./phrase.js";
@@ -59,6 +60,8 @@ export class Printer {
         return P.applied(P.atom(value.tag.name), all(value.items));
       case "date":
         return P.atom(`‹${isoDate(value.items[0] as number)}›`);
+      case "time":
+        return P.atom(`‹${isoTime(value)}›`);
       case "file":
         return P.atom(`‹file ${this.value(present(value.items[0])).text}›`);
       case "builtin":
