@@ -31,3 +31,17 @@ export type Constraint = keyof typeof CONSTRAINTS;
 
 /** A field's constraint is named by its path, as in `people.age.min`. */
 export type CallOption = keyof typeof CALL_OPTIONS | `${string}.${Constraint}`;
+
+export const LENGTHS: readonly Constraint[] = ["count", "atLeast", "atMost"];
+
+export function isConstraint(name: string): name is Constraint {
+  return Object.hasOwn(CONSTRAINTS, name);
+}
+
+/** In a path, this steps from a list to its items. */
+export const EACH = "each";
+
+/** Strict JSON schemas have no tuples, so their parts have names. */
+export function partName(position: number): string {
+  return `item${position + 1}`;
+}

@@ -1,11 +1,11 @@
 import type { TermOf } from "../../language/types/term.js";
-import { partsOf, walk, type Type, type TypeDefinition } from "../../language/types/type.js";
 import { keyOf } from "../values/order.js";
 import { isKnown } from "../values/unknown.js";
 import type { Asker } from "../values/value.js";
 import { contractFor, type Contract } from "./contract.js";
 import { allModels, type ModelSet, type SizedModel } from "./models.js";
 import { optionsOf, type CallOptions } from "./options.js";
+import { typeKey } from "./type-key.js";
 
 /** All of a call but its prompt. */
 export interface CallSpec {
@@ -39,18 +39,4 @@ export class CallSpecCache {
       typeof role === "object" ? allModels(this.models) : [(role !== undefined && roles.get(role)) || usual];
     return models.map((model) => ({ model, options, contract: contractFor(asker.reply, options, model) }));
   }
-}
-
-const definitionNumbers = new WeakMap<TypeDefinition, number>();
-let definitionsSeen = 0;
-
-/** Two files may each declare a type of one name, so a name is not enough. */
-function typeKey(root: Type): string {
-  let key = "";
-  walk(root, (type) => {
-    if (type.kind === "named" && !definitionNumbers.has(type.definition))
-      definitionNumbers.set(type.definition, definitionsSeen++);
-    key += `${type.kind === "named" ? definitionNumbers.get(type.definition) : type.kind === "record" ? `{${[...type.fields.keys()].join()}}` : `(${partsOf(type).length})`} `;
-  });
-  return key;
 }

@@ -5,11 +5,11 @@ import type { Counter } from "../../base/text/counter.js";
 import { Text } from "../../base/text/text.js";
 import { firstChunk } from "../../base/text/cut.js";
 import type { Type } from "../../language/types/type.js";
-import { jsonSize, SEAM } from "../values/size.js";
+import { jsonSize, SEAM, tokenRange } from "../values/size.js";
 import { countOf, mostOf, sumOf, times } from "../values/unknown.js";
-import { instructionFor } from "./describe.js";
-import { asObject, layoutOf, layoutsWithin, type Layout } from "./layout.js";
-import { badOption, type CallOptions } from "./options.js";
+import { instructionFor, plainInstruction, subjectOf } from "./describe.js";
+import { asObject, layoutOf, layoutsWithin, placesWithin, type Case, type Layout } from "./layout.js";
+import type { CallOptions } from "./options.js";
 import { schemaOf } from "./schema.js";
 
 /** What sizing a call needs to know of a model. */
@@ -26,9 +26,11 @@ export interface Capacity {
 
 /** The terms of a call, apart from its prompt. A run and its plan both take them from here. */
 export interface Contract {
-  /** Absent for plain text, which is sent word for word. */
+  /** Absent for plain text. */
   readonly layout: Layout | undefined;
   readonly schema: JsonSchema | undefined;
+  readonly system: string | undefined;
+  /** The words that follow the prompt. */
   readonly instruction: string;
   /** The cap of the first request. A type that can only be short gets a short one. */
   readonly firstCap: number;
@@ -47,6 +49,12 @@ const REPAIR_NOTE = 64;
 /** For a list's length in words and in the schema. A plan that has only a range for it may have seen neither. */
 const LENGTH_RULE = 48;
 
+/** The same for a number's range: two bounds of 25 characters, each written twice. */
+const RANGE_RULE = 128;
+
+/** What a chat format puts around one more message. */
+const SYSTEM_MESSAGE = 12;
+
 /** `K` is this much under the least room, for the few words and seams that a program puts around a piece. */
 export const SLACK = 24;
 
@@ -58,38 +66,33 @@ export function defaultCap(window: number): number {
 }
 
 export function contractFor(reply: Type, options: CallOptions, capacity: Capacity): Contract {
-  const { window, chatOverhead, counter } = capacity;
-  const { count, choices, unknownChoices } = options;
+  const { window, counter } = capacity;
   const cap = options.cap?.max ?? capacity.cap;
-  const asked = layoutOf(reply, { count, choices });
-  const texts = layoutsWithin(asked).filter(({ kind }) => kind === "text").length;
-  if ((choices ?? unknownChoices) && texts === 0)
-    badOption("the option `oneOf` limits text, but this reply has no Text in it");
-  if (asked.kind === "text" && !choices && !unknownChoices) {
-    return {
-      layout: undefined,
-      schema: undefined,
-      instruction: "",
-      firstCap: cap,
-      cap,
-      overhead: chatOverhead,
-      repair: 0,
-      room: window - cap - chatOverhead,
-    };
+  const asked = layoutOf(reply, options.constraints);
+  const system = options.system?.kind === "text" ? options.system.toString() : undefined;
+  const framing =
+    capacity.chatOverhead + (options.system ? tokenRange(options.system, counter).max + SYSTEM_MESSAGE : 0);
+  if (asked.kind === "text" && !asked.choices && !asked.unknownChoices) {
+    const instruction = plainInstruction(asked);
+    const overhead = framing + (instruction === "" ? 0 : counter(instruction) + SEAM);
+    const room = window - cap - overhead;
+    return { layout: undefined, schema: undefined, system, instruction, firstCap: cap, cap, overhead, repair: 0, room };
   }
 
   const instruction = instructionFor(asked);
   const schema = schemaOf(asObject(asked));
-  const unseen = unknownChoices
-    ? texts * (jsonSize(unknownChoices, counter).most + times(countOf(unknownChoices).max, 2 * SEAM))
-    : 0;
-  const varying = options.isCountUnknown ? LENGTH_RULE : 0;
+  const unseen = sumOf(layoutsWithin(asked), (part) =>
+    part.kind === "text" && part.unknownChoices
+      ? jsonSize(part.unknownChoices, counter).most + times(countOf(part.unknownChoices).max, 2 * SEAM)
+      : 0,
+  );
   const shape = counter(instruction) + unseen + (capacity.readsSchema ? counter(JSON.stringify(schema)) + unseen : 0);
-  const overhead = chatOverhead + shape + varying + SEAM;
+  const overhead = framing + shape + unseenLimits(asked, options, counter) + SEAM;
   const isFixed = options.cap !== undefined || capacity.thinks;
   return {
     layout: withinCap(asked, cap),
     schema,
+    system,
     instruction,
     firstCap: isFixed ? cap : Math.min(cap, longestReply(asObject(asked)) + FENCE),
     cap,
@@ -99,26 +102,37 @@ export function contractFor(reply: Type, options: CallOptions, capacity: Capacit
   };
 }
 
-export function withinCap(layout: Layout, cap: number): Layout {
+/** Tokens for the lengths and ranges that depend on a reply. */
+function unseenLimits(layout: Layout, { unknownLimits }: CallOptions, counter: Counter): number {
+  if (unknownLimits.length === 0) return 0;
+  if (unknownLimits.every((name) => name === "count" || name === "atMost")) return LENGTH_RULE;
+  return sumOf(placesWithin(layout), ({ part, path }) =>
+    part.kind === "number" ? RANGE_RULE : part.kind === "list" ? 2 * LENGTH_RULE + counter(subjectOf(path)) : 0,
+  );
+}
+
+export function withinCap(layout: Layout, cap: number, recursive = new Map<Layout, Layout>()): Layout {
+  const inner = (part: Layout): Layout => withinCap(part, cap, recursive);
   switch (layout.kind) {
     case "list": {
       const { min, max } = layout.count;
-      return {
-        kind: "list",
-        item: withinCap(layout.item, cap),
-        count: { min, max: max < Infinity ? max : Math.max(min, Math.ceil(cap / LEAST_ITEM)) },
-      };
+      const count = { min, max: max < Infinity ? max : Math.max(min, Math.ceil(cap / LEAST_ITEM)) };
+      return { ...layout, item: inner(layout.item), count };
     }
     case "option":
-      return { kind: "option", item: withinCap(layout.item, cap) };
+      return { ...layout, item: inner(layout.item) };
     case "record":
     case "tuple":
-      return { ...layout, items: layout.items.map((item) => withinCap(item, cap)) };
-    case "variant":
-      return {
-        kind: "variant",
-        cases: layout.cases.map(({ tag, held }) => ({ tag, held: held && withinCap(held, cap) })),
-      };
+      return { ...layout, items: layout.items.map(inner) };
+    case "variant": {
+      const begun = recursive.get(layout);
+      if (begun !== undefined) return begun;
+      const cases: Case[] = [];
+      const capped = { ...layout, cases };
+      recursive.set(layout, capped);
+      cases.push(...layout.cases.map(({ tag, held }) => ({ tag, held: held && inner(held) })));
+      return capped;
+    }
     default:
       return layout;
   }
@@ -150,6 +164,7 @@ function longestReply(layout: Layout): number {
     case "tuple":
       return SPACING + sumOf(layout.names, spelled) + sumOf(layout.items, (item) => longestReply(item) + SPACING);
     case "variant":
+      if (layout.name !== undefined) return Infinity;
       return mostOf(layout.cases, ({ tag, held }) => spelled(tag.name) + (held ? longestReply(held) + 2 * SPACING : 0));
   }
 }
@@ -173,7 +188,7 @@ export function overflow(
     tokens === Infinity ? "has no bound on its length" : `${isSure ? "has" : "may have"} ${grouped(tokens)} tokens`;
   const framing = contract.overhead + contract.repair;
   const notes = [
-    `the window of ${grouped(window)} also holds the reply's cap of ${grouped(contract.cap)}, and ${grouped(framing)} for ${contract.layout ? "the reply's shape, a repair and " : ""}the chat format`,
+    `the window of ${grouped(window)} also holds the reply's cap of ${grouped(contract.cap)}, and ${grouped(framing)} for ${contract.layout ? "the reply's shape, a repair and " : ""}${contract.system === undefined ? "" : "the system prompt and "}the chat format`,
   ];
   const cure =
     contract.room > 0 ? hint : "lower the cap with `--max-reply` or `M {cap = …}`, or use a model with a larger window";

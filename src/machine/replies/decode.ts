@@ -5,15 +5,15 @@ import { Text } from "../../base/text/text.js";
 import { parseDate } from "../values/date.js";
 import { List } from "../values/list.js";
 import { none, option, variant, type Tuple, type Value } from "../values/value.js";
-import { describe } from "./describe.js";
-import type { Layout } from "./layout.js";
+import { describe, describeCases, lengthInWords, rangeInWords } from "./describe.js";
+import { DEEPEST_DATA, type Layout } from "./layout.js";
 
 class Misfit extends Error {}
 
 /** The value that some JSON stands for, or why it does not fit. Fields that the layout lacks are ignored. */
 export function decode(json: unknown, layout: Layout, path = "the value"): E.Either<string, Value> {
   try {
-    return E.right(read(json, layout, path));
+    return E.right(read(json, layout, path, 0));
   } catch (thrown) {
     if (thrown instanceof Misfit) return E.left(thrown.message);
     throw thrown;
@@ -46,22 +46,27 @@ function described(json: unknown): string {
 
 function required(layout: Layout): string {
   if (layout.kind === "option") return `${required(layout.item)}, or null`;
-  if (layout.kind === "number") return "a number";
+  if (layout.kind === "number") return `a ${layout.isWhole ? "whole " : ""}number${rangeInWords(layout.range)}`;
+  if (layout.kind === "variant") return describeCases(layout);
   if (layout.kind === "boolean") return "true or false";
   if (layout.kind === "date") return 'a date as "YYYY-MM-DD"';
   return layout.kind === "text" && layout.choices === undefined ? "a string" : describe(layout);
 }
 
-/** `whole` is the option that holds this layout, if one does. */
-function read(json: unknown, layout: Layout, path: string, whole = layout): Value {
+/** The depth counts the levels of a recursive type. `whole` is the option that holds this layout, if one does. */
+function read(json: unknown, layout: Layout, path: string, outerDepth: number, whole = layout): Value {
+  const depth = layout.kind === "variant" && layout.name !== undefined ? outerDepth + 1 : outerDepth;
+  if (depth > DEEPEST_DATA) throw new Misfit(`the data is nested more than ${DEEPEST_DATA} levels deep`);
   const misfit = (): never => {
     throw new Misfit(`${path} is ${described(json)}, but must be ${shortened(required(whole), 200)}`);
   };
   const field = (name: string, item: Layout): Value =>
-    read(isObject(json) && Object.hasOwn(json, name) ? json[name] : undefined, item, `"${name}" of ${path}`);
+    read(isObject(json) && Object.hasOwn(json, name) ? json[name] : undefined, item, `"${name}" of ${path}`, depth);
   switch (layout.kind) {
-    case "number":
-      return typeof json === "number" && Number.isFinite(json) ? json + 0 : misfit();
+    case "number": {
+      if (typeof json !== "number" || !(layout.isWhole ? Number.isInteger : Number.isFinite)(json)) return misfit();
+      return layout.range && (json < layout.range.min || json > layout.range.max) ? misfit() : json + 0;
+    }
     case "boolean":
       return typeof json === "boolean" ? json : misfit();
     case "date":
@@ -69,22 +74,22 @@ function read(json: unknown, layout: Layout, path: string, whole = layout): Valu
     case "text":
       return typeof json === "string" && (layout.choices?.includes(json) ?? true) ? Text.of(json) : misfit();
     case "option":
-      return json === null ? none : option(read(json, layout.item, path, layout));
+      return json === null ? none : option(read(json, layout.item, path, depth, layout));
     case "list": {
       if (!Array.isArray(json)) return misfit();
       const { min, max } = layout.count;
       if (json.length < min || json.length > max) {
         throw new Misfit(
-          `${path} has ${counted(json.length, "item")}, but must have ${min === max ? "exactly" : "at most"} ${max}`,
+          `${path} has ${counted(json.length, "item")}, but must have ${lengthInWords(layout.count)}`,
         );
       }
-      return List.of(Array.from(json, (item: unknown, at) => read(item, layout.item, `item ${at + 1} of ${path}`)));
+      return List.of(Array.from(json, (item: unknown, at) => read(item, layout.item, `item ${at + 1} of ${path}`, depth)));
     }
     case "tuple":
       if (Array.isArray(json) && json.length === layout.items.length) {
         return {
           kind: "tuple",
-          items: layout.items.map((item, at) => read(json[at], item, `item ${at + 1} of ${path}`)),
+          items: layout.items.map((item, at) => read(json[at], item, `item ${at + 1} of ${path}`, depth)),
         };
       }
       return isObject(json)

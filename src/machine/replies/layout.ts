@@ -1,16 +1,33 @@
 import { impossible, present } from "../../base/diagnostics/fault.js";
 import { BOOL, DATE, LIST, NUM, OPTION, TEXT } from "../../language/types/builtin.js";
-import { itemsOf, resolved, type Constructor, type Type } from "../../language/types/type.js";
-import type { Interval } from "../values/unknown.js";
+import { EACH, partName } from "../../language/types/call-options.js";
+import { itemsOf, resolved, type Constructor, type Named, type Type } from "../../language/types/type.js";
+import type { AnyList, Interval } from "../values/unknown.js";
+import { addsNothing, inherited, passedThrough, rangeWithin, type Constraints } from "./constraints.js";
+import { typeKey } from "./type-key.js";
 
 /** A data type as JSON carries it, with the call site's limits. The schema, its wording and the decoder all follow it. */
-export type Layout =
-  | { readonly kind: "number" | "boolean" | "date" }
-  | { readonly kind: "text"; readonly choices: readonly string[] | undefined }
+export type Layout = { readonly doc?: string } & (
+  | { readonly kind: "number"; readonly range?: Interval | undefined; readonly isWhole?: boolean | undefined }
+  | { readonly kind: "boolean" | "date" }
+  | { readonly kind: "text"; readonly choices: readonly string[] | undefined; readonly unknownChoices?: AnyList }
   | { readonly kind: "list"; readonly item: Layout; readonly count: Interval }
   | { readonly kind: "option"; readonly item: Layout }
-  | { readonly kind: "record" | "tuple"; readonly names: readonly string[]; readonly items: readonly Layout[] }
-  | { readonly kind: "variant"; readonly cases: readonly Case[] };
+  | {
+      readonly kind: "record" | "tuple";
+      readonly names: readonly string[];
+      readonly items: readonly Layout[];
+      readonly fieldDocs?: ReadonlyMap<string, string> | undefined;
+    }
+  | {
+      readonly kind: "variant";
+      readonly cases: readonly Case[];
+      /** Set for a recursive type, whose cases lead back to this very object. No two in a layout have one name. */
+      readonly name?: string;
+    }
+);
+
+export type VariantLayout = Extract<Layout, { kind: "variant" }>;
 
 export interface Case {
   readonly tag: Constructor;
@@ -18,62 +35,141 @@ export interface Case {
   readonly held: Layout | undefined;
 }
 
-export interface Limits {
-  /** For the outermost list. */
-  readonly count?: Interval | undefined;
-  /** For every text. */
-  readonly choices?: readonly string[] | undefined;
-}
+/** The most levels of a recursive type in a reply or a parameter. */
+export const DEEPEST_DATA = 200;
 
 const ANY_COUNT: Interval = { min: 0, max: Infinity };
 
-export function layoutOf(unresolved: Type, { count = ANY_COUNT, choices }: Limits = {}): Layout {
-  const type = resolved(unresolved);
-  const inner = (part: Type): Layout => layoutOf(part, { choices });
-  // Strict JSON schemas have no tuples, so a model is asked for an object.
-  const tupleOf = (items: readonly Type[]): Layout => ({
-    kind: "tuple",
-    names: items.map((_, at) => `item${at + 1}`),
-    items: items.map(inner),
-  });
-  if (type.kind === "record")
-    return { kind: "record", names: [...type.fields.keys()], items: [...type.fields.values()].map(inner) };
-  if (type.kind === "tuple") return tupleOf(type.items);
-  if (type.kind === "function") return impossible("a function has no layout");
-  if (type.kind === "variable") return { kind: "text", choices };
-  switch (type.definition) {
-    case NUM.definition:
-      return { kind: "number" };
-    case BOOL.definition:
-      return { kind: "boolean" };
-    case DATE.definition:
-      return { kind: "date" };
-    case TEXT.definition:
-      return { kind: "text", choices };
-    case LIST:
-      return { kind: "list", item: inner(present(type.items[0])), count };
-    case OPTION:
-      return { kind: "option", item: inner(present(type.items[0])) };
-    default: {
-      const cases = type.definition.constructors.map((tag): Case => {
-        const items = itemsOf(tag, type);
-        return { tag, held: items.length > 1 ? tupleOf(items) : items[0] && inner(items[0]) };
-      });
-      return { kind: "variant", cases };
+/** A variant whose cases are still being laid out. */
+interface Open {
+  readonly type: Named;
+  readonly constraints: Constraints;
+  readonly layout: { kind: "variant"; cases: Case[]; name?: string };
+}
+
+export function layoutOf(root: Type, rootConstraints: Constraints = {}): Layout {
+  const open: Open[] = [];
+  const names = new Set<string>();
+
+  function layout(unresolved: Type, constraints: Constraints): Layout {
+    const type = resolved(unresolved);
+    const doc = docOf(type);
+    const about = doc ? { doc } : {};
+    const text: Layout = { kind: "text", choices: undefined, ...constraints.oneOf, ...about };
+    if (type.kind === "function") return impossible("a function has no layout");
+    if (type.kind === "variable") return text;
+    if (type.kind === "tuple") return { ...tuple(type.items, constraints), ...about };
+    if (type.kind === "record") {
+      const items = [...type.fields].map(([name, field]) =>
+        layout(field, inherited(constraints, constraints.fields?.get(name))),
+      );
+      return { kind: "record", names: [...type.fields.keys()], items, fieldDocs: type.docs, ...about };
+    }
+    switch (type.definition) {
+      case NUM.definition:
+        return { kind: "number", range: rangeWithin(constraints), isWhole: constraints.isWhole, ...about };
+      case BOOL.definition:
+        return { kind: "boolean", ...about };
+      case DATE.definition:
+        return { kind: "date", ...about };
+      case TEXT.definition:
+        return text;
+      case LIST: {
+        const item = layout(present(type.items[0]), passedThrough(constraints, EACH));
+        return { kind: "list", item, count: constraints.count ?? ANY_COUNT, ...about };
+      }
+      case OPTION:
+        return { kind: "option", item: layout(present(type.items[0]), constraints), ...about };
+      default:
+        return variant(type, constraints, about);
     }
   }
+
+  function tuple(types: readonly Type[], constraints: Constraints): Layout {
+    const names = types.map((_, at) => partName(at));
+    const items = types.map((type, at) => layout(type, passedThrough(constraints, names[at], names)));
+    return { kind: "tuple", names, items };
+  }
+
+  function variant(type: Named, constraints: Constraints, about: Pick<Layout, "doc">): Layout {
+    const keyOf = ({ items }: Named): string => typeKey({ kind: "tuple", items });
+    const begun = open.findLast(
+      (outer) =>
+        outer.type.definition === type.definition &&
+        keyOf(outer.type) === keyOf(type) &&
+        addsNothing(constraints, outer.constraints),
+    );
+    if (begun !== undefined) {
+      begun.layout.name ??= unusedName(type.definition.name, names);
+      return begun.layout;
+    }
+    const made: Open["layout"] = { kind: "variant", cases: [], ...about };
+    const within = passedThrough(constraints);
+    open.push({ type, constraints, layout: made });
+    for (const tag of type.definition.constructors) {
+      const items = itemsOf(tag, type);
+      made.cases.push({ tag, held: items.length > 1 ? tuple(items, within) : items[0] && layout(items[0], within) });
+    }
+    open.pop();
+    return made;
+  }
+
+  return layout(root, rootConstraints);
+}
+
+/** The docs of the built-in types and the library's are written for programmers, so a model is not shown them. */
+function docOf(type: Type): string | undefined {
+  if (type.kind === "variable" || type.kind === "function") return undefined;
+  const isOwn = type.kind === "named" && type.definition.constructors[0]?.span?.file.isLibrary === false;
+  return [type.doc, isOwn && type.definition.doc].filter(Boolean).join("\n");
+}
+
+/** A schema refers to a definition by a URI, so its name is kept to plain letters and digits. */
+function unusedName(written: string, taken: Set<string>): string {
+  const stem = written.replace(/\W/g, "_");
+  let name = stem;
+  for (let number = 2; taken.has(name); number++) name = stem + number;
+  taken.add(name);
+  return name;
+}
+
+export interface Place {
+  readonly part: Layout;
+  /** The names of the fields and constructors that lead to it. `undefined` steps from a list to its items. */
+  readonly path: readonly (string | undefined)[];
+  /** The doc of the field that it fills. */
+  readonly fieldDoc?: string | undefined;
+}
+
+/** A layout and all inside it, outermost first. A recursive type is entered once. */
+export function placesWithin(root: Layout): Place[] {
+  const places: Place[] = [];
+  const entered = new Set<Layout>();
+  const visit = (place: Place): void => {
+    const { part, path } = place;
+    places.push(place);
+    if (part.kind === "option") visit({ part: part.item, path });
+    else if (part.kind === "list") visit({ part: part.item, path: [...path, undefined] });
+    else if ("names" in part) {
+      for (const [at, name] of part.names.entries())
+        visit({ part: present(part.items[at]), path: [...path, name], fieldDoc: part.fieldDocs?.get(name) });
+    } else if (part.kind === "variant" && !entered.has(part)) {
+      entered.add(part);
+      for (const { tag, held } of part.cases) if (held) visit({ part: held, path: [...path, tag.name] });
+    }
+  };
+  visit({ part: root, path: [] });
+  return places;
 }
 
 export function layoutsWithin(layout: Layout): Layout[] {
-  const parts =
-    "item" in layout
-      ? [layout.item]
-      : "items" in layout
-        ? layout.items
-        : layout.kind === "variant"
-          ? layout.cases.flatMap(({ held }) => held ?? [])
-          : [];
-  return [layout, ...parts.flatMap(layoutsWithin)];
+  return [...new Set(placesWithin(layout).map(({ part }) => part))];
+}
+
+export function recursiveWithin(layout: Layout): (VariantLayout & { readonly name: string })[] {
+  return layoutsWithin(layout).filter(
+    (part): part is VariantLayout & { name: string } => part.kind === "variant" && part.name !== undefined,
+  );
 }
 
 /** A schema's root must be an object, so any other reply is the one field of one. */
