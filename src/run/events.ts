@@ -6,7 +6,7 @@ export interface Usage {
   readonly calls: number;
   /** The calls that needed no request of their own. */
   readonly cached: number;
-  /** Requests after a call's first, repairs included. */
+  /** Requests after a call's first, repairs included, and those that split a failed batch. */
   readonly retries: number;
   readonly inputTokens: number;
   readonly outputTokens: number;
@@ -44,6 +44,8 @@ export interface CallEvent {
   readonly prompt: string;
   /** The words about the reply's shape that are sent after the prompt. Empty for plain text. */
   readonly instruction: string;
+  /** Present when the call has a system prompt. */
+  readonly system?: string;
   /** Where the prompt's first text from the input stands there. */
   readonly origin: Origin | null;
 }

@@ -1,20 +1,7 @@
 import type { Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { counted, grouped } from "../base/diagnostics/wording.js";
-import type { Asked, Task } from "../machine/step/scheduler.js";
-import { describeOrigin, originOf } from "../base/text/place.js";
-import type { Text } from "../base/text/text.js";
-import { excerpt } from "./conversation.js";
-
-/** Puts a diagnostic at its `M`, and names the piece or row that the prompt was about. */
-export function located(diagnostic: Diagnostic, { question }: Asked): Diagnostic {
-  const { span } = question;
-  const prompt = question.prompt as Text;
-  const origin = originOf(prompt);
-  if (origin !== undefined)
-    return { ...diagnostic, span, message: `${diagnostic.message} (${describeOrigin(origin)})` };
-  const notes = [`the prompt was ${excerpt(prompt.toString())}`, ...(diagnostic.notes ?? [])];
-  return { ...diagnostic, span, notes };
-}
+import { guardFor } from "../machine/step/catching.js";
+import type { Task } from "../machine/step/scheduler.js";
 
 export function withNote(diagnostic: Diagnostic, note: string): Diagnostic {
   return { ...diagnostic, notes: [...(diagnostic.notes ?? []), note] };
@@ -22,13 +9,21 @@ export function withNote(diagnostic: Diagnostic, note: string): Diagnostic {
 
 const HOPELESS_STREAK = 20;
 
-/** The failed calls that the program will not catch. After one, the run goes on only to fill the cache. */
+/** A program that skips bad items goes on past any number of them, once one reply has shown that it can work. */
+const HOPELESS_SKIPS = 50;
+
+const HOW_TO_CATCH =
+  "to finish the other items, catch this with `attempt`, as in `map (attempt f) rows`, or have it listed as missing with `map (orSkip f) rows` or, for batches, `flatMap (orSplit f) batches`";
+
+/** The failed calls that may end a run. After one that nothing catches, it goes on only to fill the cache. */
 export class Failures {
   private count = 0;
   private streak = 0;
   private recalled = 0;
   /** The calls that come just after one that the cache answered. */
   private readonly afterRecall = new Set<number>();
+  private hasAnswer = false;
+  private isOneOfMany = false;
   private isHopeless = false;
   private readonly codes = new Set<string>();
   private earliest: { readonly id: number; readonly diagnostic: Diagnostic } | undefined;
@@ -43,37 +38,48 @@ export class Failures {
   }
 
   noteAnswer(): void {
+    this.hasAnswer = true;
     if (!this.isHopeless) this.streak = 0;
   }
 
   /** A resumed run sends its old failures one after another, though answers lie between them in the program. */
   noteRecall(id: number): void {
+    this.hasAnswer = true;
     this.recalled++;
     this.afterRecall.delete(id);
     this.afterRecall.add(id + 1);
   }
 
   noteFailure(id: number, task: Task, diagnostic: Diagnostic, isShared: boolean): void {
-    if (willBeCaught(task)) return;
-    this.count++;
-    this.codes.add(diagnostic.code);
-    if (id < (this.earliest?.id ?? Infinity)) this.earliest = { id, diagnostic };
+    const guard = guardFor(task, diagnostic);
+    // A server that is down is no fault of an item, and skipping would only list every item that is left.
+    const isOutage = diagnostic.code === "model/failed";
+    if (guard !== undefined && (guard.report === "warning" || (this.hasAnswer && !isOutage))) return;
+    if (guard === undefined) {
+      // A failure that was going to be skipped is not the one to show.
+      if (this.count++ === 0) this.earliest = undefined;
+      this.isOneOfMany ||= hasSiblings(task);
+      this.codes.add(diagnostic.code);
+    }
+    if ((guard === undefined || this.count === 0) && id < (this.earliest?.id ?? Infinity)) this.earliest = { id, diagnostic };
     if (isShared || this.isHopeless) return;
     this.streak = this.afterRecall.has(id) ? 1 : this.streak + 1;
     // Stored answers show that the program works, so a resumed run gets past a stretch of bad items. An outage is not one.
-    this.isHopeless = this.streak >= HOPELESS_STREAK + (diagnostic.code === "model/failed" ? 0 : this.recalled);
+    this.isHopeless = this.streak >= (isOutage ? HOPELESS_STREAK : guard ? HOPELESS_SKIPS : HOPELESS_STREAK + this.recalled);
   }
 
   /** A run reports one error, so it says that there were more. */
   explain(ending: Diagnostic): Diagnostic {
-    if (this.earliest === undefined) return ending;
-    if (this.codes.has(ending.code))
-      return this.count > 1 ? withNote(ending, `${counted(this.count - 1, "other call")} failed too`) : ending;
+    if (this.earliest === undefined || this.count === 0) return ending;
+    if (this.codes.has(ending.code)) {
+      const told = this.count > 1 ? withNote(ending, `${counted(this.count - 1, "other call")} failed too`) : ending;
+      return this.isOneOfMany && !this.isHopeless ? withNote(told, HOW_TO_CATCH) : told;
+    }
     return withNote(ending, `${counted(this.count, "call")} had already failed: ${this.earliest.diagnostic.message}`);
   }
 }
 
-function willBeCaught(task: Task): boolean {
-  for (let join = task.parent; join !== undefined; join = join.owner.parent) if (join.fork.recover) return true;
+function hasSiblings(task: Task): boolean {
+  for (let join = task.parent; join !== undefined; join = join.owner.parent) if (join.fork.width > 1) return true;
   return false;
 }

@@ -2,7 +2,8 @@ import * as E from "fp-ts/lib/Either.js";
 import { error, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { caught, present } from "../base/diagnostics/fault.js";
 import { counted } from "../base/diagnostics/wording.js";
-import type { Asked, Result, Scheduler } from "../machine/step/scheduler.js";
+import { located } from "../machine/step/located.js";
+import { isRetry, type Asked, type Result, type Scheduler } from "../machine/step/scheduler.js";
 import { overflow } from "../machine/replies/contract.js";
 import type { ModelSet } from "../machine/replies/models.js";
 import { CallSpecCache, type CallSpec } from "../machine/replies/call-spec.js";
@@ -12,7 +13,7 @@ import { toJson } from "../machine/values/json.js";
 import type { Budget } from "./budget.js";
 import { Conversation, type Ending } from "./conversation.js";
 import type { CallOutcome } from "./events.js";
-import { Failures, located } from "./failures.js";
+import { Failures } from "./failures.js";
 import { isStorable, recaller, type Recaller } from "./recall.js";
 import type { Reporter } from "./reporter.js";
 import type { RunSettings } from "./settings.js";
@@ -43,6 +44,7 @@ export class Questions {
   /** How many of this run's replies the store holds. */
   kept = 0;
   private asked = 0;
+  private calls = 0;
   private readonly book: CallSpecCache | undefined;
   private readonly recall: Recaller | undefined;
   private readonly byCall = new Map<Conversation, Pending>();
@@ -64,7 +66,8 @@ export class Questions {
     const spec = caught(() => present(present(this.book).specsOf(asker)[0]));
     if (E.isLeft(spec)) return scheduler.answer(asked, E.left({ ...spec.left, span }));
     const { plannedCalls = Infinity } = this.settings;
-    if (this.asked >= plannedCalls) return stop({ ...beyondPlan(plannedCalls), span });
+    // The plan counts the splitting of a batch among its retries.
+    if (!isRetry(asked.task) && this.calls++ >= plannedCalls) return stop({ ...beyondPlan(plannedCalls), span });
 
     const waiter = { ...asked, id: ++this.asked };
     const prompt = asked.question.prompt as Text;
@@ -100,12 +103,12 @@ export class Questions {
     }
     if (ending.kind === "stopped") {
       const { diagnostic } = ending;
-      this.run.stop(diagnostic.code === "limit/window" ? located(diagnostic, first) : diagnostic);
+      this.run.stop(diagnostic.code === "limit/window" ? located(diagnostic, first.question) : diagnostic);
     }
     // The scheduler takes up the last answer first, and the program should go on in its own order.
     for (const waiter of waiters.toReversed()) {
       if (ending.kind === "answered") this.answer(waiter, E.right(ending.value), waiter !== first);
-      else if (ending.kind === "failed") this.fail(waiter, located(ending.diagnostic, waiter), waiter !== first);
+      else if (ending.kind === "failed") this.fail(waiter, located(ending.diagnostic, waiter.question), waiter !== first);
       else this.tellDone(waiter, ending.kind === "stopped" && call.sent > 0 ? failed(ending.diagnostic) : DROPPED);
     }
   }
@@ -118,11 +121,12 @@ export class Questions {
     const { contract, model } = spec;
     const tokens = tokensOf(prompt, model.counter);
     if (tokens > contract.room) {
-      const hint = "cut the text smaller before it goes into the prompt, as with `chunks`";
-      const diagnostic = located(overflow(tokens, true, contract, model.window, waiter.question.span, hint), waiter);
+      const hint = "cut the text smaller before it goes into the prompt, as with `chunks`, or catch this with `try` or `orSkip`";
+      const diagnostic = located(overflow(tokens, true, contract, model.window, waiter.question.span, hint), waiter.question);
       return this.answer(waiter, E.left(diagnostic), false);
     }
     const call = new Conversation(waiter.id, spec, prompt, tokens, this.settings, isStorable(spec) ? key : undefined);
+    call.isRetry = isRetry(waiter.task);
     const pending = { call, key, waiters: [waiter] };
     this.byCall.set(call, pending);
     if (key !== undefined) this.byKey.set(key, pending);
@@ -136,7 +140,7 @@ export class Questions {
   }
 
   private answer(waiter: Waiter, result: Result, isFree: boolean): void {
-    if (isFree) this.run.budget.countCached();
+    if (isFree && !isRetry(waiter.task)) this.run.budget.countCached();
     if (this.run.reporter !== undefined) {
       const outcome = isFree ? "cached" : "answered";
       this.tellDone(waiter, E.isLeft(result) ? failed(result.left) : { outcome, value: toJson(result.right) });

@@ -31,6 +31,7 @@ export class Reporter {
       model: model.name,
       prompt: prompt.toString(),
       instruction: contract.instruction,
+      ...(contract.system !== undefined && { system: contract.system }),
       origin: originOf(prompt) ?? null,
     });
   }

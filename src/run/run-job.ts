@@ -3,6 +3,7 @@ import { firstThread, worldFor, type Job } from "../machine/program/job.js";
 import { error, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { impossible } from "../base/diagnostics/fault.js";
 import { counted } from "../base/diagnostics/wording.js";
+import type { Missing } from "../machine/step/missing.js";
 import { Scheduler, type Result } from "../machine/step/scheduler.js";
 import { allModels } from "../machine/replies/models.js";
 import { sumOf } from "../machine/values/unknown.js";
@@ -23,6 +24,10 @@ export interface RunOutcome {
   readonly result: Result;
   readonly usage: Usage;
   readonly warnings: Diagnostic[];
+  /** The items that the program skipped. When there are any, the result is not the whole. */
+  readonly missing: Missing[];
+  /** How many failures `attempt` and `try` turned into values. */
+  readonly caught: number;
 }
 
 /** It rejects only for a bug of ours, or with what a listener threw. Nothing is sent or told once it has settled. */
@@ -97,7 +102,9 @@ class Run {
     return {
       result: E.isLeft(result) ? E.left(this.explained(result.left)) : result,
       usage: this.budget.usage,
-      warnings: [...this.dispatcher.audit.warnings, ...(store?.damage ? [store.damage] : [])],
+      warnings: [...this.dispatcher.audit.warnings, ...(store?.damage ? [store.damage] : []), ...this.scheduler.caught.warnings],
+      missing: this.scheduler.missing,
+      caught: this.scheduler.caught.count,
     };
   }
 

@@ -1,7 +1,7 @@
 import { impossible, present } from "../../base/diagnostics/fault.js";
 import { BOOL, DATE, LIST, NUM, OPTION, TEXT } from "../../language/types/builtin.js";
 import { EACH, partName } from "../../language/types/call-options.js";
-import { itemsOf, resolved, type Constructor, type Named, type Type } from "../../language/types/type.js";
+import { docOf, itemsOf, resolved, type Constructor, type Named, type Type } from "../../language/types/type.js";
 import type { AnyList, Interval } from "../values/unknown.js";
 import { addsNothing, inherited, passedThrough, rangeWithin, type Constraints } from "./constraints.js";
 import { typeKey } from "./type-key.js";
@@ -63,7 +63,7 @@ export function layoutOf(root: Type, rootConstraints: Constraints = {}): Layout 
       const items = [...type.fields].map(([name, field]) =>
         layout(field, inherited(constraints, constraints.fields?.get(name))),
       );
-      return { kind: "record", names: [...type.fields.keys()], items, fieldDocs: type.docs, ...about };
+      return { kind: "record", names: [...type.fields.keys()], items, fieldDocs: type.fieldDocs, ...about };
     }
     switch (type.definition) {
       case NUM.definition:
@@ -115,13 +115,6 @@ export function layoutOf(root: Type, rootConstraints: Constraints = {}): Layout 
   }
 
   return layout(root, rootConstraints);
-}
-
-/** The docs of the built-in types and the library's are written for programmers, so a model is not shown them. */
-function docOf(type: Type): string | undefined {
-  if (type.kind === "variable" || type.kind === "function") return undefined;
-  const isOwn = type.kind === "named" && type.definition.constructors[0]?.span?.file.isLibrary === false;
-  return [type.doc, isOwn && type.definition.doc].filter(Boolean).join("\n");
 }
 
 /** A schema refers to a definition by a URI, so its name is kept to plain letters and digits. */

@@ -10,7 +10,7 @@ export function typeKey(root: Type): string {
     if (type.kind === "named") {
       if (!definitionNumbers.has(type.definition)) definitionNumbers.set(type.definition, definitionsSeen++);
       key += definitionNumbers.get(type.definition);
-    } else if (type.kind === "record") key += JSON.stringify([[...type.fields.keys()], [...(type.docs ?? [])]]);
+    } else if (type.kind === "record") key += JSON.stringify([[...type.fields.keys()], [...(type.fieldDocs ?? [])]]);
     else key += `(${partsOf(type).length})`;
     key += "doc" in type && type.doc ? JSON.stringify(type.doc) : " ";
   });

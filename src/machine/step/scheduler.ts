@@ -5,6 +5,9 @@ import { firstChunk } from "../../base/text/cut.js";
 import { Text } from "../../base/text/text.js";
 import { CUT_OFF, FAILED } from "../../language/types/builtin.js";
 import { variant, type Value } from "../values/value.js";
+import { catches, guardFor, isFailedCall, LONGEST_REASON, type Guard } from "./catching.js";
+import { Caught } from "./caught.js";
+import { missingItem, type Missing } from "./missing.js";
 import type { Fork, Question } from "./outcome.js";
 import { advance, proceedWith, type ReductionName } from "./step.js";
 import type { Thread } from "./thread.js";
@@ -18,6 +21,8 @@ export interface Task {
   readonly branch: number;
   /** The fork that this task is waiting for. */
   waitingFor: Join | undefined;
+  /** The items that its work so far has skipped, in the program's order. */
+  missing?: Missing[];
 }
 
 export interface Join {
@@ -29,6 +34,12 @@ export interface Join {
   /** Branches from here on are not wanted, since an earlier one has met an error in the program. */
   wanted: number;
   failure: { readonly branch: number; readonly diagnostic: Diagnostic } | undefined;
+  /** The branches that have finished with items missing. */
+  incomplete?: Task[];
+  /** How many failures have ended its branches, at any depth. */
+  failures: number;
+  /** Whether it is within the splitting of a failed batch. */
+  readonly isRetry: boolean;
 }
 
 export interface Asked {
@@ -36,21 +47,18 @@ export interface Asked {
   readonly task: Task;
 }
 
-/** In tokens. A caught failure may go into a prompt, so the plan needs a bound on its words. */
-export const LONGEST_REASON = 100;
-
-/** A failed call may be caught, and the other branches' replies are worth keeping. Nothing else is caught. */
-export function isCatchable({ code }: Diagnostic): boolean {
-  return code.startsWith("model/");
-}
+export { LONGEST_REASON };
 
 /** Runs a tree of threads, depth first, as far as it can go without a reply. It does no I/O. */
 export class Scheduler {
   readonly root: Task;
+  readonly caught = new Caught();
   result: Result | undefined;
   /** A task to advance, or a fork with branches still to start. */
   private readonly ready: (Task | Join)[];
   private hasAbandoned = false;
+  /** For a task that a fork has failed, how many failures that stands for. */
+  private readonly failuresBehind = new WeakMap<Task, number>();
 
   constructor(
     thread: Thread,
@@ -64,6 +72,11 @@ export class Scheduler {
 
   get isIdle(): boolean {
     return this.ready.length === 0;
+  }
+
+  /** What the result lacks. */
+  get missing(): Missing[] {
+    return this.root.missing ?? [];
   }
 
   /** Works for about this many steps, so that the driver can look at its clock and its signal. */
@@ -122,6 +135,8 @@ export class Scheduler {
         unfinished: effect.width,
         wanted: effect.width,
         failure: undefined,
+        failures: 0,
+        isRetry: "isRetry" in effect || isRetry(task),
       };
     }
     if (rule !== undefined && effect?.kind !== "failure") this.onRule?.(rule, task);
@@ -134,8 +149,9 @@ export class Scheduler {
     else this.ready.push(task.waitingFor);
   }
 
-  private finish({ thread, parent: join, branch }: Task, diagnostic: Diagnostic | undefined): void {
-    if (join === undefined || diagnostic?.code.startsWith("limit/")) {
+  private finish(task: Task, diagnostic: Diagnostic | undefined): void {
+    const { thread, parent: join, branch } = task;
+    if (join === undefined || (diagnostic?.code.startsWith("limit/") && guardFor(task, diagnostic) === undefined)) {
       this.result ??= diagnostic === undefined ? E.right(thread.value) : E.left(diagnostic);
       this.ready.length = 0;
       return;
@@ -143,9 +159,12 @@ export class Scheduler {
     if (branch >= join.wanted) return;
     join.branches[branch] = thread.value;
     join.unfinished--;
+    if (task.missing !== undefined) (join.incomplete ??= []).push(task);
     if (diagnostic !== undefined) {
+      join.failures += this.failuresBehind.get(task) ?? 1;
       if (branch < (join.failure?.branch ?? Infinity)) join.failure = { branch, diagnostic };
-      if (!isCatchable(diagnostic)) {
+      // After a failed call the other branches go on, since their replies are worth keeping.
+      if (!isFailedCall(diagnostic) && branch + 1 < join.wanted) {
         this.hasAbandoned = true;
         join.wanted = branch + 1;
         join.unfinished = join.branches.slice(0, branch).filter(isTask).length;
@@ -154,18 +173,34 @@ export class Scheduler {
     if (join.unfinished === 0) this.complete(join);
   }
 
-  private complete({ owner, fork, branches, failure }: Join): void {
+  private complete({ owner, fork, branches, failure, failures, incomplete }: Join): void {
     owner.waitingFor = undefined;
     proceedWith(owner.thread, () => {
-      if (failure === undefined) return fork.finish(branches as Value[]);
+      if (failure === undefined) {
+        for (const task of incomplete?.sort((a, b) => a.branch - b.branch) ?? [])
+          for (const item of task.missing ?? []) (owner.missing ??= []).push(item);
+        return fork.finish(branches as Value[]);
+      }
       const { diagnostic } = failure;
-      if (fork.recover === undefined || !isCatchable(diagnostic)) return { kind: "failure", diagnostic };
-      const reason = firstChunk(Text.of(diagnostic.message), LONGEST_REASON, this.world.counter);
-      return fork.recover(diagnostic.code === "model/cut-off" ? variant(CUT_OFF) : variant(FAILED, reason));
+      if (catches(fork, diagnostic)) return this.recover(fork, owner, diagnostic, failures);
+      this.failuresBehind.set(owner, failures);
+      return { kind: "failure", diagnostic };
     });
     if (owner.thread.effect === undefined) this.onRule?.("join", owner);
     this.ready.push(owner);
   }
+
+  private recover(guard: Guard, owner: Task, diagnostic: Diagnostic, failures: number): Value {
+    if (guard.report === "warning") this.caught.note(guard, owner, diagnostic, failures);
+    if (guard.report === "missing") (owner.missing ??= []).push(missingItem(guard.item, diagnostic));
+    const reason = firstChunk(Text.of(diagnostic.message), LONGEST_REASON, this.world.counter);
+    return guard.recover(diagnostic.code === "model/cut-off" ? variant(CUT_OFF) : variant(FAILED, reason));
+  }
+}
+
+/** Whether a task's calls do part of a failed batch again. */
+export function isRetry({ parent }: Task): boolean {
+  return parent?.isRetry ?? false;
 }
 
 export function isTask(branch: Value | Task): branch is Task {
