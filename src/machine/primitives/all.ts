@@ -3,6 +3,7 @@ import { error } from "../../base/diagnostics/diagnostic.js";
 import { Fault } from "../../base/diagnostics/fault.js";
 import type { AnyText } from "../values/unknown.js";
 import { BATCHING } from "./batching.js";
+import { CATCHING, SPLITTING } from "./catching.js";
 import { CUTTING } from "./cutting.js";
 import { DATES } from "./dates.js";
 import { GROUPING } from "./grouping.js";
@@ -32,12 +33,12 @@ const FAIL = primitive<[AnyText]>({
 /** The library's sections, in the order in which they load. Each has these primitives, then `stdlib/NAME.lam`. */
 export const SECTIONS: ReadonlyMap<string, readonly Primitive[]> = new Map([
   ["basics", [FAIL]],
-  ["lists", [...PARALLEL, ...LISTS]],
+  ["lists", [...PARALLEL, ...CATCHING, ...LISTS]],
   ["grouping", GROUPING],
   ["numbers", NUMBERS],
   ["text", [...CUTTING, ...TEXTS, ...STRUCTURE]],
   ["regex", REGEXES],
   ["dates", DATES],
-  ["batching", BATCHING],
+  ["batching", [...BATCHING, ...SPLITTING]],
   ["search", [...RANKING, ...RECORDS]],
 ]);

@@ -58,6 +58,10 @@ export const CATCHING: readonly Primitive[] = [
     example: "filterMap (orSkip (λn. n + 1)) [1, 2] == [2, 3]",
     run: guarding("orSkip", "item", "missing", AS_OPTION),
   }),
+];
+
+/** What `orSplit` is made of. */
+export const SPLITTING: readonly Primitive[] = [
   primitive<[Value, Value]>({
     name: "_tryBatch",
     type: "(a -> b) -> a -> Option b",
