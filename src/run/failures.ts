@@ -13,7 +13,7 @@ const HOPELESS_STREAK = 20;
 const HOPELESS_SKIPS = 50;
 
 const HOW_TO_CATCH =
-  "to finish the other items, catch this with `attempt`, as in `map (attempt f) rows`, or have it listed as missing with `map (orSkip f) rows` or, for batches, `flatMap (orSplit f) batches`";
+  "to finish the rest, catch it with `map (attempt f) rows`; `orSkip f`, or `orSplit f` for a batch, also lists what is missing";
 
 /** The failed calls that may end a run. After one that nothing catches, it goes on only to fill the cache. */
 export class Failures {
@@ -61,11 +61,13 @@ export class Failures {
       this.isOneOfMany ||= hasSiblings(task);
       this.codes.add(diagnostic.code);
     }
-    if ((guard === undefined || this.count === 0) && id < (this.earliest?.id ?? Infinity)) this.earliest = { id, diagnostic };
+    if ((guard === undefined || this.count === 0) && id < (this.earliest?.id ?? Infinity))
+      this.earliest = { id, diagnostic };
     if (isShared || this.isHopeless) return;
     this.streak = this.afterRecall.has(id) ? 1 : this.streak + 1;
     // Stored answers show that the program works, so a resumed run gets past a stretch of bad items. An outage is not one.
-    this.isHopeless = this.streak >= (isOutage ? HOPELESS_STREAK : guard ? HOPELESS_SKIPS : HOPELESS_STREAK + this.recalled);
+    this.isHopeless =
+      this.streak >= (isOutage ? HOPELESS_STREAK : guard ? HOPELESS_SKIPS : HOPELESS_STREAK + this.recalled);
   }
 
   /** A run reports one error, so it says that there were more. */

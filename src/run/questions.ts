@@ -108,7 +108,8 @@ export class Questions {
     // The scheduler takes up the last answer first, and the program should go on in its own order.
     for (const waiter of waiters.toReversed()) {
       if (ending.kind === "answered") this.answer(waiter, E.right(ending.value), waiter !== first);
-      else if (ending.kind === "failed") this.fail(waiter, located(ending.diagnostic, waiter.question), waiter !== first);
+      else if (ending.kind === "failed")
+        this.fail(waiter, located(ending.diagnostic, waiter.question), waiter !== first);
       else this.tellDone(waiter, ending.kind === "stopped" && call.sent > 0 ? failed(ending.diagnostic) : DROPPED);
     }
   }
@@ -121,8 +122,12 @@ export class Questions {
     const { contract, model } = spec;
     const tokens = tokensOf(prompt, model.counter);
     if (tokens > contract.room) {
-      const hint = "cut the text smaller before it goes into the prompt, as with `chunks`, or catch this with `try` or `orSkip`";
-      const diagnostic = located(overflow(tokens, true, contract, model.window, waiter.question.span, hint), waiter.question);
+      const hint =
+        "cut the text smaller before it goes into the prompt, as with `chunks`, or catch this with `try` or `orSkip`";
+      const diagnostic = located(
+        overflow(tokens, true, contract, model.window, waiter.question.span, hint),
+        waiter.question,
+      );
       return this.answer(waiter, E.left(diagnostic), false);
     }
     const call = new Conversation(waiter.id, spec, prompt, tokens, this.settings, isStorable(spec) ? key : undefined);

@@ -102,7 +102,11 @@ class Run {
     return {
       result: E.isLeft(result) ? E.left(this.explained(result.left)) : result,
       usage: this.budget.usage,
-      warnings: [...this.dispatcher.audit.warnings, ...(store?.damage ? [store.damage] : []), ...this.scheduler.caught.warnings],
+      warnings: [
+        ...this.dispatcher.audit.warnings,
+        ...(store?.damage ? [store.damage] : []),
+        ...this.scheduler.caught.warnings,
+      ],
       missing: this.scheduler.missing,
       caught: this.scheduler.caught.count,
     };

@@ -3,7 +3,7 @@ import { ERR, OK } from "../../language/types/builtin.js";
 import type { Guard, Retry } from "../step/catching.js";
 import { call } from "../step/outcome.js";
 import type { Planning } from "../step/world.js";
-import { listOfSome, totalOf } from "../values/unknown-list.js";
+import { listOfSome } from "../values/unknown-list.js";
 import { countOf, type AnyList } from "../values/unknown.js";
 import { none, option, variant, type Value } from "../values/value.js";
 import { primitive, type Primitive } from "./primitive.js";
@@ -32,7 +32,7 @@ function guarding(label: string, catches: Guard["catches"], report: Guard["repor
 
 /** A plan follows one item that stands for them all, so that a split which may never happen is quick to bound. */
 function summarised(items: AnyList, { joiner }: Planning): AnyList {
-  return listOfSome(joiner.summary(items), countOf(items), totalOf(items));
+  return listOfSome(joiner.summary(items), countOf(items));
 }
 
 export const CATCHING: readonly Primitive[] = [
@@ -82,6 +82,7 @@ export const SPLITTING: readonly Primitive[] = [
       start: () => call(f, planning ? summarised(items, planning) : items),
       finish: ([result]) => present(result),
       isRetry: true,
+      batch: items,
     }),
   }),
 ];

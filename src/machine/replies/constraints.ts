@@ -42,7 +42,12 @@ export function constraintsOf(options: ReadonlyMap<string, Value>, prefix = ""):
 }
 
 /** A limit may come from arithmetic such as `K / 3`, and is rounded down. An exact count cannot be. */
-export function wholeOption(name: string, value: Value | undefined, least: number, isExact = false): Interval | undefined {
+export function wholeOption(
+  name: string,
+  value: Value | undefined,
+  least: number,
+  isExact = false,
+): Interval | undefined {
   if (value === undefined) return undefined;
   if (typeof value === "number" && (value < least || (isExact && !Number.isInteger(value))))
     badOption(
@@ -110,6 +115,7 @@ export function addsNothing(inner: Constraints, outer: Constraints): boolean {
 /** The numbers that are allowed, if not all are. */
 export function rangeWithin({ min = -Infinity, max = Infinity, isWhole }: Constraints): Interval | undefined {
   const range = isWhole ? { min: Math.ceil(min) + 0, max: Math.floor(max) + 0 } : { min, max };
-  if (range.min > range.max) badOption(`no ${isWhole ? "whole " : ""}number lies from \`min\` ${min} to \`max\` ${max}`);
+  if (range.min > range.max)
+    badOption(`no ${isWhole ? "whole " : ""}number lies from \`min\` ${min} to \`max\` ${max}`);
   return min > -Infinity || max < Infinity ? range : undefined;
 }

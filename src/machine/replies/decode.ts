@@ -79,11 +79,11 @@ function read(json: unknown, layout: Layout, path: string, outerDepth: number, w
       if (!Array.isArray(json)) return misfit();
       const { min, max } = layout.count;
       if (json.length < min || json.length > max) {
-        throw new Misfit(
-          `${path} has ${counted(json.length, "item")}, but must have ${lengthInWords(layout.count)}`,
-        );
+        throw new Misfit(`${path} has ${counted(json.length, "item")}, but must have ${lengthInWords(layout.count)}`);
       }
-      return List.of(Array.from(json, (item: unknown, at) => read(item, layout.item, `item ${at + 1} of ${path}`, depth)));
+      return List.of(
+        Array.from(json, (item: unknown, at) => read(item, layout.item, `item ${at + 1} of ${path}`, depth)),
+      );
     }
     case "tuple":
       if (Array.isArray(json) && json.length === layout.items.length) {

@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../../base/diagnostics/diagnostic.js";
+import type { AnyList } from "../values/unknown.js";
 import type { Value } from "../values/value.js";
 import type { Fork } from "./outcome.js";
 import type { Task } from "./scheduler.js";
@@ -17,6 +18,7 @@ export interface Guard extends Fork {
 /** A fork of one branch that does failed work again, in parts. Its calls count as retries. */
 export interface Retry extends Fork {
   readonly isRetry: true;
+  readonly batch: AnyList;
 }
 
 export function isGuarded(fork: Fork): fork is Guard | Retry {

@@ -39,7 +39,11 @@ const MOST_RUNS = 6;
 /** As in `tickets.csv, rows 2 to 26 and 31`. */
 function describePlaces(origins: readonly Origin[]): string {
   const byFile = new Map<string, Origin[]>();
-  for (const origin of origins) byFile.get(origin.path)?.push(origin) ?? byFile.set(origin.path, [origin]);
+  for (const origin of origins) {
+    const inFile = byFile.get(origin.path) ?? [];
+    byFile.set(origin.path, inFile);
+    inFile.push(origin);
+  }
   const files = [...byFile.values()].slice(0, MOST_FILES).map(placesInFile);
   return [...files, ...(byFile.size > MOST_FILES ? [counted(byFile.size - MOST_FILES, "more file")] : [])].join("; ");
 }
@@ -57,6 +61,8 @@ function placesInFile(origins: readonly Origin[]): string {
   }
   if (runs.length > MOST_RUNS)
     return `${first.path}, ${counted(numbers.length, unit)} from ${numbers[0]} to ${numbers.at(-1)}`;
-  const words = runs.flatMap(([from, to]) => (to - from > 1 ? [`${from} to ${to}`] : [...new Set([from, to])]));
-  return `${first.path}, ${unit}s ${listed(words.map(String), "and")}`;
+  const words = runs.flatMap(([from, to]) =>
+    to - from > 1 ? [`${from} to ${to}`] : [...new Set([from, to])].map(String),
+  );
+  return `${first.path}, ${unit}s ${listed(words, "and")}`;
 }

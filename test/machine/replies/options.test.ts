@@ -104,7 +104,7 @@ test.each([
   ["[Num]", "{atMost = -1}", "the option `atMost` must be at least 0, but it is -1"],
   ["[Num]", "{count = 3, atMost = 2}", "`count` is 3, which is more than `atMost`"],
   ["Text", "{oneOf = []}", "the option `oneOf` needs at least one choice"],
-  ["Num", '{oneOf = ["1"]}', "the option `oneOf` limits text, but this reply has no Text in it"],
+  ["Num", '{oneOf = ["1"]}', "`oneOf` limits text, but the reply has no Text in it"],
   ["Text", "{temperature = 3}", "the option `temperature` must be from 0 to 2, but it is 3"],
 ])("%s with %s is a located error, and no call", async (type, options, message) => {
   const { requests, error } = await asking(asked(type, options));

@@ -27,7 +27,7 @@ test("a reply that was cut off is never a value, even if what came decodes", asy
 });
 
 test("a repair's note is within the tokens kept for it, whatever the reason", () => {
-  const { repair } = contractFor(NUM, {}, modelSet({ model: {}, window: 4096 }).usual);
+  const { repair } = contractFor(NUM, { unknownLimits: [] }, modelSet({ model: {}, window: 4096 }).usual);
   const fits = (reason, counter) => counter(repairNote(reason, counter)) <= repair;
   const reasons = fc.string({ unit: "binary", maxLength: 300, size: "max" });
   const counters = fc.constantFrom(countO200k, (text) => Math.ceil(Buffer.byteLength(text) / 3));
