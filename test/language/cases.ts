@@ -1,5 +1,7 @@
 import * as E from "fp-ts/lib/Either.js";
 import { entryOf } from "../../src/machine/program/entry.js";
+import { Text } from "../../src/base/text/text.js";
+import { asOneInput } from "../../src/machine/program/inputs.js";
 import { bindParams } from "../../src/machine/program/params.js";
 import { runJob } from "../../src/run/run-job.js";
 import { showValue } from "../../src/machine/trace/show-value.js";
@@ -9,7 +11,7 @@ import { compileSource, jobOf, rendered } from "../support/language.js";
 // A file under cases/ holds many programs. Each starts at `-- # what it shows`, and ends with `-->` lines that say
 // all that happens: its errors and warnings, its types, the prompts that it sends and its value. In between:
 //
-//   -- input: "text"        the input, as JSON
+//   -- input: "text"        the input, as JSON; several are an object, by name
 //   -- args: {"n": 1}       the params, as JSON
 //   -- reply: text          the simulated model's next reply; one that ends in `…` is cut off
 //   -- file: other.lam      what follows is a file that can be imported
@@ -54,7 +56,9 @@ export async function outcomeOf(body) {
 async function run(compiled, source, options, replies) {
   const entry = entryOf(compiled);
   if (E.isLeft(entry)) return [rendered(entry.left)];
-  if (entry.right.input !== undefined && options.input === undefined) return [];
+  const { inputs } = entry.right;
+  if (inputs.length > 0 && options.input === undefined) return [];
+  if (inputs.length > 1) options.input = asOneInput(inputs.map(({ name }) => Text.of(options.input[name])));
   const params = bindParams(entry.right, options.args);
   if (E.isLeft(params)) return [rendered(params.left)];
 

@@ -152,10 +152,13 @@ function deferredDefinition(name: string, check: () => Definition): Definition {
 
 /** A primitive's name, with the type that its record writes out. */
 export function declared(signature: Signature, scope: Scope): E.Either<Diagnostic, Global> {
-  const { name, doc, type, data, replies = [], check } = signature;
+  const { name, doc, type, data, sorted, replies = [], check } = signature;
   const replyVariables = replies.map(() => variable(GENERIC, "reply"));
   const introduce = (letter: string): Variable =>
-    replyVariables[replies.indexOf(letter)] ?? variable(GENERIC, data.includes(letter) ? "data" : "none");
+    replyVariables[replies.indexOf(letter)] ?? {
+      ...variable(GENERIC, data.includes(letter) ? "data" : "none"),
+      order: sorted?.includes(letter) ? "sorted" : undefined,
+    };
   const reader = new TypeReader(scope, (letter) => introduce(letter.name));
   return E.flatMap(parseTypeExpression(sourceFile(`the type of ${name}`, type)), (written) =>
     caught((): Global => ({

@@ -1,13 +1,16 @@
 import * as E from "fp-ts/lib/Either.js";
+import { pipe } from "fp-ts/lib/function.js";
 import { error, type Diagnostic } from "../../base/diagnostics/diagnostic.js";
+import { didYouMean } from "../../base/diagnostics/wording.js";
 import { closed } from "../step/environment.js";
 import { showType } from "../../language/types/show.js";
 import { neededBy, termsWithin, type Definition } from "../../language/types/term.js";
-import { resolved, variable, type Type } from "../../language/types/type.js";
+import { uncurried, variable, type Type } from "../../language/types/type.js";
 import { unify } from "../../language/types/unify.js";
 import type { Compiled } from "../../language/compile/compile.js";
 import type { Library } from "../../language/compile/library.js";
 import type { Primitive } from "../primitives/primitive.js";
+import { inputsOf, type Input } from "./inputs.js";
 
 /** A compiled program whose primitives the machine can perform. */
 export type Executable = Compiled<Library<Primitive>>;
@@ -18,7 +21,9 @@ export interface Entry {
   readonly main: Definition;
   /** Only these are evaluated, so a definition that `main` never uses costs nothing. */
   readonly needed: readonly Definition[];
-  /** Absent when `main` is no function. It may still have variables, where nothing constrains the input. */
+  /** One for each parameter of `main`. */
+  readonly inputs: readonly Input[];
+  /** The type of a job's `input`: that of the one input, or a tuple of several. */
   readonly input: Type | undefined;
   readonly result: Type;
   /** Whether it holds an `M` or a `K`. */
@@ -27,24 +32,41 @@ export interface Entry {
 }
 
 export function entryOf(program: Executable, called = "main"): E.Either<Diagnostic, Entry> {
-  const main = program.own.findLast(({ name }) => name === called);
-  if (main === undefined) {
-    const hint = "a file with no `main` is a module; add `let main doc = …` to run it";
-    return E.left(error("type/no-main", `${program.file.path} has no \`main\``, { hint }));
-  }
-  const type = resolved(main.scheme.type);
-  const result = closed(type.kind === "function" ? type.to : type);
-  if (unify(variable(0, "data"), result) !== undefined) {
-    const hint = "`main` takes one argument, the input; give other values as `param`s";
-    return E.left(
-      error("type/main", `the result of \`main\` must be data, but it is ${showType(result)}`, {
-        span: main.span,
-        hint,
-      }),
-    );
-  }
-  const needed = neededBy([main], program.definitions);
-  const usesModel = needed.some(({ term }) => termsWithin(term).some(({ kind }) => kind === "M" || kind === "K"));
-  const input = type.kind === "function" ? type.from : undefined;
-  return E.right({ program, main, needed, input, result, usesModel, isPartial: program.partial.has(main) });
+  return pipe(
+    E.Do,
+    E.bind("main", () => definitionOf(program, called)),
+    E.bind("inputs", ({ main }) => inputsOf(main)),
+    E.bind("result", ({ main }) => resultOf(main)),
+    E.map(({ main, inputs, result }) => {
+      const needed = neededBy([main], program.definitions);
+      const usesModel = needed.some(({ term }) => termsWithin(term).some(({ kind }) => kind === "M" || kind === "K"));
+      const types = inputs.map(({ type }) => type);
+      const input: Type | undefined = types.length > 1 ? { kind: "tuple", items: types } : types[0];
+      return { program, main, needed, inputs, input, result, usesModel, isPartial: program.partial.has(main) };
+    }),
+  );
+}
+
+/** Why a program's `main` could never run. A file with none is a module, and has no such fault. */
+export function faultsOfMain(program: Executable): Diagnostic[] {
+  const entry = entryOf(program);
+  return E.isLeft(entry) && entry.left.code !== "type/no-main" ? [entry.left] : [];
+}
+
+function definitionOf({ own, file }: Executable, called: string): E.Either<Diagnostic, Definition> {
+  const found = own.findLast(({ name }) => name === called);
+  if (found !== undefined) return E.right(found);
+  const names = own.map(({ name }) => name);
+  const hint =
+    called === "main"
+      ? "a file with no `main` is a module; add `let main doc = …` to run it"
+      : didYouMean(called, names);
+  return E.left(error("type/no-main", `${file.path} has no \`${called}\``, { hint }));
+}
+
+function resultOf({ name, scheme, span }: Definition): E.Either<Diagnostic, Type> {
+  const result = closed(uncurried(scheme.type).result);
+  if (unify(variable(0, "data"), result) === undefined) return E.right(result);
+  const message = `the result of \`${name}\` must be data, but it is ${showType(result)}`;
+  return E.left(error("type/main", message, { span, hint: "it holds a function: is an argument missing?" }));
 }

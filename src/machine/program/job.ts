@@ -6,12 +6,13 @@ import type { Planning, World } from "../step/world.js";
 import type { ModelSet } from "../replies/models.js";
 import { countO200k } from "../../base/text/counter.js";
 import type { Definition } from "../../language/types/term.js";
-import type { Value } from "../values/value.js";
+import type { Tuple, Value } from "../values/value.js";
 import type { Entry } from "./entry.js";
 
 /** One program on one input. A plan, a run and a trace all start from this. */
 export interface Job {
   readonly entry: Entry;
+  /** As `asOneInput` makes it. */
   readonly input: Value | undefined;
   readonly params: ReadonlyMap<Definition, Value>;
   /** Absent when the program uses no model. */
@@ -43,8 +44,14 @@ export function worldFor(job: Job, planning?: Planning): World {
   };
 }
 
+/** One value for each of the entry's `inputs`. */
+export function argumentsOf({ entry, input }: Pick<Job, "entry" | "input">): readonly Value[] {
+  return input === undefined ? [] : entry.inputs.length > 1 ? (input as Tuple).items : [input];
+}
+
 /** Evaluates the definitions in order, each as a fork of one branch under its name, and then applies `main`. */
-export function firstThread({ entry: { main, needed }, input }: Job, world: World): Thread {
+export function firstThread(job: Job, world: World): Thread {
+  const [{ main, needed }, inputs] = [job.entry, argumentsOf(job)];
   const from = (start: number): Outcome => {
     for (let at = start; at < needed.length; at++) {
       const definition = present(needed[at]);
@@ -52,7 +59,7 @@ export function firstThread({ entry: { main, needed }, input }: Job, world: Worl
       const term = present(definition.term);
       const evaluate: Outcome = { kind: "evaluate", term, environment: EMPTY };
       if (term.kind === "lambda") world.globals.set(definition, { kind: "closure", lambda: term, environment: EMPTY });
-      else if (definition === main && input === undefined) return evaluate;
+      else if (definition === main && inputs.length === 0) return evaluate;
       else {
         const finish = ([value]: readonly Value[]): Outcome => {
           world.globals.set(definition, present(value));
@@ -62,7 +69,7 @@ export function firstThread({ entry: { main, needed }, input }: Job, world: Worl
       }
     }
     const value = present(world.globals.get(main));
-    return input === undefined ? value : call(value, input);
+    return inputs.length === 0 ? value : call(value, ...inputs);
   };
   return Thread.at(main.span, from(0));
 }

@@ -1,4 +1,4 @@
-import type { Job } from "../program/job.js";
+import { argumentsOf, type Job } from "../program/job.js";
 import { present } from "../../base/diagnostics/fault.js";
 import { EMPTY } from "../step/environment.js";
 import type { Join, Task } from "../step/scheduler.js";
@@ -111,7 +111,14 @@ class Trace {
     const { entry, input } = this.options.job;
     const printer = new Printer(FULL, this.names);
     if (input === undefined) this.print("main =", printer.term(present(entry.main.term), EMPTY).text);
-    else this.print("", applied(atom("main"), [printer.value(input)]).text);
+    else
+      this.print(
+        "",
+        applied(
+          atom("main"),
+          argumentsOf(this.options.job).map((one) => printer.value(one)),
+        ).text,
+      );
   }
 
   private fitted(task: Task): string {

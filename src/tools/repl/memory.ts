@@ -42,6 +42,7 @@ export class Memory {
       program,
       main,
       needed,
+      inputs: [],
       input: undefined,
       result: closed(main.scheme.type),
       usesModel: uses(needed, "M") || uses(needed, "K"),
