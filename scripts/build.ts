@@ -49,7 +49,10 @@ await build({
   logLevel: "warning",
 });
 await build({
-  entryPoints: { "report-page": "src/tools/report/page/main.ts", "report-style": "src/tools/report/page/style.css" },
+  entryPoints: {
+    "report-page": "src/session/report/page/main.ts",
+    "report-style": "src/session/report/page/style.css",
+  },
   outdir,
   bundle: true,
   minify: true,

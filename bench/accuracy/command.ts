@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { withSession } from "../../src/session/session.js";
+import { withSession } from "../../src/session/with-session.js";
 import { priceFrom } from "../../src/tools/cli/run-options.js";
 import type { Model, ProgressEvent } from "../../src/index.js";
 import type { Flags } from "./flags.js";

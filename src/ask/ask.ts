@@ -8,7 +8,8 @@ import { faultsInAsk, runOptionsOf, type AskOptions, type AskSettings } from "./
 import { needsNoPick } from "./route.js";
 import { LamrunError, problemOf, type Problem } from "../session/errors.js";
 import type { Plan } from "../session/plan.js";
-import { withSession, type Session, type Invocation } from "../session/session.js";
+import type { Session, Invocation } from "../session/session.js";
+import { withSession } from "../session/with-session.js";
 
 /** Words that are said to stand in the input. When code has found them there, `verified` is true and they have a place. */
 export interface Citation {

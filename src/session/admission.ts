@@ -54,12 +54,19 @@ export function admit(bounds: Bounds, remainder: Bounds | undefined, limits: Lim
   });
 }
 
-/** A run whose calls have no maximum needs a limit that each call uses up. */
-export function lacksBudget({ bill, job }: Bounds, { maxCalls, maxTokens, maxCost }: Limits): Diagnostic | undefined {
-  if (Number.isFinite(bill.total.calls.max) || job.models === undefined) return undefined;
+/** A run whose calls have no maximum, or whose prompts may not fit, needs a limit that each call uses up. */
+export function lacksBudget(
+  { bill, job, isProved }: Bounds,
+  { maxCalls, maxTokens, maxCost }: Limits,
+): Diagnostic | undefined {
+  const isBounded = Number.isFinite(bill.total.calls.max);
+  if ((isBounded && isProved) || job.models === undefined) return undefined;
   const eachCosts = allModels(job.models).every(({ price }) => price !== undefined && price.input > 0);
   if (maxCalls !== undefined || maxTokens !== undefined || (maxCost !== undefined && eachCosts)) return undefined;
-  return error("limit/unbounded", "the plan finds no bound on this program's calls, so a run needs a budget", {
+  const why = isBounded
+    ? "this run may pay for calls and then stop at a prompt that does not fit"
+    : "the plan finds no bound on this program's calls";
+  return error("limit/unbounded", `${why}, so ${isBounded ? "it" : "a run"} needs a budget`, {
     span: job.entry.main.span,
     hint: `give --max-calls${eachCosts ? ", --max-tokens or --max-cost" : " or --max-tokens"}`,
   });

@@ -13,6 +13,8 @@ export interface Flag {
   readonly help: string;
   /** The field of the option that this flag gives, where an object takes several flags. */
   readonly field?: string;
+  /** What a flag whose value may be left out then means. */
+  readonly preset?: string;
 }
 
 /** Where an option is offered, beside the API. */

@@ -20,6 +20,7 @@ export const INPUT = "Input:";
 const MODEL = "Model (with none of these and no OPENAI_API_KEY, a small one runs on this machine):";
 const LIMITS = "Hard limits:";
 const REQUESTS = "Requests:";
+const OUTPUT = "Output:";
 const LARGE_JOBS = "Large jobs:";
 
 const isObject = (value: unknown): value is Readonly<Record<string, unknown>> =>
@@ -149,6 +150,11 @@ export const RUN_OPTIONS = {
     ...flag(LIMITS, "--max-cost <usd>", "money"),
     mcp: "A limit in dollars for this call, below the server's.",
   }),
+  /** Runs a program whose prompts are not proved to fit. It needs a budget, and such a prompt is still never sent. */
+  allowUnproved: option(
+    SWITCH,
+    flag(LIMITS, "--allow-unproved", "under a budget, run a program whose prompts are not proved to fit"),
+  ),
   maxSteps: option(wholeFrom(1), flag(LIMITS, "--max-steps <n>", "steps of evaluation, for a partial program")),
   maxStack: option(wholeFrom(1), flag(LIMITS, "--max-stack <n>", "depth of evaluation, in frames")),
   concurrency: option(wholeFrom(1), {
@@ -185,6 +191,16 @@ export const RUN_OPTIONS = {
   batch: option(
     SWITCH,
     flag(LARGE_JOBS, "--batch", "use OpenAI's Batch API: half price, and up to a day for each round"),
+  ),
+  /** Runs on so many rows, files or passages, and estimates the whole input from them. */
+  trial: option(wholeFrom(1), {
+    group: OUTPUT,
+    flags: [{ usage: "--trial [n]", preset: "3", help: "try n rows, files or passages, and estimate the whole input" }],
+  }),
+  /** The path of a page to write, after a failure too. */
+  report: option(
+    STRING,
+    flag(OUTPUT, "--report <file.html>", "write a page with the plan, the calls and the citations"),
   ),
   signal: option(described(z.instanceof(AbortSignal), "an AbortSignal")),
   onEvent: option(callback<(event: ProgressEvent) => void>()),

@@ -13,7 +13,7 @@ import type { Value } from "../machine/values/value.js";
 /** In characters. */
 const PASSAGE = 2_000;
 
-interface Sample {
+export interface Sample {
   readonly value: Value;
   readonly warnings: readonly Diagnostic[];
 }
@@ -22,7 +22,10 @@ interface Sample {
 export function takesRecords({ needed }: Entry): boolean {
   return needed
     .flatMap(({ term }) => termsWithin(term))
-    .some((term) => term.kind === "global" && term.global.kind === "primitive" && term.global.name === "records");
+    .some(
+      (term) =>
+        term.kind === "global" && term.global.kind === "primitive" && ["records", "table"].includes(term.global.name),
+    );
 }
 
 /** So many rows, files or passages, spread evenly over the input, and a warning that says what was left out. */

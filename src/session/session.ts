@@ -14,14 +14,17 @@ import { openStore, type ReplyStore } from "../run/store.js";
 import type { Type } from "../language/types/type.js";
 import type { Value } from "../machine/values/value.js";
 import { admit, isInDoubt, lacksBudget, limitsLeft } from "./admission.js";
-import { causesOf, LamrunError, NO_USAGE, orThrow, problemOf } from "./errors.js";
+import { LamrunError, NO_USAGE, orThrow, problemOf, type Problem } from "./errors.js";
 import { inputMismatch, sourcesOf, tableWarnings } from "./given-input.js";
 import { openModels } from "./open-models.js";
-import { faultsInOptions, type RunOptions } from "./options.js";
+import { withOptionNames } from "./option-names.js";
+import type { OptionTable } from "./option-schema.js";
+import type { RunOptions } from "./options.js";
 import { planOf, type Plan } from "./plan.js";
-import { Timeline } from "./progress.js";
+import { Timeline, type ProgressEvent } from "./progress.js";
 import { unusedRoles } from "./roles.js";
-import { sampleOf, takesRecords } from "./sample.js";
+import { takesRecords } from "./sample.js";
+import { refusalOfWhole, Trial, type TrialEstimate } from "./trial.js";
 import { recaller } from "../run/recall.js";
 
 /** What lamrun's own tools need beyond the public options. */
@@ -30,9 +33,8 @@ export interface Hooks {
   readonly onPlan?: ((plan: Plan) => void) | undefined;
   readonly onDownload?: ((progress: DownloadProgress) => void) | undefined;
   readonly onNotice?: ((message: string) => void) | undefined;
-  readonly onResult?: ((value: Value) => void) | undefined;
-  /** Reads only so many rows, files or passages of the input. */
-  readonly sample?: number | undefined;
+  /** Diagnostics name these options. Without them they are for the command, and name its flags. */
+  readonly optionNames?: OptionTable | undefined;
   readonly trace?: ((job: Job) => RunSettings["onRule"]) | undefined;
   /** Asked of every input file, once its symbolic links are resolved. */
   readonly mayRead?: ((realPath: string) => boolean) | undefined;
@@ -41,31 +43,16 @@ export interface Hooks {
 /** A program with its input and parameters. */
 export type Invocation = Pick<Job, "entry" | "input" | "params">;
 
-/** Does the work, closes what it opened, and gives any failure the warnings and the spending that came before it. */
-export async function withSession<Result>(
-  purpose: "plan" | "run",
-  options: RunOptions,
-  hooks: Hooks,
-  work: (session: Session) => Promise<Result>,
-): Promise<Result> {
-  const session = new Session(purpose, options, hooks);
-  try {
-    session.report(faultsInOptions(options));
-    return await work(session);
-  } catch (thrown) {
-    if (!(thrown instanceof LamrunError)) throw thrown;
-    throw new LamrunError([...new Set([...session.warnings, ...causesOf(thrown)])], session.usage);
-  } finally {
-    await session.close();
-  }
-}
-
 /** One set of models, one cache and one budget, for one run or several. Its methods throw `LamrunError`. */
 export class Session {
   usage: Usage = NO_USAGE;
   readonly warnings: Diagnostic[] = [];
   private readonly opened: Model[] = [];
-  private readonly timeline: Timeline | undefined;
+  /** The last run's value, once it has one. */
+  value: Value | undefined;
+  private readonly listeners: ((event: ProgressEvent) => void)[];
+  private readonly timeline = new Timeline((event) => this.tell(event));
+  private readonly trial: Trial | undefined;
   private modelSet: ModelSet | undefined;
   private replies: ReplyStore | undefined;
 
@@ -74,8 +61,18 @@ export class Session {
     readonly options: RunOptions,
     private readonly hooks: Hooks,
   ) {
-    this.timeline = options.onEvent && new Timeline(options.onEvent);
+    this.listeners = typeof options.onEvent === "function" ? [options.onEvent] : [];
+    this.trial = options.trial === undefined ? undefined : new Trial(options.trial);
+    if (this.trial) this.listen(this.trial.record);
   }
+
+  listen(listener: (event: ProgressEvent) => void): void {
+    this.listeners.push(listener);
+  }
+
+  /** A diagnostic in the words of this session's caller. */
+  readonly worded = (diagnostic: Diagnostic): Diagnostic =>
+    this.hooks.optionNames ? withOptionNames(diagnostic, this.hooks.optionNames) : diagnostic;
 
   /** Tells the warnings at once, and throws the errors. */
   report(diagnostics: readonly Diagnostic[]): void {
@@ -83,7 +80,7 @@ export class Session {
     for (const warning of diagnostics) {
       this.warnings.push(warning);
       this.hooks.onWarning?.(warning);
-      this.options.onEvent?.({ type: "warning", diagnostic: problemOf(warning) });
+      this.tell({ type: "warning", diagnostic: problemOf(this.worded(warning)) });
     }
   }
 
@@ -107,7 +104,7 @@ export class Session {
     this.stopIfAborted();
     const { value, warnings } = orThrow(read);
     this.report(warnings);
-    const sample = this.hooks.sample === undefined ? undefined : orThrow(sampleOf(value, this.hooks.sample, isTable));
+    const sample = this.trial && orThrow(this.trial.sample(value, isTable));
     this.report(sample?.warnings ?? []);
     return sample?.value ?? value;
   }
@@ -115,11 +112,11 @@ export class Session {
   async models(): Promise<ModelSet> {
     const onDownload = (progress: DownloadProgress): void => {
       this.hooks.onDownload?.(progress);
-      this.options.onEvent?.({ type: "download", ...progress });
+      this.tell({ type: "download", ...progress });
     };
     const onNotice = (message: string): void => {
       this.hooks.onNotice?.(message);
-      this.options.onEvent?.({ type: "notice", message });
+      this.tell({ type: "notice", message });
     };
     const onOpen = (model: Model): void => void this.opened.push(model);
     const opening = { purpose: this.purpose, onDownload, onNotice, onOpen };
@@ -128,7 +125,7 @@ export class Session {
 
   /** The bounds alone: no cache, no limits and no warnings. A refusal is a value, so that a planner can try again. */
   async bound(work: Invocation): Promise<E.Either<Diagnostic[], Bounds>> {
-    return this.finish(planJob(await this.jobFor(work), this.retries));
+    return this.finish(planJob(await this.jobFor(work), this.retries, this.options));
   }
 
   async plan(work: Invocation): Promise<Plan> {
@@ -137,7 +134,7 @@ export class Session {
     const remainder = await this.admit(bounds, held !== undefined && E.isRight(held) && held.right.replies > 0);
     const unbounded = lacksBudget(bounds, this.options);
     if (unbounded) this.report([{ ...unbounded, severity: "warning" }]);
-    return this.announce(planOf(bounds, remainder, this.warnings));
+    return this.announce(planOf(bounds, remainder, this.warnings.map(this.worded)));
   }
 
   async run(work: Invocation): Promise<Value> {
@@ -146,7 +143,8 @@ export class Session {
     const remainder = await this.admit(bounds, false);
     const unbounded = lacksBudget(bounds, this.options);
     if (unbounded) this.report([unbounded]);
-    const plan = this.announce(planOf(bounds, remainder, this.warnings));
+    const plan = this.announce(planOf(bounds, remainder, this.warnings.map(this.worded)));
+    this.trial?.begin(work, plan);
     return this.execute(bounds.job, plan.calls.max ?? undefined);
   }
 
@@ -155,13 +153,37 @@ export class Session {
     await Promise.all(this.opened.map(async (model) => model.close?.()));
   }
 
+  /** What the trial of the last run suggests for the whole input. Where that input would be refused, it warns. */
+  async estimate(): Promise<TrialEstimate | undefined> {
+    const whole = this.trial?.whole();
+    if (this.trial === undefined || whole === undefined) return undefined;
+    const bounds = await this.bound(whole);
+    if (E.isRight(bounds)) return this.trial.estimate(bounds.right, this.options);
+    this.report(bounds.left.map(refusalOfWhole));
+    return undefined;
+  }
+
+  /** The reply cache, unless there is none to use. */
+  async cache(): Promise<ReplyStore | undefined> {
+    return this.store({ models: await this.models() });
+  }
+
+  /** The warnings so far, as a caller gets them. */
+  get problems(): Problem[] {
+    return this.warnings.map((warning) => problemOf(this.worded(warning)));
+  }
+
+  private tell(event: ProgressEvent): void {
+    for (const listener of this.listeners) listener(event);
+  }
+
   private get retries(): number {
     return this.options.retries ?? DEFAULT_RETRIES;
   }
 
   private announce(plan: Plan): Plan {
     this.hooks.onPlan?.(plan);
-    this.options.onEvent?.({ type: "plan", plan });
+    this.tell({ type: "plan", plan });
     return plan;
   }
 
@@ -170,7 +192,7 @@ export class Session {
     return { ...work, models: work.entry.usesModel ? await this.models() : undefined, maxSteps, maxDepth };
   }
 
-  private async store({ models }: Job): Promise<ReplyStore | undefined> {
+  private async store({ models }: Pick<Job, "models">): Promise<ReplyStore | undefined> {
     const { cache = true } = this.options;
     if (cache === false || !models || allModels(models).every(({ model }) => model.identity === undefined))
       return undefined;
@@ -195,15 +217,13 @@ export class Session {
       plannedCalls,
       retries: this.retries,
       store: await this.store(job),
-      onEvent: this.timeline?.nextRun(),
+      onEvent: this.listeners.length > 0 ? this.timeline.nextRun() : undefined,
       onRule: this.hooks.trace?.(job),
     });
     this.usage = usage;
     this.report(warnings);
     this.reportTables(job);
-    const value = orThrow(result);
-    this.hooks.onResult?.(value);
-    return value;
+    return (this.value = orThrow(result));
   }
 
   /** `records` reads a table while the program is planned or, if a reply decides that, while it runs. */

@@ -6,8 +6,8 @@ import { expect, test } from "vitest";
 const FOLDERS = `base/diagnostics base/model base/text
   grammar language/syntax language/types language/termination language/format language/compile
   machine/values machine/replies machine/step machine/primitives machine/program machine/trace
-  plan run models files session ask index
-  tools/editor tools/lsp tools/report tools/mcp tools/repl tools/cli`.split(/\s+/);
+  plan run models sql files session ask index
+  tools/editor tools/lsp tools/mcp tools/repl tools/cli`.split(/\s+/);
 
 const rankOf = (path) => FOLDERS.findIndex((folder) => new RegExp(`^(src/)?${folder}[/.]`).test(path));
 

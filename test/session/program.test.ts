@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { withSession } from "../../src/session/session.js";
+import { withSession } from "../../src/session/with-session.js";
 import { entryOf } from "../../src/machine/program/entry.js";
 import { check, compile, compileFile, LamrunError, ModelError } from "../../src/index.js";
 import { folderWith } from "../support/command.js";

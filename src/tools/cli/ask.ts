@@ -1,16 +1,14 @@
-import { writeFile } from "node:fs/promises";
 import type { Design } from "../../ask/design.js";
 import { faultsInAsk } from "../../ask/options.js";
 import { needsNoPick } from "../../ask/route.js";
 import { askIn, planAskIn } from "../../ask/ask.js";
-import { LamrunError } from "../../session/errors.js";
-import { reasonOf } from "../../files/source-files.js";
-import { error } from "../../base/diagnostics/diagnostic.js";
+import { orThrow } from "../../session/errors.js";
+import { writeWhole } from "../../files/write/whole-file.js";
 import { inert } from "../../base/diagnostics/render.js";
 import { askSettingsFrom, type AskFlags } from "./ask-flags.js";
 import { usageError } from "./exit.js";
 import { inSession, type CommandBody } from "./in-session.js";
-import { refuseToOverwrite } from "./outputs.js";
+import { checkOutputPath } from "./outputs.js";
 import { showAnswer } from "./show-answer.js";
 import { showDesign, showUnderstanding } from "./show-design.js";
 import { showPlan } from "./show-plan.js";
@@ -23,9 +21,9 @@ export function ask(question: string, flags: AskFlags): Promise<number> {
     session.report(faultsInAsk(settings));
     // A slip such as `--emit notes.txt` must not write over the input.
     if (path !== undefined && !path.endsWith(".lam")) throw usageError("--emit takes a file whose name ends in .lam");
-    if (path !== undefined) refuseToOverwrite("--emit", path, flags.input);
+    if (path !== undefined) await checkOutputPath("--emit", path, flags.input);
     const onDesign = async (made: Design): Promise<void> => {
-      if (path !== undefined) await emit(path, made.program);
+      if (path !== undefined) orThrow(await writeWhole(path, made.program)());
       if (!dryRun && !flags.quiet && !flags.json) say(inert(showUnderstanding(made)));
     };
     if (dryRun) {
@@ -40,14 +38,6 @@ export function ask(question: string, flags: AskFlags): Promise<number> {
   };
   const purpose = dryRun && needsNoPick(settings, question) ? "plan" : "run";
   return inSession(purpose, flags, asking, { title: question, isPlan: dryRun });
-}
-
-async function emit(path: string, program: string): Promise<void> {
-  try {
-    await writeFile(path, program);
-  } catch (cause) {
-    throw new LamrunError([error("input/unwritable", `cannot write ${path}: ${reasonOf(cause)}`)]);
-  }
 }
 
 function described({ task, question, understood, estimate }: Design): Omit<Design, "program"> {

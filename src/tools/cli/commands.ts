@@ -2,27 +2,26 @@ import { Argument, Option, type Command } from "commander";
 import { offered, offerOf, type OptionTable } from "../../session/option-schema.js";
 import { INPUT, RUN_OPTIONS } from "../../session/options.js";
 import { withAskFlags, type AskFlags } from "./ask-flags.js";
-import { repeated, withFlags, withReportFlag, withRunOnlyFlags, withWorkerFlags, type RunFlags } from "./flags.js";
+import { repeated, withFlags, withResultFlags, withWorkerFlags, type RunFlags } from "./flags.js";
 import type { McpFlags } from "./mcp.js";
 import { examples, withOutputFlags } from "./output-flags.js";
 import { withCheck, type Finish } from "./root-command.js";
 
-const { args: _args, ...WITHOUT_ARGS } = RUN_OPTIONS;
+const without = (...names: string[]): OptionTable =>
+  Object.fromEntries(Object.entries(RUN_OPTIONS).filter(([name]) => !names.includes(name)));
 
 /** A client of the MCP server chooses the input, call by call. */
-const WITHOUT_INPUT: OptionTable = Object.fromEntries(
-  Object.entries(RUN_OPTIONS).filter(([, schema]) => offerOf(schema).group !== INPUT),
-);
+const OF_INPUT = Object.entries(RUN_OPTIONS).flatMap(([name, schema]) => (offerOf(schema).group === INPUT ? name : []));
 
 /** Each action loads its own code, so that no command waits for another's. */
 export function withCommands(lamrun: Command, finish: Finish): Command {
-  const onProgram = (name: string, description: string): Command =>
-    withReportFlag(withOutputFlags(withFlags(lamrun.command(name).description(description), RUN_OPTIONS))).argument(
+  const onProgram = (name: string, description: string, options = without("trial")): Command =>
+    withOutputFlags(withFlags(lamrun.command(name).description(description), options)).argument(
       "<program>",
       "a .lam file",
     );
 
-  withRunOnlyFlags(onProgram("run", "check, plan and run a program (the word `run` may be left out)"))
+  withResultFlags(onProgram("run", "check, plan and run a program (the word `run` may be left out)", RUN_OPTIONS))
     .addHelpText(
       "after",
       examples(
@@ -43,13 +42,13 @@ export function withCommands(lamrun: Command, finish: Finish): Command {
     .addHelpText("after", examples("trace factorial.lam --arg n=3"))
     .action(async (path: string, flags: RunFlags) => finish(await (await import("./run.js")).trace(path, flags)));
 
-  withFlags(lamrun.command("repl").description("try expressions and prompts"), RUN_OPTIONS)
+  withFlags(lamrun.command("repl").description("try expressions and prompts"), without("trial", "report", "entry"))
     .argument("[programs...]", ".lam files to load first")
     .addHelpText("after", examples("repl", "repl topics.lam --input tickets.csv --max-cost 0.10"))
     .action(async (paths: string[], flags: RunFlags) => finish(await (await import("./repl.js")).repl(paths, flags)));
 
   const asking = lamrun.command("ask").description("answer a question: pick the task, write the program and run it");
-  withReportFlag(withOutputFlags(withFlags(withAskFlags(asking), WITHOUT_ARGS)))
+  withResultFlags(withOutputFlags(withFlags(withAskFlags(asking), without("args", "entry"))))
     .argument("<question>")
     .addHelpText(
       "after",
@@ -80,7 +79,7 @@ export function withCommands(lamrun: Command, finish: Finish): Command {
     .description("serve an agent, by the Model Context Protocol; the limits are for the server's whole life")
     .option("--allow <folder>", "a folder that may be read (repeatable; with none, no file may be)", repeated)
     .addOption(new Option("--child").hideHelp());
-  withFlags(serving, WITHOUT_INPUT)
+  withFlags(serving, without(...OF_INPUT, "trial", "report"))
     .addHelpText("after", examples("mcp --allow ~/contracts --model gpt-4o-mini --max-cost 2"))
     .action(async (flags: McpFlags) => finish(await (await import("./mcp.js")).mcp(flags)));
 

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import * as z from "zod/mini";
 import { present } from "../../base/diagnostics/fault.js";
-import { holds, offerOf, wantedOf, wholeFrom } from "../../session/option-schema.js";
+import { holds, offerOf, wantedOf } from "../../session/option-schema.js";
 import type { Flag, OptionTable, Schema } from "../../session/option-schema.js";
 import type { OutputFlags } from "./output-flags.js";
 
@@ -9,8 +9,6 @@ import type { OutputFlags } from "./output-flags.js";
 export interface RunFlags extends OutputFlags {
   readonly input?: readonly string[];
   readonly format?: "csv" | "jsonl";
-  readonly report?: string;
-  readonly trial?: number;
   readonly [flag: string]: unknown;
 }
 
@@ -33,10 +31,10 @@ function unwrapped(schema: Schema): Schema {
 }
 
 /** The option's schema decides how the flag's text is read. */
-function optionFor(schema: Schema, { usage, help, field }: Flag): Option {
+function optionFor(schema: Schema, { usage, help, field, preset }: Flag): Option {
   const whole = unwrapped(schema);
   const kind = field === undefined ? whole : unwrapped(present((whole as z.ZodMiniObject).shape[field]) as Schema);
-  const option = new Option(usage, help);
+  const option = new Option(usage, help).preset(preset);
   if (kind instanceof z.ZodMiniEnum) return option.choices(Object.keys(kind.def.entries));
   if (kind.def.type === "number") return option.argParser(numberBy(kind));
   return holdsMany(kind) ? option.argParser(repeated) : option;
@@ -80,13 +78,8 @@ export function valuesOf(table: OptionTable, given: RunFlags): Record<string, un
   return values;
 }
 
-export function withReportFlag(command: Command): Command {
-  return command.option("--report <file.html>", "write a page with the plan, the calls and the citations");
-}
-
-export function withRunOnlyFlags(command: Command): Command {
-  const trial = new Option("--trial [n]", "try n rows, files or passages, and show each prompt and reply");
-  return command
-    .addOption(trial.preset("3").argParser(numberBy(wholeFrom(1))))
-    .addOption(new Option("--format <kind>", "write a list as a table").choices(["csv", "jsonl"]).conflicts("json"));
+export function withResultFlags(command: Command): Command {
+  return command.addOption(
+    new Option("--format <kind>", "write a list as a table").choices(["csv", "jsonl"]).conflicts("json"),
+  );
 }

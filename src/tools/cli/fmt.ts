@@ -1,11 +1,11 @@
-import { access, constants, readFile, stat } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import * as E from "fp-ts/lib/Either.js";
 import { pipe } from "fp-ts/lib/function.js";
 import * as TE from "fp-ts/lib/TaskEither.js";
-import writeFileAtomic from "write-file-atomic";
 import { reasonOf } from "../../files/source-files.js";
+import { writeWhole } from "../../files/write/whole-file.js";
 import { error, type Code, type Diagnostic } from "../../base/diagnostics/diagnostic.js";
 import { inert } from "../../base/diagnostics/render.js";
 import { counted } from "../../base/diagnostics/wording.js";
@@ -70,21 +70,15 @@ function formatFile(path: string, check: boolean): Attempt<boolean> {
     attempt("input/unreadable", `read ${name}`, read),
     TE.bindTo("before"),
     TE.bind("after", ({ before }) => TE.fromEither(formatSaved(name, before))),
-    TE.flatMap(({ before, after }) =>
-      attempt("input/unwritable", `write ${name}`, async () => {
-        if (path === STDIN && !check) process.stdout.write(after);
-        else if (after !== before) {
-          if (!check) await replace(path, after);
-          process.stdout.write(`${inert(name)}\n`);
-        }
-        return after !== before;
-      }),
+    TE.tap(({ before, after }) =>
+      check || path === STDIN || after === before
+        ? TE.right(undefined)
+        : TE.mapLeft(Array.of<Diagnostic>)(writeWhole(path, after)),
     ),
+    TE.map(({ before, after }) => {
+      if (path === STDIN && !check) process.stdout.write(after);
+      else if (after !== before) process.stdout.write(`${inert(name)}\n`);
+      return after !== before;
+    }),
   );
-}
-
-async function replace(path: string, text: string): Promise<void> {
-  // The new file takes the old one's place by a rename, which would succeed even if the old one were read-only.
-  await access(path, constants.W_OK);
-  await writeFileAtomic(path, text);
 }

@@ -1,21 +1,23 @@
-import { asLamrunError, causesOf, problemOf } from "../../session/errors.js";
+import { asLamrunError } from "../../session/errors.js";
 import type { ProgressEvent } from "../../session/progress.js";
-import { withSession, type Hooks, type Session } from "../../session/session.js";
-import type { Value } from "../../machine/values/value.js";
+import type { Hooks, Session } from "../../session/session.js";
+import { withSession } from "../../session/with-session.js";
 import { fail, INTERRUPTED } from "./exit.js";
 import type { RunFlags } from "./flags.js";
 import { keepHeapTight } from "./heap.js";
 import { Progress } from "./progress.js";
-import type { ReportFile } from "./report-file.js";
 import { optionsFrom } from "./run-options.js";
-import { IS_LIVE, print, printJson, showDiagnostic } from "./terminal.js";
+import { showEstimate } from "./show-estimate.js";
+import { IS_LIVE, print, printJson, say, showDiagnostic } from "./terminal.js";
 import { transcript } from "./transcript.js";
 
 /** A command's own part. It gives what there is to show: the fields of `--json`, or else the text. */
-export type CommandBody = (session: Session) => Promise<{
+export type CommandBody = (session: Session) => Promise<Outcome>;
+
+interface Outcome {
   readonly json: () => object;
   readonly text: () => string | Promise<string>;
-}>;
+}
 
 interface About extends Pick<Hooks, "trace"> {
   /** What a report is called. */
@@ -31,55 +33,43 @@ export async function inSession(
   work: CommandBody,
   about: About,
 ): Promise<number> {
-  const { title, trace, isPlan = purpose === "plan" } = about;
   keepHeapTight(flags.input);
   const progress = flags.quiet ? undefined : new Progress();
-  const live = IS_LIVE && trace === undefined ? progress : undefined;
-  let report: ReportFile | undefined;
-  let value: Value | undefined;
-  const hooks: Hooks = {
-    trace,
-    sample: flags.trial,
+  const live = IS_LIVE && about.trace === undefined ? progress : undefined;
+  let outcome: Outcome | undefined;
+  const hooks = {
+    ...about,
     onWarning: showDiagnostic,
     onDownload: progress?.onDownload,
     onNotice: progress?.onNotice,
     onPlan: live?.onPlan,
-    onResult: (result) => (value = result),
+    shown: () => outcome?.text() ?? "",
   };
   const { signal, release } = interruption();
   try {
-    if (flags.report !== undefined)
-      report = await (await import("./report-file.js")).openReport(flags.report, flags.input);
-    const onEvent = toAll([
-      live?.onEvent,
-      report?.recorder.record,
-      flags.trial === undefined ? undefined : transcript(),
-    ]);
-    const options = { ...optionsFrom(flags), signal, onEvent };
-    const { outcome, session } = await withSession(purpose, options, hooks, async (session) => ({
-      outcome: await work(session),
-      session,
-    })).finally(() => progress?.stop());
+    const given = optionsFrom(flags);
+    const onEvent = toAll([live?.onEvent, given.trial === undefined ? undefined : transcript()]);
+    const { session, estimate, json, text } = await withSession(
+      purpose,
+      { ...given, signal, onEvent },
+      hooks,
+      async (session) => {
+        outcome = await work(session);
+        return { ...outcome, session, estimate: await session.estimate() };
+      },
+    ).finally(() => progress?.stop());
 
-    const { usage, warnings } = session;
-    await report?.write({
-      title,
-      status: isPlan ? "plan" : "done",
-      diagnostics: warnings,
-      usage,
-      result: isPlan || value === undefined ? undefined : { value, text: await outcome.text() },
-    });
-    const spent = purpose === "run" ? { usage } : {};
-    if (flags.json) await printJson({ ok: true, ...outcome.json(), diagnostics: warnings.map(problemOf), ...spent });
-    else await print(await outcome.text());
+    const { usage, problems } = session;
+    const spent = purpose === "run" ? { usage, trial: estimate } : {};
+    if (flags.json) await printJson({ ok: true, ...json(), diagnostics: problems, ...spent });
+    else await print(await text());
     if (purpose === "run") progress?.showBill(usage);
+    if (estimate) say(showEstimate(estimate));
     return 0;
   } catch (thrown) {
     const failure = asLamrunError(thrown);
-    const { usage } = failure;
-    await report?.write({ title, status: "failed", diagnostics: causesOf(failure), usage, result: undefined });
     const code = await fail(failure, flags.json === true);
-    if (usage.calls > 0) progress?.showBill(usage);
+    if (failure.usage.calls > 0) progress?.showBill(failure.usage);
     return code;
   } finally {
     release();

@@ -1,18 +1,9 @@
-import { statSync } from "node:fs";
-import { usageError } from "./exit.js";
+import { checkWritable, overwritten } from "../../files/write/whole-file.js";
+import { LamrunError, orThrow } from "../../session/errors.js";
 
-/** The same for every path to one file, and absent where there is no file to find. */
-function identityOf(path: string): string | undefined {
-  try {
-    const { dev, ino } = statSync(path, { bigint: true });
-    return `${dev}:${ino}`;
-  } catch {
-    return undefined;
-  }
-}
-
-export function refuseToOverwrite(flag: string, path: string, inputs: readonly string[] = []): void {
-  const written = identityOf(path);
-  if (written !== undefined && inputs.some((input) => identityOf(input) === written))
-    throw usageError(`${flag} would write over ${path}, which is an input`, "give it another name");
+/** Refuses, before anything is spent, a file that is an input or cannot be written. */
+export async function checkOutputPath(flag: string, path: string, inputs: readonly string[] = []): Promise<void> {
+  const faults = overwritten(flag, path, inputs);
+  if (faults.length > 0) throw new LamrunError(faults);
+  orThrow(await checkWritable(path)());
 }

@@ -1,9 +1,11 @@
+import { fstatSync, writeFileSync } from "node:fs";
 import { fail, usageError } from "./exit.js";
 import { main } from "./main.js";
 
 /** Runs the command line that this process was started with, and ends the process. */
 export async function runAsProcess(): Promise<void> {
   const words = process.argv.slice(2);
+  if (fstatSync(1).isFile()) checkWrites();
   // A reader that has seen enough, such as `head`, is no failure.
   process.stdout.on("error", (cause: NodeJS.ErrnoException) => {
     if (cause.code === "EPIPE") process.exit(0);
@@ -20,5 +22,17 @@ export async function runAsProcess(): Promise<void> {
 
   const exitCode = await main(words);
   // An open socket or standard input would keep the process alive, so it ends once its output has gone.
-  process.stdout.write("", () => process.stderr.write("", () => process.exit(exitCode)));
+  process.stdout.write("", (failed) => void (failed ?? process.stderr.write("", () => process.exit(exitCode))));
+}
+
+/** Node writes to a file once and ignores how much went, so a full disk would cut the result short in silence. */
+function checkWrites(): void {
+  process.stdout._write = (chunk: Uint8Array, _encoding, done): void => {
+    try {
+      writeFileSync(1, chunk);
+    } catch (cause) {
+      return done(cause as Error);
+    }
+    done();
+  };
 }

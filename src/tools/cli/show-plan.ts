@@ -39,7 +39,7 @@ export function showPlan(plan: Plan, isBatch = false): string {
   return `${[...bySite, "", ...facts.map(([name, fact]) => name.padEnd(12) + fact)].join("\n")}\n`;
 }
 
-function range({ min, max }: Range, inWords: (amount: number) => string = grouped): string {
+export function range({ min, max }: Range, inWords: (amount: number) => string = grouped): string {
   if (max === null) return `${inWords(min)} or more`;
   if (inWords(min) === inWords(max)) return inWords(max);
   return min === 0 ? `≤ ${inWords(max)}` : `${inWords(min)}–${inWords(max)}`;

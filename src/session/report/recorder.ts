@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
-import type { Place } from "../../session/errors.js";
-import type { Plan, Spending } from "../../session/plan.js";
-import type { ProgressEvent } from "../../session/progress.js";
+import type { Place } from "../errors.js";
+import type { Plan, Spending } from "../plan.js";
+import type { ProgressEvent } from "../progress.js";
 import { present } from "../../base/diagnostics/fault.js";
 import { shortened } from "../../base/diagnostics/wording.js";
 import type { CallEvent, DoneEvent, FailureEvent, ReplyEvent } from "../../run/events.js";

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { EACH_LINE, numberedLines, serving } from "../cli/serving.js";
+import { EACH_LINE, numberedLines, serving } from "../../tools/cli/serving.js";
 import { folderWith, lamrun } from "../../support/command.js";
 import { CHROMIUM, opened, startBrowser } from "./browser.js";
 
