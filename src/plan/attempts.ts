@@ -43,7 +43,10 @@ const onlyAtWorst: Combine = (parts, name) => (name?.startsWith("worst") ? noMin
 
 /** Like a repair, a split is in the worst case alone, unless the plan can see that it will be needed. */
 function* planRetry(exploration: Exploration, thread: Thread, retry: Retry): Coroutine<Bill> {
+  const { isRetrying } = exploration;
+  exploration.isRetrying = true;
   const { bill, outcome } = yield* conditionally(exploration, false, endOf(exploration, thread.branch(retry.start(0))));
+  exploration.isRetrying = isRetrying;
   proceedWith(thread, () => (isFailure(outcome) ? outcome : retry.finish([outcome as Value])));
   const counted = doomed.has(retry.batch) ? noMinimum : onlyAtWorst;
   return combined([bill], counted, counted);

@@ -37,6 +37,8 @@ export interface Exploration {
   isOpaque: boolean;
   /** Inside a function that catches a prompt that is too long, which then needs no proof. */
   catchesOverflow: boolean;
+  /** Inside the split of a failed batch, whose prompts are parts of one that has been measured. */
+  isRetrying: boolean;
   /** Rises wherever some runs may fail though the plan goes on. */
   doubts: number;
   /** Takes a thread to its one end. With `mayPutOff`, it gives several, and stops short of a recursive tail call. */

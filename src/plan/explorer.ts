@@ -1,6 +1,7 @@
 import { firstThread, worldFor, type Job } from "../machine/program/job.js";
 import { error, type Diagnostic, type Span } from "../base/diagnostics/diagnostic.js";
 import { Fault } from "../base/diagnostics/fault.js";
+import { isGuarded } from "../machine/step/catching.js";
 import type { Failure, Question, Repeated } from "../machine/step/outcome.js";
 import { advance, proceedWith } from "../machine/step/step.js";
 import type { Thread } from "../machine/step/thread.js";
@@ -8,11 +9,12 @@ import { UNPLANNABLE, type World } from "../machine/step/world.js";
 import { countO200k } from "../base/text/counter.js";
 import { Joiner } from "../machine/values/join.js";
 import { Assumptions } from "./assumptions.js";
+import { planAttempt } from "./attempts.js";
 import { inSequence, NOTHING, type Bill } from "./bill.js";
 import { endsOfChoice, joinEnds } from "./choices.js";
 import { Effort } from "./effort.js";
 import { endOf, isPutOff, resume, type End, type Exploration, type Coroutine } from "./exploration.js";
-import { planAttempt, planFork, planSpread } from "./forks.js";
+import { planFork, planSpread } from "./forks.js";
 import { Ledger, type Recall } from "./ledger.js";
 import { longestPathIn } from "./paths.js";
 import { Recursions } from "./recursions.js";
@@ -35,6 +37,7 @@ export class Explorer implements Exploration {
   isAttempting = false;
   isOpaque = false;
   catchesOverflow = false;
+  isRetrying = false;
   doubts = 0;
   hasReadRoom = false;
   private readonly repeated = new WeakMap<Repeated, End>();
@@ -90,8 +93,8 @@ export class Explorer implements Exploration {
           break;
         case "fork":
           this.effort.earn(effect.width);
-          spent = yield* effect.recover
-            ? planAttempt(this, thread, effect, effect.recover)
+          spent = yield* isGuarded(effect)
+            ? planAttempt(this, thread, effect)
             : planFork(this, thread, effect, (branch) => this.attend(branch));
           break;
         case "spread":

@@ -1,12 +1,10 @@
-import { LONGEST_REASON } from "../machine/step/scheduler.js";
 import type { Failure, Fork, MappedGroup, Spread } from "../machine/step/outcome.js";
 import { advance, proceedWith } from "../machine/step/step.js";
 import type { Thread } from "../machine/step/thread.js";
-import { CUT_OFF, FAILED } from "../language/types/builtin.js";
 import { fresh } from "../machine/values/fresh.js";
-import { textWithin, variantAmong, type Interval } from "../machine/values/unknown.js";
-import { variant, type Value } from "../machine/values/value.js";
-import { inParallel, interruptible, NOTHING, overGroups, type Bill } from "./bill.js";
+import type { Interval } from "../machine/values/unknown.js";
+import type { Value } from "../machine/values/value.js";
+import { inParallel, NOTHING, overGroups, type Bill } from "./bill.js";
 import { endOf, isFailure, conditionally, type End, type Exploration, type Coroutine } from "./exploration.js";
 
 /** Most branches are a few steps of plain code, and need none of the planner's machinery. */
@@ -44,25 +42,6 @@ export function* planFork(
   }
   proceedWith(thread, () => failure ?? fork.finish(results));
   return inParallel(bills);
-}
-
-/** Any call inside `attempt` may fail, and then nothing after it happens. */
-export function* planAttempt(
-  exploration: Exploration,
-  thread: Thread,
-  fork: Fork,
-  recover: (failure: Value) => Value,
-): Coroutine<Bill> {
-  const { isSure, isAttempting } = exploration;
-  exploration.isAttempting = true;
-  const { bill, outcome } = yield* endOf(exploration, thread.branch(fork.start(0)));
-  Object.assign(exploration, { isSure: isSure && !isAttempting, isAttempting });
-  const finished = isFailure(outcome) ? outcome : (fork.finish([outcome as Value]) as Value);
-  const caught = recover(variantAmong([variant(CUT_OFF), variant(FAILED, textWithin(0, LONGEST_REASON))]));
-  thread.proceed(
-    bill.total.calls.max === 0 ? finished : isFailure(finished) ? caught : exploration.joiner.join(finished, caught),
-  );
-  return interruptible(bill);
 }
 
 export function* planSpread(

@@ -41,7 +41,7 @@ export interface Answer {
   readonly mayOverflow: boolean;
 }
 
-type Circumstances = Pick<Exploration, "isSure" | "catchesOverflow">;
+type Circumstances = Pick<Exploration, "isSure" | "catchesOverflow" | "isRetrying">;
 
 /** What a run that succeeds is sure to send. With a cache, calls that are alike go once. */
 export interface Unavoidable {
@@ -74,7 +74,7 @@ export class Ledger {
   }
 
   /** A bad option is a `Fault`, and so is a known prompt that is too long, where the program catches that. */
-  answer(question: Question, { isSure, catchesOverflow }: Circumstances): Answer {
+  answer(question: Question, { isSure, catchesOverflow, isRetrying }: Circumstances): Answer {
     const { asker, prompt } = question;
     this.asked++;
     const candidates = this.book?.specsOf(asker) ?? impossible("a question with no model");
@@ -86,7 +86,7 @@ export class Ledger {
         throw new Fault(over.diagnostic);
       if (over && !catchesOverflow) site.overflow = worse(site.overflow, over);
       mayOverflow ||= over !== undefined;
-      site.largestPrompt = Math.max(site.largestPrompt, sentTokens(prompt, spec).max + spec.contract.overhead);
+      if (!isRetrying) noteSizes(site, spec, prompt);
       const stored = this.storedFor(question, spec, isSure);
       if (stored?.value !== undefined) {
         this.recalled++;
@@ -122,7 +122,6 @@ export class Ledger {
   }
 
   private siteFor({ span }: Question, spec: CallSpec): Site {
-    const { contract, model } = spec;
     const site = this.sites.get(span) ?? {
       span,
       models: new Set(),
@@ -131,8 +130,7 @@ export class Ledger {
       overflow: undefined,
     };
     this.sites.set(span, site);
-    site.models.add(model);
-    if (contract.room < site.tightest.contract.room) site.tightest = spec;
+    site.models.add(spec.model);
     return site;
   }
 
@@ -162,6 +160,11 @@ export class Ledger {
       shared: { pool: share.pool, fixed: billAt(site, amounts(upTo(share.fixed + overhead), 1)), slope },
     };
   }
+}
+
+function noteSizes(site: Site, spec: CallSpec, prompt: AnyText): void {
+  site.largestPrompt = Math.max(site.largestPrompt, sentTokens(prompt, spec).max + spec.contract.overhead);
+  if (spec.contract.room < site.tightest.contract.room) site.tightest = spec;
 }
 
 /** A prompt that does not fit is never sent. */
@@ -202,7 +205,7 @@ const instructions = new WeakMap<CallSpec, number>();
 /** The words about the reply's shape are sure to be read too, unless a reply can change them. */
 function leastInstruction(spec: CallSpec): number {
   const { contract, model, options } = spec;
-  if (options.unknownChoices !== undefined || options.isCountUnknown) return 0;
+  if (options.isCountUnknown) return 0;
   const least =
     instructions.get(spec) ?? leastRead(Text.of(contract.instruction), model.counter(contract.instruction), model);
   instructions.set(spec, least);

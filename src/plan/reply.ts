@@ -7,7 +7,7 @@ import { List } from "../machine/values/list.js";
 import { limited, textSize } from "../machine/values/size.js";
 import { groupsOf, listOfSome } from "../machine/values/unknown-list.js";
 import {
-  anyNumber,
+  numberWithin,
   EITHER,
   mostOf,
   textWithin,
@@ -18,13 +18,13 @@ import {
 import { variant, type Tuple, type Value } from "../machine/values/value.js";
 
 /** Stands for every reply that the decoder would let through. */
-export function unknownReply({ contract: { layout, cap }, options, model }: CallSpec): Value {
-  return layout === undefined ? textWithin(0, cap) : unknownJson(layout, cap, model.counter, options.unknownChoices);
+export function unknownReply({ contract: { layout, cap }, model }: CallSpec): Value {
+  return layout === undefined ? textWithin(0, cap) : unknownJson(layout, cap, model.counter);
 }
 
 /** Stands for any value of this layout whose JSON has at most `cap` tokens. */
-export function unknownJson(layout: Layout, cap: number, counter: Counter, unknownChoices?: AnyList): Value {
-  function text(choices: readonly string[] | undefined): Value {
+export function unknownJson(layout: Layout, cap: number, counter: Counter): Value {
+  function text(choices: readonly string[] | undefined, unknownChoices?: AnyList): Value {
     if (choices === undefined) {
       if (unknownChoices === undefined) return textWithin(0, cap, true);
       return textWithin(
@@ -41,13 +41,13 @@ export function unknownJson(layout: Layout, cap: number, counter: Counter, unkno
   function unknown(part: Layout): Value {
     switch (part.kind) {
       case "number":
-        return anyNumber();
+        return numberWithin(part.range?.min ?? -Infinity, part.range?.max ?? Infinity, part.isWhole);
       case "boolean":
         return EITHER;
       case "date":
         return anyDate();
       case "text":
-        return text(part.choices);
+        return text(part.choices, part.unknownChoices);
       case "option":
         return maybe(unknown(part.item));
       case "list":

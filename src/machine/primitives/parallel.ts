@@ -4,7 +4,7 @@ import { Fault, present } from "../../base/diagnostics/fault.js";
 import { call, choice, type MappedGroup, type Outcome } from "../step/outcome.js";
 import { UNPLANNABLE } from "../step/world.js";
 import type { Counter } from "../../base/text/counter.js";
-import { ERR, OK, SOME } from "../../language/types/builtin.js";
+import { SOME } from "../../language/types/builtin.js";
 import { fresh, snapshot } from "../values/fresh.js";
 import { List } from "../values/list.js";
 import { assuming } from "../values/narrowing.js";
@@ -20,7 +20,7 @@ import {
   type Interval,
   type UnknownList,
 } from "../values/unknown.js";
-import { variant, type Value } from "../values/value.js";
+import type { Value } from "../values/value.js";
 import { primitive, shapesKnown, type Primitive } from "./primitive.js";
 
 /** What a branch adds to the result: nothing, an item, or an item that may or may not be there. */
@@ -174,19 +174,5 @@ export const PARALLEL: readonly Primitive[] = [
         throw new Fault(error(UNPLANNABLE, "this `reduce` is over a list whose length has no bound"));
       return reduceRange(f, joiner.summary(list as AnyList), count);
     },
-  }),
-  primitive<[Value, Value]>({
-    name: "attempt",
-    type: "(a -> b) -> a -> Result Failure b",
-    doc: "Applies a function, and gives a call that fails inside it as a value. Limits and other errors are not caught.",
-    example: "attempt (λn. n + 1) 1 == Ok 2",
-    run: ([f, argument]) => ({
-      kind: "fork",
-      label: "attempt",
-      width: 1,
-      start: () => call(f, argument),
-      finish: (results) => variant(OK, ...results),
-      recover: (failure) => variant(ERR, failure),
-    }),
   }),
 ];

@@ -1,7 +1,7 @@
 import { LONGEST_TOKEN, type Counter } from "../../base/text/counter.js";
 import { Text } from "../../base/text/text.js";
 import { toJson } from "./json.js";
-import { originWithin } from "./origin.js";
+import { originWithin, showing } from "./origin.js";
 import { added, jsonSize, SEAM, SLICE_SLACK, textSize, tokenRange } from "./size.js";
 import { isKnown, sumOf, textWithin, times, type AnyText, type UnknownText } from "./unknown.js";
 import type { Value } from "./value.js";
@@ -13,7 +13,7 @@ export function isText(value: Value): value is AnyText {
 /** What `{{value}}` puts in a text. */
 export function shown(value: Value, counter: Counter): AnyText {
   if (isText(value)) return value;
-  if (isKnown(value)) return Text.of(JSON.stringify(toJson(value)), originWithin(value));
+  if (isKnown(value)) return showing(value, Text.of(JSON.stringify(toJson(value)), originWithin(value)));
   const { most, share } = jsonSize(value, counter);
   return textWithin(1, most, false, share);
 }
