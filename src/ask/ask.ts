@@ -18,6 +18,11 @@ export interface Citation {
   readonly file: string | null;
   readonly line: number | null;
   readonly page: number | null;
+  /** Where the words start and end in the text of their file, in code points from 0. */
+  readonly start: number | null;
+  readonly end: number | null;
+  /** True when they were read from a picture, so that a letter or a digit may be wrong. */
+  readonly ocr: boolean;
 }
 
 export interface Answer {

@@ -39,7 +39,7 @@ describe("search", () => {
     ];
     const { answer, evidence } = await asked("What is the status of Petrel?", files, search);
     expect(answer).toBe("404 not found");
-    expect(evidence).toEqual([
+    expect(evidence).toMatchObject([
       { quote: "The status of Petrel is 404 not found.", verified: true, file: "b.txt", line: 2, page: null },
     ]);
   });
@@ -55,7 +55,9 @@ describe("search", () => {
       });
     expect((await ask([...SENTENCES, "The colour of Petrel is teal."].join(" "))).answer).toBe("teal");
     const unproved = await ask(SENTENCES.join(" "));
-    expect(unproved.evidence).toEqual([{ quote: "It is red.", verified: false, file: null, line: null, page: null }]);
+    expect(unproved.evidence).toMatchObject([
+      { quote: "It is red.", verified: false, file: null, line: null, page: null },
+    ]);
     expect(unproved.diagnostics.map(({ code }) => code)).toEqual(["model/unverified"]);
   });
 

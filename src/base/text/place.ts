@@ -2,7 +2,7 @@ import { countUpTo } from "./search.js";
 import type { Origin, Source, Text } from "./text.js";
 
 /** Counts the matches before an offset. A source is searched once. */
-function counterOf(pattern: RegExp): (source: Source, offset: number) => number {
+export function counterOf(pattern: RegExp): (source: Source, offset: number) => number {
   const found = new WeakMap<Source, number[]>();
   return (source, offset) => {
     const offsets = found.get(source) ?? Array.from(source.characters.matchAll(pattern), ({ index }) => index);
@@ -32,7 +32,11 @@ export function originOf(text: Text): Origin | undefined {
   return { ...origin, line, ...(origin.page && { page: origin.page + formFeedsBefore(source, offset) }) };
 }
 
-export function describeOrigin({ path, page, row, line }: Origin): string {
+export function describeOrigin(origin: Origin): string {
+  return origin.isOcr ? `${placeIn(origin)} (OCR)` : placeIn(origin);
+}
+
+function placeIn({ path, page, row, line }: Origin): string {
   if (row !== undefined) return `${path}, row ${row}`;
   if (page !== undefined) return `${path}, page ${page}`;
   return line === undefined ? path : `${path}:${line}`;
