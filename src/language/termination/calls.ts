@@ -3,6 +3,8 @@ import { present } from "../../base/diagnostics/fault.js";
 import type { Pattern, Term } from "../types/term.js";
 import type { Evaluator } from "./evaluate.js";
 import { ALWAYS, type Formula } from "./formula.js";
+import type { Linear } from "./linear.js";
+import { nestingIn } from "./nesting.js";
 import {
   argumentAt,
   guarded,
@@ -33,6 +35,7 @@ export interface Recursion {
   readonly calls: readonly RecursiveCall[];
   /** False when `Y` is given a function whose code is not at hand. */
   readonly isInSight: boolean;
+  readonly nestingOf: (shape: Shape) => Linear;
 }
 
 /** Nothing when no run can reach the site. */
@@ -55,6 +58,7 @@ export function recursionAt(site: Site, evaluator: Evaluator): Recursion | undef
     patterns: bodies[0]?.map(({ parameter }) => parameter) ?? [],
     calls,
     isInSight: possibilities(step).every(({ kind }) => kind !== "opaque"),
+    nestingOf: nestingIn(context),
   };
 }
 

@@ -65,19 +65,31 @@ export function singleCandidates(recursion: Recursion): Candidate[] {
   }
 }
 
-function viewed({ parameters, patterns }: Recursion): Candidate[] {
+function viewed({ parameters, patterns, nestingOf }: Recursion): Candidate[] {
   const parts = [...parameters];
   for (const whole of parts)
     for (const part of whole.parts.values()) if (part.kind === "opaque" && part.path) parts.push(part as Argument);
-  return SIZES.flatMap(([kind, view, sizeOf]) =>
-    parts
-      .filter(({ views }) => views[view] !== undefined)
-      .map((part) => ({
-        quantity: { kind, paths: [part.path], name: nameOf(part.path, patterns) },
-        parts: [part],
+  const sized = (kind: Quantity["kind"], sizeOf: Candidate["sizeOf"], among: readonly Argument[]): Candidate[] =>
+    among.map((part) => ({
+      quantity: { kind, paths: [part.path], name: nameOf(part.path, patterns) },
+      parts: [part],
+      sizeOf,
+    }));
+  return [
+    ...SIZES.flatMap(([kind, view, sizeOf]) =>
+      sized(
+        kind,
         sizeOf,
-      })),
-  );
+        parts.filter(({ views }) => views[view] !== undefined),
+      ),
+    ),
+    // A tuple or a record is measured by its parts.
+    ...sized(
+      "nesting",
+      nestingOf,
+      parts.filter((part) => part.nests && !parts.some((one) => one.within?.whole === part)),
+    ),
+  ];
 }
 
 /** For arguments that change places, as the two lists of an interleaving do. */

@@ -41,7 +41,15 @@ const MOST_ASSUMPTIONS = 3;
 const isThresholdTooLow = (why: readonly NoProgress[]): boolean =>
   why.includes("wide-character") || (why.includes("too-short") && why.includes("long-wording"));
 
-/** Decides claims about recursive calls, each by finding that no case of its opposite can hold. */
+/**
+ * Decides claims about recursive calls, each by finding that no case of its opposite can hold.
+ *
+ * A call's guards, and what is known of the sizes in it, are a formula of linear inequalities under `and` and `or`.
+ * `openCase` splits it into conjunctions, and the `Eliminator` refutes each by Fourier–Motzkin elimination, in exact
+ * arithmetic. A count shrinks if `after >= before` is refuted. A number must also fall by some least step and stay
+ * above a limit: for those, every atom that changes between calls is eliminated, and a lower bound must be left.
+ * A case that cannot be refuted counts as possible, so the method may refuse a recursion that ends, but not the reverse.
+ */
 export class Judge {
   private readonly eliminator: Eliminator;
   private readonly growth = new Map<RecursiveCall, Map<Candidate, boolean>>();

@@ -7,8 +7,9 @@ export interface Quantity {
   /**
    * Text shrinks in characters, or in `tokens` where a guard compares them, and a list in items.
    * A number falls or rises toward its guard, and so may the count of a list rise.
+   * `nesting` is the most constructors of recursive types that stand one inside another in a value.
    */
-  readonly kind: "text" | "tokens" | "list" | "falling" | "rising";
+  readonly kind: "text" | "tokens" | "list" | "nesting" | "falling" | "rising";
   /** Usually one. With two, it is their sum that shrinks. */
   readonly paths: readonly Path[];
   readonly name: string;

@@ -18,7 +18,11 @@ import { itemOf, partOf } from "./views.js";
 
 /**
  * What a primitive does, as far as its type tells. It cannot make or look into a value whose type is a variable,
- * so each one that it gives, or hands to a function, is one that it was given.
+ * so each one that it gives, or hands to a function, is one that it was given. This is parametricity (Wadler,
+ * "Theorems for free!"). `Flow` first absorbs the arguments, noting where values of each variable come in, and then
+ * produces shapes for the callbacks' parameters and for the result, with any of those values at each variable.
+ * So `map rec pieces` is seen to call `rec` on a piece, with no rule for `map`. Where a type is beyond this, the
+ * arguments escape, which is always sound. A definition that recurses is summarised in the same way.
  */
 export function byType(type: Type, items: readonly Shape[], context: Context): Shape {
   const { interpreter } = context;
@@ -64,11 +68,13 @@ function isPlain(type: Type, interpreter: Interpreter): boolean {
   const parts: Type[] = [];
   walk(type, (part) => parts.push(part));
   interpreter.spend();
-  return parts.every((part) =>
-    part.kind === "named"
-      ? part.definition.constructors.every(({ items }) => items.every((item) => isPlain(item, interpreter)))
-      : part.kind !== "function" && !(part.kind === "record" && (part.rest ?? part.slots) !== undefined),
-  );
+  return parts.every((part) => {
+    if (part.kind === "record") return (part.rest ?? part.slots) === undefined;
+    if (part.kind !== "named") return part.kind !== "function";
+    // A recursive type is not unfolded, so the values of a variable could not be followed through it.
+    if (part.definition.isRecursive) return variablesOf(part).size === 0;
+    return part.definition.constructors.every(({ items }) => items.every((item) => isPlain(item, interpreter)));
+  });
 }
 
 /** Where the values of each type variable can come from. */
@@ -85,7 +91,7 @@ class Flow {
       type.items.forEach((item, key) => this.absorb(item, (at) => partOf(sample(at), key)));
     else if (type.kind === "record")
       type.fields.forEach((field, key) => this.absorb(field, (at) => partOf(sample(at), key)));
-    else if (type.kind !== "named") return;
+    else if (type.kind !== "named" || type.definition.isRecursive) return;
     else if (type.definition === LIST) this.absorb(present(type.items[0]), (at) => itemOf(sample(at), at));
     else {
       for (const tag of type.definition.constructors)
@@ -112,6 +118,7 @@ class Flow {
       case "named": {
         if (type.definition === LIST)
           return list(origin, unknownCount(origin), (later) => this.produce(present(type.items[0]), later));
+        if (type.definition.isRecursive) return opaque(origin);
         const variants = type.definition.constructors.map((tag) => compound(each(itemsOf(tag, type)), tag));
         return variants.length > 0 ? oneOf(variants, context) : opaque(origin);
       }

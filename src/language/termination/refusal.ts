@@ -208,6 +208,12 @@ function aboutSize({ candidate, verdict }: Finding, call: RecursiveCall): [note:
       "it is given what the model replied, which may be no smaller",
       `use \`merge\` to join replies, or ${ROUNDS}`,
     ];
+  if (kind === "nesting") {
+    return [
+      `what it is given may be nested ${verdict.kind === "grows" ? "deeper than" : "as deep as"} \`${name}\``,
+      `recurse on what a constructor holds, just as a pattern gives it: \`| Node _ children -> map rec children\``,
+    ];
+  }
   if (kind === "list") {
     return [
       `the list that it is given may have ${verdict.kind === "grows" ? "more items than" : "as many items as"} \`${name}\``,

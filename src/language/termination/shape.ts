@@ -27,6 +27,10 @@ export interface Opaque extends Viewed {
   readonly kind: "opaque";
   readonly path?: Path;
   readonly isReply?: boolean;
+  /** The value that this is a part or an item of, and whether a constructor of a recursive type is what holds it. */
+  readonly within?: { readonly whole: Opaque; readonly isNested: boolean } | undefined;
+  /** Set once such a constructor has been taken apart, anywhere inside it. */
+  nests?: boolean;
 }
 
 /** An argument of the function under proof, or a part of one. */
@@ -171,9 +175,9 @@ export function opaque(origin: Origin): Opaque {
   return { kind: "opaque", origin, views: {}, parts: new Map() };
 }
 
-export function argumentAt(path: Path): Argument {
+export function argumentAt(path: Path, within?: Opaque["within"]): Argument {
   const origin: Argument[] = [];
-  const argument = { ...opaque(origin), path };
+  const argument = { ...opaque(origin), path, within };
   origin.push(argument);
   return argument;
 }

@@ -80,7 +80,10 @@ export function asList(shape: Shape): ListShape {
   const known = unviewed(shape);
   return (known.views.list ??=
     known.kind === "opaque"
-      ? list(known.origin, unknownCount(known.origin), (context) => opaque(varying(context)))
+      ? list(known.origin, unknownCount(known.origin), (context) => ({
+          ...opaque(varying(context)),
+          within: { whole: known, isNested: false },
+        }))
       : list(
           known.origin,
           chosenNumber(known, (items) => asList(items).count),
@@ -110,11 +113,18 @@ export function partOf(shape: Shape, key: Key, tag?: Constructor): Shape {
           mapped(known, (whole) => partOf(whole, key, tag)),
           known.origin,
         )
-      : known.path !== undefined && tag === undefined
-        ? argumentAt([...known.path, key])
-        : opaque(known.origin));
+      : unknownPart(known, key, tag));
   known.parts.set(slot, part);
   return part;
+}
+
+function unknownPart(whole: Opaque, key: Key, tag: Constructor | undefined): Opaque {
+  const within = { whole, isNested: tag?.owner.isRecursive === true };
+  for (let outer = within.isNested ? whole : undefined; outer && !outer.nests; outer = outer.within?.whole)
+    outer.nests = true;
+  return whole.path && tag === undefined
+    ? argumentAt([...whole.path, key], within)
+    : { ...opaque(whole.origin), within };
 }
 
 export function hasTag(shape: Shape, tag: Constructor): Truth {

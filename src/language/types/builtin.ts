@@ -1,5 +1,4 @@
 import { present } from "../../base/diagnostics/fault.js";
-import type { CallOption } from "./call-options.js";
 import {
   GENERIC,
   named,
@@ -64,13 +63,4 @@ export function listOf(item: Type): Type {
   return named(LIST, item);
 }
 
-export const CALL_OPTIONS = {
-  cap: NUM,
-  role: TEXT,
-  count: NUM,
-  atMost: NUM,
-  oneOf: listOf(TEXT),
-  temperature: NUM,
-} as never;
-
-export type { CallOption };
+export type { CallOption } from "./call-options.js";

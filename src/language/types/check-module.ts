@@ -5,6 +5,7 @@ import type { LinkedModule } from "../syntax/imports.js";
 import type { DeclarationOf, Named } from "../syntax/tree.js";
 import { TypeReader } from "./annotation.js";
 import { defaultOf, settleCompared } from "./ordering.js";
+import { checkConstraints } from "./check-constraints.js";
 import type { Context, Observer } from "./context.js";
 import { declareStandIn, declareType } from "./declare-type.js";
 import { check, inferBinding } from "./infer.js";
@@ -90,6 +91,8 @@ export function checkModule(
   // A later use can make an earlier definition's type grow.
   for (const { span, scheme } of errors === 0 ? definitions : [])
     attempt(span, () => walk(scheme.type, () => undefined));
+  for (const definition of errors === 0 ? definitions : [])
+    attempt(definition.span, () => checkConstraints(definition));
   return { scope, definitions, diagnostics: reported(diagnostics) };
 }
 

@@ -1,10 +1,11 @@
 import { error, warning, type Code, type Diagnostic, type Span } from "../../base/diagnostics/diagnostic.js";
 import { Fault, present } from "../../base/diagnostics/fault.js";
 import { didYouMean } from "../../base/diagnostics/wording.js";
-import type { DeclarationOf, Named, TypeAlternative, TypeExpression } from "../syntax/tree.js";
+import type { DeclarationOf, Named } from "../syntax/tree.js";
 import { TypeReader, TYPES_ELSEWHERE } from "./annotation.js";
 import { BUILT_IN_TYPES } from "./builtin.js";
-import type { Scope, TypeName } from "./scope.js";
+import { mentionsOf, refuseRecursiveAlias, requireFiniteData, requireSameArguments } from "./recursive-type.js";
+import { Scope, type TypeName } from "./scope.js";
 import { showType } from "./show.js";
 import {
   GENERIC,
@@ -14,9 +15,10 @@ import {
   variable,
   variantDefinition,
   walk,
-  type Constructor,
+  type Alternative,
   type Type,
   type TypeDefinition,
+  type Variable,
 } from "./type.js";
 
 function refuse(code: Code, message: string, span: Span, hint?: string): never {
@@ -38,55 +40,17 @@ export function declareType(
   if (scope.types.own.has(name.name))
     refuse("type/duplicate", `the type \`${name.name}\` is declared twice`, name.span);
   const parameters = declaration.parameters.map(() => variable(GENERIC));
-  const reader = new TypeReader(
-    scope,
-    ({ name: letter, span }, isRow) => {
-      if (isRow) refuse("type/row", "a declared record cannot be open", span, "list all of its fields");
-      const parameter = parameters[declaration.parameters.findIndex((declared) => declared.name === letter)];
-      return (
-        parameter ??
-        refuse(
-          "type/unknown-type",
-          `\`${letter}\` is not a parameter of \`${name.name}\``,
-          span,
-          HABITS.get(letter) ?? `write \`type ${name.name} ${letter} = …\``,
-        )
-      );
-    },
-    inFile,
-  );
-  const read = (written: TypeExpression): TypeName["body"] => {
-    refuseRecursion(written, name.name);
-    return reader.read(written);
-  };
-
   const { type: first } = present(alternatives[0]);
   const namesType = first.kind !== "named" || (first.name !== name.name && scope.types.find(first) !== undefined);
   if (alternatives.length === 1 && !hasBar && namesType) {
-    const aliased = read(first);
+    mentionsOf(name.name, first).forEach(refuseRecursiveAlias);
+    const aliased = readerFor(declaration, parameters, scope, inFile).read(first);
     const body = doc === "" || name.span.file.isLibrary || aliased.kind === "variable" ? aliased : { ...aliased, doc };
     scope.types.own.set(name.name, { parameters, body, span: name.span, doc });
     return [];
   }
 
-  const seen = new Set<string>();
-  const constructorOf = ({ type, doc }: TypeAlternative): Pick<Constructor, "name" | "doc" | "items" | "span"> => {
-    if (type.kind !== "named")
-      refuse("type/constructor", "an alternative starts with a capitalised constructor", type.span);
-    if (seen.has(type.name)) {
-      refuse(
-        "type/duplicate",
-        `the constructor \`${type.name}\` is declared twice`,
-        type.span,
-        "give one of them another name",
-      );
-    }
-    seen.add(type.name);
-    return { name: type.name, doc, items: type.items.map(read), span: type.span };
-  };
-  const declared = variantDefinition({ name: name.name, doc, parameters }, alternatives.map(constructorOf));
-  // Schemas and decoders spell out all that a variant holds, so that too must be of a size to work with.
-  walk(named(declared, ...parameters), () => undefined, heldBy);
+  const declared = variantOf(declaration, parameters, scope, inFile);
   // Writing out `type Option a = None | Some a` again must not cut a program off from the library's functions.
   const visible = scope.types.find(name)?.body;
   defineVariant(
@@ -98,14 +62,73 @@ export function declareType(
   return isLone ? mistakenAlias(first, inFile) : [];
 }
 
+function readerFor(
+  { name, parameters: letters }: DeclarationOf<"type">,
+  parameters: readonly Variable[],
+  scope: Scope,
+  inFile: ReadonlySet<string>,
+): TypeReader {
+  const parameterOf = ({ name: letter, span }: Named, isRow: boolean): Variable => {
+    if (isRow) refuse("type/row", "a declared record cannot be open", span, "list all of its fields");
+    const hint = HABITS.get(letter) ?? `write \`type ${name.name} ${letter} = …\``;
+    return (
+      parameters[letters.findIndex((declared) => declared.name === letter)] ??
+      refuse("type/unknown-type", `\`${letter}\` is not a parameter of \`${name.name}\``, span, hint)
+    );
+  };
+  return new TypeReader(scope, parameterOf, inFile);
+}
+
+function variantOf(
+  declaration: DeclarationOf<"type">,
+  parameters: readonly Variable[],
+  outer: Scope,
+  inFile: ReadonlySet<string>,
+): TypeDefinition {
+  const { name, alternatives, doc } = declaration;
+  const mentions = alternatives
+    .flatMap(({ type }) => (type.kind === "named" ? type.items : []))
+    .flatMap((item) => mentionsOf(name.name, item));
+  for (const mention of mentions) requireSameArguments(declaration, mention);
+
+  const declared = variantDefinition({ name: name.name, doc, parameters, isRecursive: mentions.length > 0 }, (self) => {
+    const scope = new Scope(outer);
+    defineVariant(self, scope);
+    const reader = readerFor(declaration, parameters, scope, inFile);
+    const seen = new Set<string>();
+    return alternatives.map(({ type, doc: own }): Alternative => {
+      if (type.kind !== "named")
+        refuse("type/constructor", "an alternative starts with a capitalised constructor", type.span);
+      if (seen.has(type.name)) {
+        const message = `the constructor \`${type.name}\` is declared twice`;
+        refuse("type/duplicate", message, type.span, "give one of them another name");
+      }
+      seen.add(type.name);
+      return { name: type.name, doc: own, items: type.items.map((item) => reader.read(item)), span: type.span };
+    });
+  });
+  // Schemas and decoders spell out all that a variant holds, so that too must be of a size to work with.
+  const unfolded = new Set<TypeDefinition>();
+  walk(
+    named(declared, ...parameters),
+    () => undefined,
+    (type) => heldBy(type, unfolded),
+  );
+  if (mentions[0] !== undefined) requireFiniteData(declared, mentions[0]);
+  return declared;
+}
+
 /** Takes the place of a type that failed, so that the types which use it raise nothing more. */
 export function declareStandIn({ name, parameters, doc }: DeclarationOf<"type">, scope: Scope): void {
   const head = { name: name.name, doc, parameters: parameters.map(() => variable(GENERIC)) };
   defineVariant(variantDefinition(head, []), scope, { span: name.span, doc });
 }
 
-function heldBy(type: Type): readonly Type[] {
-  if (type.kind !== "named" || type.definition.constructors.length === 0) return partsOf(type);
+/** A recursive type is unfolded once. */
+function heldBy(type: Type, unfolded: Set<TypeDefinition>): readonly Type[] {
+  if (type.kind !== "named" || type.definition.constructors.length === 0 || unfolded.has(type.definition))
+    return partsOf(type);
+  if (type.definition.isRecursive) unfolded.add(type.definition);
   return type.definition.constructors.flatMap((constructor) => itemsOf(constructor, type));
 }
 
@@ -135,22 +158,4 @@ export function defineVariant(definition: TypeDefinition, scope: Scope, place?: 
 function outlineOf({ name, parameters, constructors }: TypeDefinition): string {
   const held = showType({ kind: "tuple", items: [...parameters, ...constructors.flatMap(({ items }) => items)] });
   return JSON.stringify([name, held, constructors.map((one) => [one.name, one.doc, one.items.length])]);
-}
-
-function refuseRecursion(written: TypeExpression, name: string): void {
-  if (written.kind === "named" && written.name === name) {
-    const hint = "a type that holds itself would allow recursion without `Y`; use a list instead";
-    refuse("type/recursive", `the type \`${name}\` refers to itself`, written.span, hint);
-  }
-  const parts =
-    written.kind === "function"
-      ? [written.from, written.to]
-      : written.kind === "record"
-        ? written.fields.map(({ value }) => value)
-        : written.kind === "list"
-          ? [written.item]
-          : written.kind === "variable"
-            ? []
-            : written.items;
-  for (const part of parts) refuseRecursion(part, name);
 }

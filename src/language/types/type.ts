@@ -65,6 +65,8 @@ export interface TypeDefinition {
   readonly parameters: readonly Variable[];
   /** Empty for a built-in type such as `Num`. */
   readonly constructors: readonly Constructor[];
+  /** Whether its constructors hold the type itself. It then has the same arguments there, and holds no function. */
+  readonly isRecursive?: boolean;
 }
 
 export interface Constructor {
@@ -98,13 +100,16 @@ export function arrow(parameters: readonly Type[], result: Type): Type {
   return parameters.reduceRight((to, from): Type => ({ kind: "function", from, to }), result);
 }
 
+export type Alternative = Pick<Constructor, "name" | "doc" | "items" | "span">;
+
 export function variantDefinition(
   head: Omit<TypeDefinition, "constructors">,
-  alternatives: readonly Pick<Constructor, "name" | "doc" | "items" | "span">[],
+  alternatives: readonly Alternative[] | ((self: TypeDefinition) => readonly Alternative[]),
 ): TypeDefinition {
   const constructors: Constructor[] = [];
   const owner = { ...head, constructors };
-  alternatives.forEach((alternative, position) => constructors.push({ ...alternative, owner, position }));
+  const all = typeof alternatives === "function" ? alternatives(owner) : alternatives;
+  all.forEach((alternative, position) => constructors.push({ ...alternative, owner, position }));
   return owner;
 }
 

@@ -153,7 +153,11 @@ function mostMetBy(definition: TypeDefinition): Demand {
       walk(item, (part) => (all &&= meets(part, demand)));
     return all;
   };
-  const most = mostMet.get(definition) ?? present(DEMANDS.findLast(holds));
+  const known = mostMet.get(definition);
+  if (known !== undefined) return known;
+  // Where a type holds itself, it is the rest of it that decides.
+  mostMet.set(definition, "reply");
+  const most = present(DEMANDS.findLast(holds));
   mostMet.set(definition, most);
   return most;
 }

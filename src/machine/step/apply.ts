@@ -1,5 +1,6 @@
 import type { Span } from "../../base/diagnostics/diagnostic.js";
 import { impossible, present } from "../../base/diagnostics/fault.js";
+import { allowNesting } from "../values/nesting.js";
 import type { AnyText } from "../values/unknown.js";
 import type { Value } from "../values/value.js";
 import { bind } from "./environment.js";
@@ -44,7 +45,7 @@ export function apply(thread: Thread, callee: Value, argument: Value, span: Span
       else
         thread.proceed(
           tag
-            ? { kind: "variant", tag, items: collected }
+            ? allowNesting({ kind: "variant", tag, items: collected })
             : present(world.operations.get(name)).perform(collected, world, types),
         );
       return collected.length < arity || tag ? undefined : name;

@@ -2,8 +2,7 @@ import { present } from "../../base/diagnostics/fault.js";
 import { Text } from "../../base/text/text.js";
 import type { TermOf } from "../../language/types/term.js";
 import { List } from "../values/list.js";
-import { joinTexts, shown } from "../values/unknown-text.js";
-import { isKnown, type AnyText } from "../values/unknown.js";
+import { filledIn } from "../values/template.js";
 import { withFields, type Environment, type RecordValue, type Value } from "../values/value.js";
 import { closed } from "./environment.js";
 import type { ItemsTerm } from "./thread.js";
@@ -28,13 +27,7 @@ export function build(term: ItemsTerm, items: readonly Value[], environment: Env
       const literals = literalTexts.get(term) ?? term.strings.map((characters) => Text.of(characters));
       literalTexts.set(term, literals);
       if (items.length === 0) return present(literals[0]);
-      const { counter, planning } = world;
-      const show = (item: Value): AnyText =>
-        shown(planning && !isKnown(item) ? planning.joiner.affordable(item) : item, counter);
-      return joinTexts(
-        literals.flatMap((literal, at) => (at === 0 ? [literal] : [show(present(items[at - 1])), literal])),
-        counter,
-      );
+      return filledIn(literals, term.items, items, world.counter, world.planning?.joiner);
     }
   }
 }

@@ -1,20 +1,10 @@
 import { present } from "../../base/diagnostics/fault.js";
 import { Text } from "../../base/text/text.js";
 import type { Arm, Pattern } from "../../language/types/term.js";
-import { fresh } from "../values/fresh.js";
-import type { Joiner } from "../values/join.js";
+import { headAndTail } from "../values/list-ends.js";
 import { allOf, estimateEqual, lengthNumber } from "../values/unknown-equal.js";
-import { listOfSome } from "../values/unknown-list.js";
 import { estimateComparison } from "../values/unknown-number.js";
-import {
-  casesOf,
-  EITHER,
-  type AnyBool,
-  type AnyList,
-  type AnyVariant,
-  type Narrowing,
-  type UnknownList,
-} from "../values/unknown.js";
+import { casesOf, EITHER, type AnyBool, type AnyList, type AnyVariant, type Narrowing } from "../values/unknown.js";
 import { fieldOf, type Environment, type RecordValue, type Tuple, type Value } from "../values/value.js";
 import { bind } from "./environment.js";
 import { choice, type Alternative, type Outcome } from "./outcome.js";
@@ -80,11 +70,6 @@ export function matched(
 function mayHold(verdict: AnyBool, open: AnyBool[] | undefined): boolean {
   if (typeof verdict !== "boolean") open?.push(verdict);
   return verdict !== false;
-}
-
-function headAndTail(list: UnknownList, joiner: Joiner): Value[] {
-  const item = joiner.summary(list);
-  return [fresh(item), listOfSome(item, { min: Math.max(0, list.count.min - 1), max: list.count.max - 1 }, list.total)];
 }
 
 /** The first arm that matches, or a choice among all that an unknown may reach. */

@@ -2,10 +2,9 @@ import { error } from "../../base/diagnostics/diagnostic.js";
 import { Fault, present } from "../../base/diagnostics/fault.js";
 import type { Comparison } from "../../language/syntax/operators.js";
 import type { TermOf } from "../../language/types/term.js";
-import { MOST_GROUPS } from "../values/join.js";
+import { withHead } from "../values/list-ends.js";
 import { compare, equal } from "../values/order.js";
 import { estimateEqual, negated } from "../values/unknown-equal.js";
-import { groupsOf, listWithin } from "../values/unknown-list.js";
 import { estimate, estimateComparison, type Arithmetic } from "../values/unknown-number.js";
 import { joinTexts } from "../values/unknown-text.js";
 import { EITHER, isKnown, type AnyList, type AnyNumber, type AnyText } from "../values/unknown.js";
@@ -66,9 +65,5 @@ export function finite(result: number): number {
 
 function prepended(item: Value, list: AnyList, world: World): Value {
   if (list.kind === "list") return list.prepend(item);
-  const rest = list.groups.length < MOST_GROUPS ? list : present(world.planning).joiner.collapsed(list);
-  return listWithin([{ item, min: 1, max: 1 }, ...groupsOf(rest)], {
-    min: list.count.min + 1,
-    max: list.count.max + 1,
-  });
+  return withHead(item, list, present(world.planning).joiner);
 }

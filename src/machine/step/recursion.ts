@@ -5,6 +5,7 @@ import type { Measure, Path, Quantity } from "../../language/termination/measure
 import { codePointCount } from "../../base/text/characters.js";
 import type { Counter } from "../../base/text/counter.js";
 import { tokensOf } from "../../base/text/tokens.js";
+import { nestingOf } from "../values/nesting.js";
 import { lengthNumber, sizeNumber } from "../values/unknown-equal.js";
 import { estimate } from "../values/unknown-number.js";
 import type { AnyList, AnyNumber, AnyText } from "../values/unknown.js";
@@ -53,6 +54,8 @@ function sizeOf(kind: Quantity["kind"], value: Value, counter: Counter): AnyNumb
     }
     case "list":
       return lengthNumber(value as AnyList);
+    case "nesting":
+      return nestingOf(value);
     case "text":
     case "tokens": {
       const text = value as AnyText;
@@ -90,6 +93,8 @@ function stalled({ kind, name }: Quantity, size: number): [state: string, hint: 
         `${quoted(name)} still has ${counted(size, kind === "text" ? "character" : "token")}`,
         "the guard must let through any text that cannot be cut smaller: raise its threshold, or cut smaller pieces",
       ];
+    case "nesting":
+      return [`${quoted(name)} is still nested ${size} deep`, "each call must be given a part of it"];
     case "list":
       return [
         `${quoted(name)} still has ${counted(size, "item")}`,

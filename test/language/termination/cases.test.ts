@@ -5,7 +5,7 @@ import { sourceOf } from "../../../src/base/diagnostics/diagnostic.js";
 import { casesIn, written } from "../cases.js";
 import { compileSource, rendered, right } from "../../support/language.js";
 
-// `UPDATE_CASES=1 npx vitest run test/termination/cases` rewrites the `-->` lines. It cannot change a verdict.
+// `UPDATE_CASES=1 npx vitest run test/language/termination/cases` rewrites the `-->` lines. It cannot change a verdict.
 const isUpdating = process.env.UPDATE_CASES === "1";
 
 function measuresOf(source) {
