@@ -5,7 +5,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import { build, type Plugin } from "esbuild";
 
 /** Every start needs these, and loading them file by file takes longer than `check` itself. */
-const BUNDLED = ["chevrotain", "commander", "fastest-levenshtein", "fp-ts", "zod"];
+const BUNDLED = ["chevrotain", "commander", "diff", "fastest-levenshtein", "fp-ts", "zod"];
 
 type Manifest = Record<"dependencies" | "peerDependencies", Record<string, string>>;
 const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8")) as Manifest;

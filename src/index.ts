@@ -13,7 +13,10 @@ export {
   lam,
   type CompileOptions,
   type Program,
+  type ProgramTypes,
   type RunResult,
+  type TypedOptions,
+  type TypedProgram,
 } from "./session/program.js";
 export type { ProgressEvent } from "./session/progress.js";
 export {
@@ -24,4 +27,6 @@ export {
   type ModelRequest,
   type TokenLimit,
 } from "./base/model.js";
+export type { TrialEstimate } from "./session/trial.js";
+export type { Missing } from "./machine/step/missing.js";
 export type { Usage } from "./run/events.js";

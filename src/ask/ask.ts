@@ -1,14 +1,14 @@
 import { error, warning } from "../base/diagnostics/diagnostic.js";
 import { counted } from "../base/diagnostics/wording.js";
 import type { Json } from "../base/model.js";
-import type { Usage } from "../run/events.js";
 import { toJson } from "../machine/values/json.js";
 import { design, inquire, type Design, type Designing } from "./design.js";
-import { faultsInAsk, runOptionsOf, type AskOptions, type AskSettings } from "./options.js";
+import { ASK_OPTIONS, faultsInAsk, runOptionsOf, type AskOptions, type AskSettings } from "./options.js";
 import { needsNoPick } from "./route.js";
-import { LamrunError, problemOf, type Problem } from "../session/errors.js";
+import { LamrunError } from "../session/errors.js";
+import { RUN_OPTIONS } from "../session/options.js";
 import type { Plan } from "../session/plan.js";
-import type { Session, Invocation } from "../session/session.js";
+import type { Invocation, Session, Summary } from "../session/session.js";
 import { withSession } from "../session/with-session.js";
 
 /** Words that are said to stand in the input. When code has found them there, `verified` is true and they have a place. */
@@ -33,15 +33,9 @@ export interface Answer {
   readonly value: Json;
 }
 
-interface Spent {
-  /** It includes the call that picked the task. */
-  readonly usage: Usage;
-  readonly diagnostics: readonly Problem[];
-}
+export interface AskResult extends Answer, Design, Summary {}
 
-export interface AskResult extends Answer, Design, Spent {}
-
-export interface AskPlan extends Design, Spent {
+export interface AskPlan extends Design, Summary {
   /** What is left to spend. */
   readonly plan: Plan;
 }
@@ -108,13 +102,17 @@ async function inOwnSession<Result>(
   question: string | undefined,
   options: AskOptions = {},
   work: (session: Session) => Promise<Result>,
-): Promise<Result & Spent> {
+): Promise<Result & Summary> {
   const faults = faultsInAsk(options);
   if (typeof (question ?? "") !== "string") faults.push(error("input/option", "the question must be a string"));
   if (faults.length > 0) throw new LamrunError(faults);
-  return withSession(purpose, runOptionsOf(options), {}, async (session) => ({
-    ...(await work(session)),
-    usage: session.usage,
-    diagnostics: session.warnings.map(problemOf),
-  }));
+  return withSession(
+    purpose,
+    runOptionsOf(options),
+    { title: question, optionNames: { ...RUN_OPTIONS, ...ASK_OPTIONS } },
+    async (session) => ({
+      ...(await work(session)),
+      ...(await session.summary()),
+    }),
+  );
 }

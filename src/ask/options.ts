@@ -71,7 +71,7 @@ export const ASK_OPTIONS = {
 
 export interface AskSettings extends OptionsOf<typeof ASK_OPTIONS> {}
 
-export interface AskOptions extends Omit<RunOptions, "args" | "roles">, AskSettings {}
+export interface AskOptions extends Omit<RunOptions, "args" | "roles" | "entry" | "schema" | "onRow">, AskSettings {}
 
 /** The paper's ablations, for benchmarks. A fixed task is the option `task`. */
 export interface Ablations {
@@ -84,7 +84,7 @@ export interface Ablations {
 }
 
 export function faultsInAsk(options: AskOptions): Diagnostic[] {
-  const { args: _args, roles: _roles, ...usual } = RUN_OPTIONS;
+  const { args: _args, roles: _roles, entry: _entry, schema: _schema, onRow: _onRow, ...usual } = RUN_OPTIONS;
   const faults = faultsIn(options, { ...usual, ...ASK_OPTIONS });
   if (faults.length > 0) return faults;
   const { short, full } = aimsOf(options).assumed;

@@ -11,6 +11,7 @@ import { Budget, priceUnknown } from "./budget.js";
 import { Dispatcher } from "./dispatcher.js";
 import type { Usage } from "./events.js";
 import { withNote } from "./failures.js";
+import { HostCalls } from "./host-calls.js";
 import { concurrencyOf } from "./lane.js";
 import { Questions } from "./questions.js";
 import { Reporter } from "./reporter.js";
@@ -49,6 +50,7 @@ class Run {
   private readonly questions: Questions;
   private readonly dispatcher: Dispatcher;
   private readonly budget: Budget;
+  private readonly hostCalls: HostCalls;
   private readonly sleeper = new Sleeper();
   private readonly mostWaiting: () => number;
   /** What ended the run from outside the program, which therefore cannot catch it. */
@@ -72,6 +74,9 @@ class Run {
       (asked) => this.questions.ask(asked),
       onRule && ((rule, task) => onRule(rule, task, this.scheduler.root)),
     );
+    this.hostCalls = new HostCalls(this.scheduler, this.sleeper.wake);
+    this.scheduler.onHostCall = this.hostCalls.start;
+    this.scheduler.onBranch = settings.onBranch;
     this.questions = new Questions(job.models, settings, {
       scheduler: this.scheduler,
       budget: this.budget,
@@ -116,20 +121,23 @@ class Run {
     this.scheduler.result !== undefined || this.stoppedBy !== undefined || this.settings.signal?.aborted === true;
 
   /** The machine waits for its questions to be answered, so that a million calls take no more memory than a few. */
-  private readonly isPaused = (): boolean => this.questions.waiting >= this.mostWaiting() || this.isOver();
+  private readonly isPaused = (): boolean =>
+    this.questions.waiting >= this.mostWaiting() || this.hostCalls.isFull || this.isOver();
 
   private async evaluate(): Promise<void> {
-    const { scheduler, dispatcher, questions, sleeper } = this;
+    const { scheduler, dispatcher, questions, hostCalls, sleeper } = this;
     for (;;) {
+      hostCalls.collect();
       dispatcher.collect();
       scheduler.run(STEPS_AT_ONCE, this.isPaused);
       this.stoppedBy ??= questions.failures.hopeless;
       const wakeAt = dispatcher.dispatch(this.isOver);
       if (this.isOver()) return;
       if (!scheduler.isIdle && !this.isPaused()) await sleeper.breathe();
-      else if (wakeAt === Infinity && dispatcher.inFlight === 0) impossible("the run is waiting for nothing");
+      else if (wakeAt === Infinity && dispatcher.inFlight + hostCalls.inFlight === 0)
+        impossible("the run is waiting for nothing");
       else {
-        if (wakeAt === Infinity) dispatcher.flush();
+        if (wakeAt === Infinity && hostCalls.inFlight === 0) dispatcher.flush();
         await sleeper.sleep(wakeAt);
       }
     }

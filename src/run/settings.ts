@@ -1,4 +1,4 @@
-import type { Task } from "../machine/step/scheduler.js";
+import type { Scheduler, Task } from "../machine/step/scheduler.js";
 import type { ReductionName } from "../machine/step/step.js";
 import type { RunEvent, Usage } from "./events.js";
 import type { ReplyStore } from "./store.js";
@@ -38,5 +38,6 @@ export interface RunSettings extends Limits, Pacing, Retrying {
   /** The plan's maximum. One call more is an error. */
   readonly plannedCalls?: number | undefined;
   readonly onEvent?: ((event: RunEvent) => void) | undefined;
+  readonly onBranch?: Scheduler["onBranch"];
   readonly onRule?: ((rule: ReductionName, task: Task, root: Task) => void) | undefined;
 }

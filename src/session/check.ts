@@ -2,13 +2,15 @@ import { resolve } from "node:path";
 import * as E from "fp-ts/lib/Either.js";
 import { compile, type Rejected } from "../language/compile/compile.js";
 import { error, type Diagnostic } from "../base/diagnostics/diagnostic.js";
-import type { Found } from "../language/syntax/imports.js";
+import type { Found, ImportReader } from "../language/syntax/imports.js";
 import { sourceFile } from "../language/syntax/parse.js";
 import { showType } from "../language/types/show.js";
 import { problemOf, type Problem } from "./errors.js";
 import { readImport, readSource } from "../files/source-files.js";
 import { standardLibrary } from "./standard-library.js";
-import type { Executable } from "../machine/program/entry.js";
+import type { Library } from "../language/compile/library.js";
+import type { Primitive } from "../machine/primitives/primitive.js";
+import { faultsOfMain, type Executable } from "../machine/program/entry.js";
 
 export type Compilation = E.Either<Rejected, Executable>;
 
@@ -25,9 +27,17 @@ export function foundAt(path: string, source: string): Found {
   return { identity: resolve(path), file: sourceFile(path, source) };
 }
 
+/** Compiles, and refuses a `main` that could never run. */
+export function compileRunnable(found: Found, read: ImportReader, library: Library<Primitive>): Compilation {
+  return E.flatMap(compile(found, read, library), (typed) => {
+    const faults = faultsOfMain(typed);
+    return faults.length === 0 ? E.right(typed) : E.left({ diagnostics: [...typed.diagnostics, ...faults], typed });
+  });
+}
+
 export function compilePath(path: string, library = standardLibrary()): Compilation {
   const found = readSource(path);
-  if (E.isRight(found)) return compile(found.right, readImport, library);
+  if (E.isRight(found)) return compileRunnable(found.right, readImport, library);
   return E.left({ diagnostics: [error("input/unreadable", `cannot read ${path}: ${found.left}`)] });
 }
 

@@ -2,6 +2,8 @@ import * as E from "fp-ts/lib/Either.js";
 import { error, isError, positionOf, type Diagnostic, type Phase, type Span } from "../base/diagnostics/diagnostic.js";
 import { present } from "../base/diagnostics/fault.js";
 import { renderDiagnostic } from "../base/diagnostics/render.js";
+import type { Json } from "../base/model.js";
+import type { Missing } from "../machine/step/missing.js";
 import type { Usage } from "../run/events.js";
 
 export interface Place {
@@ -34,6 +36,8 @@ export function problemOf({ severity, code, message, span, notes = [], hint }: D
 
 export const NO_USAGE: Usage = { calls: 0, cached: 0, retries: 0, inputTokens: 0, outputTokens: 0, cost: 0 };
 
+type Finished = Partial<Pick<LamrunError, "partial" | "missing">>;
+
 const causes = new WeakMap<LamrunError, readonly Diagnostic[]>();
 
 /** Why a program was refused or a run failed. Its message is what the command would print. */
@@ -46,8 +50,13 @@ export class LamrunError extends Error {
   /** What was spent before the failure. */
   readonly usage: Usage;
 
+  /** What was finished, which is not the whole: a result with items left out, or the rows of a run that stopped. */
+  readonly partial: Json | undefined;
+  /** The items that the program skipped, when the code is `model/missing`. */
+  readonly missing: readonly Missing[];
+
   /** @internal */
-  constructor(diagnostics: readonly Diagnostic[], usage: Usage = NO_USAGE) {
+  constructor(diagnostics: readonly Diagnostic[], usage: Usage = NO_USAGE, { partial, missing = [] }: Finished = {}) {
     const errors = diagnostics.filter(isError);
     super(
       errors.map((one) => renderDiagnostic(one)).join("\n\n"),
@@ -57,6 +66,8 @@ export class LamrunError extends Error {
     this.phase = this.code.split("/")[0] as Phase;
     this.diagnostics = diagnostics.map(problemOf);
     this.usage = usage;
+    this.partial = partial;
+    this.missing = missing;
     causes.set(this, diagnostics);
   }
 }

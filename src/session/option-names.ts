@@ -33,6 +33,7 @@ function optionFor(flag: string, value: string | undefined, table: OptionTable):
     if (flag.startsWith("--no-")) return `${name}: false`;
     if (value === undefined || /^([A-Z]+|…|-)$/.test(value)) return name;
     const [, key] = (name === "args" && /^(\w+)=/.exec(value)) || [];
+    if (name === "files" && value.includes("=")) return `files: [${JSON.stringify(value)}]`;
     if (key !== undefined) return `${name}: { ${key}: … }`;
     return `${name}: ${/^[\d.]+$/.test(value) ? value : JSON.stringify(value.replace(/^'(.*)'$/, "$1"))}`;
   }

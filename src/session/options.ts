@@ -1,6 +1,7 @@
+import type { StandardSchemaV1 } from "@standard-schema/spec";
 import * as z from "zod/mini";
 import type { Diagnostic } from "../base/diagnostics/diagnostic.js";
-import type { Model } from "../base/model.js";
+import type { Json, Model } from "../base/model.js";
 import {
   AMOUNT,
   callback,
@@ -92,11 +93,15 @@ const ROLES = described(
 
 /** Every option of a run. Its entry gives the API's check and type, the flag and its help, and MCP's schema. */
 export const RUN_OPTIONS = {
-  /** The input itself: a text, or the rows of a table. */
+  /** The input itself: a text, or the rows of a table. Where `main` takes several, an object with each by its name. */
   input: option(z.unknown()),
   /** The input as files, folders and globs, or as files that are already in memory. */
   files: option(FILES, {
-    ...flag(INPUT, "-i, --input <path>", "a file, a folder, a glob, or - for standard input (repeatable)"),
+    ...flag(
+      INPUT,
+      "-i, --input <path>",
+      "a file, a folder, a glob, or - for standard input; name=path for a named input (repeatable)",
+    ),
     mcp: "The input: files, folders and globs.",
   }),
   /** Of text files that declare none: a name, or several, each of which may be `glob=name`. */
@@ -132,6 +137,8 @@ export const RUN_OPTIONS = {
     ...flag(INPUT, "--arg <name=value>", "set a param (repeatable)"),
     mcp: "The value of each `param`.",
   }),
+  /** The definition to run, in place of `main`. */
+  entry: option(STRING, flag(INPUT, "--entry <name>", "the definition to run, in place of main")),
   ...MODEL_OPTIONS,
   /** The model for each `M {role = …}`. A role that is not here gets the usual model. */
   roles: option(
@@ -203,6 +210,15 @@ export const RUN_OPTIONS = {
     flag(OUTPUT, "--report <file.html>", "write a page with the plan, the calls and the citations"),
   ),
   signal: option(described(z.instanceof(AbortSignal), "an AbortSignal")),
+  /** Told of each row of a result that is a list, in order, as soon as it is finished. */
+  onRow: option(callback<(row: Json) => void>()),
+  /** A Standard Schema of the result. It is checked against the program's type before any call. */
+  schema: option(
+    described(
+      z.custom<StandardSchemaV1>((value) => "~standard" in (Object(value) as object)),
+      "a Standard Schema",
+    ),
+  ),
   onEvent: option(callback<(event: ProgressEvent) => void>()),
 };
 

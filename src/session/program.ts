@@ -1,18 +1,18 @@
+import type { StandardSchemaV1 } from "@standard-schema/spec";
 import * as E from "fp-ts/lib/Either.js";
-import { compile as compileFound } from "../language/compile/compile.js";
 import { entryOf } from "../machine/program/entry.js";
 import { error } from "../base/diagnostics/diagnostic.js";
 import type { Json } from "../base/model.js";
-import type { Usage } from "../run/events.js";
 import { monomorphic } from "../language/types/scheme.js";
 import type { Definition } from "../language/types/term.js";
-import { toJson } from "../machine/values/json.js";
-import { compilePath, foundAt, resultOf, type CheckResult, type Compilation } from "./check.js";
+import { resultJson } from "../machine/values/result.js";
+import { compilePath, compileRunnable, foundAt, resultOf, type CheckResult, type Compilation } from "./check.js";
 import { libraryWith, type Combinator } from "./combinators.js";
-import { LamrunError, orThrow, problemOf, type Problem } from "./errors.js";
-import type { RunOptions } from "./options.js";
+import { LamrunError, orThrow, type Problem } from "./errors.js";
+import { RUN_OPTIONS, type RunOptions } from "./options.js";
+import { faultsInSchema, validated } from "./result-schema.js";
 import type { Plan } from "./plan.js";
-import type { Session, Invocation } from "./session.js";
+import type { Invocation, Session, Summary } from "./session.js";
 import { withSession } from "./with-session.js";
 import { readImport } from "../files/source-files.js";
 import { sourceOfTemplate, spliceName, typeOfSplice } from "./splices.js";
@@ -24,21 +24,42 @@ export interface CompileOptions {
   readonly combinators?: Readonly<Record<string, Combinator>> | undefined;
 }
 
-export interface RunResult<Value = Json> {
+export interface RunResult<Value = Json> extends Summary {
   readonly value: Value;
-  readonly usage: Usage;
-  /** Warnings, such as a file that was not read. */
-  readonly diagnostics: readonly Problem[];
 }
 
-/** A program that is typed and proved to end. It can be planned and run any number of times, also at once. */
-export interface Program {
+type WithSchema<Options, Value> = Omit<Options, "schema"> & { readonly schema: StandardSchemaV1<unknown, Value> };
+
+interface Compiled<Options> {
   readonly types: Readonly<Record<string, string>>;
   readonly diagnostics: readonly Problem[];
   /** Asks the model nothing. */
-  plan(options?: RunOptions): Promise<Plan>;
-  /** `Value` is the caller's word for the JSON form of `main`'s result. */
+  plan(options?: Options): Promise<Plan>;
+}
+
+/** A program that is typed and proved to end. It can be planned and run any number of times, also at once. */
+export interface Program extends Compiled<RunOptions> {
+  run<Value>(options: WithSchema<RunOptions, Value>): Promise<RunResult<Value>>;
+  /** Nothing checks `Value`. Give a `schema`, or compile with the declarations of `lamrun types`. */
   run<Value = Json>(options?: RunOptions): Promise<RunResult<Value>>;
+}
+
+/** The `Types` that `lamrun types` writes for a program. */
+export interface ProgramTypes {
+  readonly input: unknown;
+  readonly args: object;
+  readonly output: unknown;
+}
+
+export type TypedOptions<Types extends ProgramTypes> = Omit<RunOptions, "input" | "args" | "entry" | "onRow"> & {
+  readonly input?: Types["input"];
+  readonly onRow?: Types["output"] extends readonly (infer Row)[] ? (row: Row) => void : never;
+} & (Partial<Types["args"]> extends Types["args"]
+    ? { readonly args?: Types["args"] }
+    : { readonly args: Types["args"] });
+
+export interface TypedProgram<Types extends ProgramTypes> extends Compiled<TypedOptions<Types>> {
+  run(options: TypedOptions<Types>): Promise<RunResult<Types["output"]>>;
 }
 
 /** Types and termination. A fault in the program is in the result, not thrown. */
@@ -47,11 +68,18 @@ export function check(source: string, options: CompileOptions = {}): CheckResult
 }
 
 /** Throws a `LamrunError` when the program is wrong. */
-export function compile(source: string, options: CompileOptions = {}): Program {
+export function compile(source: string, options?: CompileOptions): Program;
+export function compile<Types extends ProgramTypes>(source: string, options?: CompileOptions): TypedProgram<Types>;
+export function compile(source: string, options: CompileOptions = {}): unknown {
   return programOf(compileText(source, options));
 }
 
-export function compileFile(path: string, { combinators }: Pick<CompileOptions, "combinators"> = {}): Program {
+export function compileFile(path: string, options?: Pick<CompileOptions, "combinators">): Program;
+export function compileFile<Types extends ProgramTypes>(
+  path: string,
+  options?: Pick<CompileOptions, "combinators">,
+): TypedProgram<Types>;
+export function compileFile(path: string, { combinators }: Pick<CompileOptions, "combinators"> = {}): unknown {
   return programOf(compilePath(path, libraryWith(combinators)));
 }
 
@@ -73,7 +101,10 @@ export function lam(template: TemplateStringsArray, ...values: readonly unknown[
     };
   });
   for (const param of params) library.scope.values.own.set(param.name, param);
-  const compilation = compileFound(found, readImport, { ...library, definitions: [...library.definitions, ...params] });
+  const compilation = compileRunnable(found, readImport, {
+    ...library,
+    definitions: [...library.definitions, ...params],
+  });
   const used = params.flatMap((param, at): [string, unknown][] =>
     // The copy keeps a later change by the host out of the program.
     accepted(compilation).definitions.includes(param) ? [[param.name, structuredClone(values[at])]] : [],
@@ -86,7 +117,7 @@ function compileText(source: string, { path = "program.lam", combinators }: Comp
     const hint = "give a program's text, or use `compileFile`";
     throw new LamrunError([error("input/option", "the source is not a string", { hint })]);
   }
-  return compileFound(foundAt(path, source), readImport, libraryWith(combinators));
+  return compileRunnable(foundAt(path, source), readImport, libraryWith(combinators));
 }
 
 export function accepted(compilation: Compilation): Executable {
@@ -96,16 +127,24 @@ export function accepted(compilation: Compilation): Executable {
 function programOf(compilation: Compilation, spliced: Readonly<Record<string, unknown>> = {}): Program {
   const compiled = accepted(compilation);
   const { types = {}, diagnostics } = resultOf(compilation);
-  const prepared = (session: Session): Promise<Invocation> =>
-    session.prepare(orThrow(entryOf(compiled)), { ...session.options.args, ...spliced });
+  const hooks = { title: compiled.file.path, optionNames: RUN_OPTIONS };
+  async function prepared(session: Session): Promise<Invocation> {
+    const { entry: name, args, schema } = session.options;
+    const entry = orThrow(entryOf(compiled, name));
+    if (schema) session.report(await faultsInSchema(schema, entry));
+    return session.prepare(entry, { ...args, ...spliced });
+  }
   return {
     types,
     diagnostics,
-    plan: (options = {}) => withSession("plan", options, {}, async (session) => session.plan(await prepared(session))),
+    plan: (options = {}) =>
+      withSession("plan", options, hooks, async (session) => session.plan(await prepared(session))),
     run: <Value>(options: RunOptions = {}) =>
-      withSession("run", options, {}, async (session) => {
-        const value = toJson(await session.run(await prepared(session))) as Value;
-        return { value, usage: session.usage, diagnostics: session.warnings.map(problemOf) };
+      withSession("run", options, hooks, async (session) => {
+        const { onRow, schema } = options;
+        const json = resultJson(await session.run(await prepared(session), onRow && ((row) => onRow(resultJson(row)))));
+        const value = schema && session.missing.length === 0 ? orThrow(await validated(schema, json)) : json;
+        return { value: value as Value, ...(await session.summary()) };
       }),
   };
 }

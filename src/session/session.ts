@@ -3,7 +3,11 @@ import * as E from "fp-ts/lib/Either.js";
 import type { DownloadProgress } from "../models/open.js";
 import { planJob, planRemainder, type Bounds, type Planning } from "../plan/plan.js";
 import type { Entry } from "../machine/program/entry.js";
-import type { Job } from "../machine/program/job.js";
+import { asOneInput } from "../machine/program/inputs.js";
+import { argumentsOf, type Job } from "../machine/program/job.js";
+import type { Missing } from "../machine/step/missing.js";
+import { present } from "../base/diagnostics/fault.js";
+import { FinishedRows } from "./finished-rows.js";
 import { bindParams } from "../machine/program/params.js";
 import { error, isError, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { readInput } from "../files/read/read-input.js";
@@ -15,7 +19,7 @@ import type { Type } from "../language/types/type.js";
 import type { Value } from "../machine/values/value.js";
 import { admit, isInDoubt, lacksBudget, limitsLeft } from "./admission.js";
 import { LamrunError, NO_USAGE, orThrow, problemOf, type Problem } from "./errors.js";
-import { inputMismatch, sourcesOf, tableWarnings } from "./given-input.js";
+import { givenFor, inputMismatch, sourcesOf, tableWarnings, type Given } from "./given-input.js";
 import { openModels } from "./open-models.js";
 import { withOptionNames } from "./option-names.js";
 import type { OptionTable } from "./option-schema.js";
@@ -33,11 +37,20 @@ export interface Hooks {
   readonly onPlan?: ((plan: Plan) => void) | undefined;
   readonly onDownload?: ((progress: DownloadProgress) => void) | undefined;
   readonly onNotice?: ((message: string) => void) | undefined;
+  readonly onMissing?: ((missing: readonly Missing[]) => void) | undefined;
   /** Diagnostics name these options. Without them they are for the command, and name its flags. */
   readonly optionNames?: OptionTable | undefined;
   readonly trace?: ((job: Job) => RunSettings["onRule"]) | undefined;
   /** Asked of every input file, once its symbolic links are resolved. */
   readonly mayRead?: ((realPath: string) => boolean) | undefined;
+}
+
+export interface Summary {
+  readonly usage: Usage;
+  /** Warnings, such as a file that was not read. */
+  readonly diagnostics: readonly Problem[];
+  /** After a `trial`: what it suggests for the whole input. */
+  readonly trial?: TrialEstimate;
 }
 
 /** A program with its input and parameters. */
@@ -50,6 +63,12 @@ export class Session {
   private readonly opened: Model[] = [];
   /** The last run's value, once it has one. */
   value: Value | undefined;
+  /** What the last run had finished of its result when it failed. */
+  salvaged: readonly Value[] = [];
+  /** The items that its runs skipped. */
+  readonly missing: Missing[] = [];
+  /** How many failures `attempt` and `try` caught. */
+  caught = 0;
   private readonly listeners: ((event: ProgressEvent) => void)[];
   private readonly timeline = new Timeline((event) => this.tell(event));
   private readonly trial: Trial | undefined;
@@ -91,11 +110,14 @@ export class Session {
     const mismatch = inputMismatch(entry, this.options);
     if (mismatch) this.report([mismatch]);
     this.report(unusedRoles(entry, this.options.roles));
-    return { entry, params, input: entry.input && (await this.read(entry.input, takesRecords(entry))) };
+    const values: Value[] = [];
+    for (const [at, given] of orThrow(givenFor(entry, this.options)).entries())
+      values.push(await this.read(present(entry.inputs[at]).type, takesRecords(entry), given));
+    return { entry, params, input: asOneInput(values) };
   }
 
-  async read(type: Type, isTable = false): Promise<Value> {
-    const sources = orThrow(sourcesOf(this.options));
+  async read(type: Type, isTable = false, given: Given = this.options): Promise<Value> {
+    const sources = orThrow(sourcesOf(given));
     const read = await readInput(sources, type, {
       ...this.options,
       format: this.options.inputFormat,
@@ -137,15 +159,16 @@ export class Session {
     return this.announce(planOf(bounds, remainder, this.warnings.map(this.worded)));
   }
 
-  async run(work: Invocation): Promise<Value> {
-    if (!work.entry.usesModel) return this.execute({ ...(await this.jobFor(work)), room: 0 });
+  /** `onRow` is told each row of a result that is a list, in order, as it is finished. */
+  async run(work: Invocation, onRow?: (row: Value) => void): Promise<Value> {
+    if (!work.entry.usesModel) return this.execute({ ...(await this.jobFor(work)), room: 0 }, onRow);
     const bounds = orThrow(await this.bound(work));
     const remainder = await this.admit(bounds, false);
     const unbounded = lacksBudget(bounds, this.options);
     if (unbounded) this.report([unbounded]);
     const plan = this.announce(planOf(bounds, remainder, this.warnings.map(this.worded)));
     this.trial?.begin(work, plan);
-    return this.execute(bounds.job, plan.calls.max ?? undefined);
+    return this.execute(bounds.job, onRow, plan.calls.max ?? undefined);
   }
 
   async close(): Promise<void> {
@@ -153,14 +176,13 @@ export class Session {
     await Promise.all(this.opened.map(async (model) => model.close?.()));
   }
 
-  /** What the trial of the last run suggests for the whole input. Where that input would be refused, it warns. */
-  async estimate(): Promise<TrialEstimate | undefined> {
+  /** What every result ends with. After a trial that is an estimate for the whole input, or why it would be refused. */
+  async summary(): Promise<Summary> {
     const whole = this.trial?.whole();
-    if (this.trial === undefined || whole === undefined) return undefined;
-    const bounds = await this.bound(whole);
-    if (E.isRight(bounds)) return this.trial.estimate(bounds.right, this.options);
-    this.report(bounds.left.map(refusalOfWhole));
-    return undefined;
+    const bounds = whole && (await this.bound(whole));
+    if (bounds && E.isLeft(bounds)) this.report(bounds.left.map(refusalOfWhole));
+    const trial = bounds && E.isRight(bounds) ? this.trial?.estimate(bounds.right, this.options) : undefined;
+    return { usage: this.usage, diagnostics: this.problems, ...(trial && { trial }) };
   }
 
   /** The reply cache, unless there is none to use. */
@@ -210,25 +232,37 @@ export class Session {
     return remainder;
   }
 
-  private async execute(job: Job, plannedCalls?: number): Promise<Value> {
-    const { result, usage, warnings } = await runJob(job, {
+  private async execute(job: Job, onRow?: (row: Value) => void, plannedCalls?: number): Promise<Value> {
+    const rows = new FinishedRows(job, onRow);
+    const { result, usage, warnings, missing, caught } = await runJob(job, {
       ...this.options,
       spentBefore: this.usage,
       plannedCalls,
       retries: this.retries,
       store: await this.store(job),
       onEvent: this.listeners.length > 0 ? this.timeline.nextRun() : undefined,
+      onBranch: rows.onBranch,
       onRule: this.hooks.trace?.(job),
     });
     this.usage = usage;
+    this.caught += caught;
+    this.salvaged = E.isLeft(result) ? rows.salvage() : [];
     this.report(warnings);
     this.reportTables(job);
-    return (this.value = orThrow(result));
+    this.value = orThrow(result);
+    rows.finish(this.value);
+    for (const item of missing) this.missing.push(item);
+    if (missing.length > 0) this.hooks.onMissing?.(missing);
+    return this.value;
   }
 
   /** `records` reads a table while the program is planned or, if a reply decides that, while it runs. */
-  private reportTables({ input }: Job): void {
-    this.report(tableWarnings(input).filter((warning) => !this.warnings.includes(warning)));
+  private reportTables(job: Job): void {
+    this.report(
+      argumentsOf(job)
+        .flatMap(tableWarnings)
+        .filter((warning) => !this.warnings.includes(warning)),
+    );
   }
 
   private async finish(planning: Planning): Promise<E.Either<Diagnostic[], Bounds>> {

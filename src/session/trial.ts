@@ -8,7 +8,8 @@ import type { Value } from "../machine/values/value.js";
 import type { Bounds } from "../plan/plan.js";
 import { concurrencyOf } from "../run/lane.js";
 import { Estimator, type TrialEstimate } from "./estimate.js";
-import type { Job } from "../machine/program/job.js";
+import { asOneInput } from "../machine/program/inputs.js";
+import { argumentsOf, type Job } from "../machine/program/job.js";
 import type { RunOptions } from "./options.js";
 import { planOf, type Plan } from "./plan.js";
 import type { ProgressEvent } from "./progress.js";
@@ -40,8 +41,9 @@ export class Trial {
   /** The last run, on all of the input. It is absent when that run read no sample. */
   whole(): Invocation | undefined {
     const work = this.last?.work;
-    const input = work?.input === undefined ? undefined : this.wholes.get(work.input);
-    return work && input !== undefined ? { ...work, input } : undefined;
+    const samples = work ? argumentsOf(work) : [];
+    if (work === undefined || !samples.some((sample) => this.wholes.has(sample))) return undefined;
+    return { ...work, input: asOneInput(samples.map((sample) => this.wholes.get(sample) ?? sample)) };
   }
 
   estimate(bounds: Bounds, options: RunOptions): TrialEstimate {

@@ -1,8 +1,13 @@
-import { resultText } from "../machine/values/result.js";
+import type { Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { Text } from "../base/text/text.js";
+import { List } from "../machine/values/list.js";
+import { resultJson, resultText } from "../machine/values/result.js";
+import type { Value } from "../machine/values/value.js";
 import { asLamrunError, causesOf, LamrunError } from "./errors.js";
+import { missingItems } from "./incomplete.js";
 import { faultsInOptions, type RunOptions } from "./options.js";
 import type { ReportFile } from "./report/file.js";
+import type { Ending } from "./report/html.js";
 import { Session, type Hooks } from "./session.js";
 
 /** What a report says of the work, beyond what the session knows. */
@@ -16,7 +21,7 @@ export interface About {
 
 /**
  * Does the work, writes the report, closes what it opened, and gives any failure the warnings and the spending that
- * came before it.
+ * came before it. A result that lacks items is a failure too, so that no caller can take it for the whole.
  */
 export async function withSession<Result>(
   purpose: "plan" | "run",
@@ -27,6 +32,13 @@ export async function withSession<Result>(
   const { title = "lamrun", isPlan = purpose === "plan" } = hooks;
   const session = new Session(purpose, options, hooks);
   let report: ReportFile | undefined;
+  const write = async (status: Ending["status"], diagnostics: readonly Diagnostic[], value?: Value): Promise<void> => {
+    if (report === undefined) return;
+    const result = value === undefined ? undefined : { value, text: (await hooks.shown?.()) ?? textOf(value) };
+    session.report(
+      await report.write({ title, status, diagnostics: diagnostics.map(session.worded), usage: session.usage, result }),
+    );
+  };
   try {
     session.report(faultsInOptions(options));
     if (options.report !== undefined) {
@@ -34,25 +46,26 @@ export async function withSession<Result>(
       session.listen(report.recorder.record);
     }
     const outcome = await work(session);
-    if (report === undefined) return outcome;
-    const { value, warnings, usage } = session;
-    const result =
-      isPlan || value === undefined
-        ? undefined
-        : {
-            value,
-            text: (await hooks.shown?.()) ?? (value instanceof Text ? value.toString() : resultText(value, "  ")),
-          };
-    const status = isPlan ? "plan" : "done";
-    session.report(await report.write({ title, status, diagnostics: warnings.map(session.worded), usage, result }));
+    if (session.missing.length > 0) throw new LamrunError([missingItems(session.missing)]);
+    await write(isPlan ? "plan" : "done", session.warnings, isPlan ? undefined : session.value);
     return outcome;
   } catch (thrown) {
-    const { usage, warnings } = session;
-    const diagnostics = [...new Set([...warnings, ...causesOf(asLamrunError(thrown))])].map(session.worded);
-    const unwritten = (await report?.write({ title, status: "failed", diagnostics, usage, result: undefined })) ?? [];
-    session.report(unwritten);
-    throw thrown instanceof LamrunError ? new LamrunError([...diagnostics, ...unwritten], usage) : thrown;
+    const { usage, warnings, salvaged } = session;
+    const causes = causesOf(asLamrunError(thrown));
+    const isIncomplete = causes[0]?.code === "model/missing";
+    const finished = isIncomplete ? session.value : salvaged.length > 0 ? List.of(salvaged) : undefined;
+    await write(
+      isIncomplete ? "incomplete" : "failed",
+      [...new Set([...warnings, ...causes])],
+      isIncomplete ? finished : undefined,
+    );
+    if (!(thrown instanceof LamrunError)) throw thrown;
+    const partial = finished === undefined ? undefined : resultJson(finished);
+    const diagnostics = [...new Set([...warnings, ...causes])].map(session.worded);
+    throw new LamrunError(diagnostics, usage, { partial, missing: session.missing });
   } finally {
     await session.close();
   }
 }
+
+const textOf = (value: Value): string => (value instanceof Text ? value.toString() : resultText(value, "  "));

@@ -1,6 +1,7 @@
 import * as E from "fp-ts/lib/Either.js";
 import { caught, Fault } from "../../base/diagnostics/fault.js";
 import type * as Syntax from "../syntax/tree.js";
+import { TypeReader } from "./annotation.js";
 import { BOOL, listOf, NUM, TEXT } from "./builtin.js";
 import { findConstructor, UNDECIDED, variantOf } from "./constructors.js";
 import { findLocal, withBound, type Context, type Typed } from "./context.js";
@@ -13,8 +14,18 @@ import { expectType } from "./mismatch.js";
 import { operatorType, sectionTerm } from "./operator-types.js";
 import { checkLater, finishDefinition } from "./primitive-use.js";
 import { generalise, instantiate, monomorphic } from "./scheme.js";
-import type { Term } from "./term.js";
-import { arrow, itemsOf, resolved, uncurried, variable, type Constructor, type Scheme, type Type } from "./type.js";
+import type { ReadType, Term } from "./term.js";
+import {
+  arrow,
+  GENERIC,
+  itemsOf,
+  resolved,
+  uncurried,
+  variable,
+  type Constructor,
+  type Scheme,
+  type Type,
+} from "./type.js";
 import { singleBraces, unknownName } from "./unknown-name.js";
 import { resultOf, type Reason } from "./reason.js";
 
@@ -163,8 +174,10 @@ function inferName(written: Syntax.ExpressionOf<"name">, context: Context): Type
     const { type, replyArguments } = instantiate(local.scheme, context.level);
     return { term: { kind: "local", binder: local.binder, replyArguments, span }, type };
   }
-  const global = context.scope.values.find(written);
-  if (global === undefined) throw new Fault(unknownName(written, context));
+  const found = context.scope.values.find(written);
+  if (found === undefined) throw new Fault(unknownName(written, context));
+  const read: ReadType = (type) => new TypeReader(context.scope, () => variable(GENERIC)).read(type);
+  const global = (found.kind === "primitive" && found.within?.(read, span)) || found;
   const { type, replyArguments } = instantiate(global.scheme, context.level);
   const term: Term = { kind: "global", global, replyArguments, span };
   checkLater(term, context);

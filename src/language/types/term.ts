@@ -1,6 +1,6 @@
 import type { Span } from "../../base/diagnostics/diagnostic.js";
 import type { Operator } from "../syntax/operators.js";
-import type { Named } from "../syntax/tree.js";
+import type { Named, TypeExpression } from "../syntax/tree.js";
 import type { CallOption } from "./call-options.js";
 import type { ReplyArguments } from "./scheme.js";
 import type { Constructor, Scheme, Type } from "./type.js";
@@ -10,6 +10,9 @@ export interface Binder {
   readonly name: string;
   readonly span: Span;
 }
+
+/** Reads a written type with the names that are in scope. */
+export type ReadType = (written: TypeExpression) => Type;
 
 /** One mention of a primitive, as its own check sees it. */
 export interface PrimitiveUse {
@@ -23,7 +26,12 @@ export interface PrimitiveUse {
 }
 
 export type Global = { readonly name: string; readonly doc: string; readonly scheme: Scheme } & (
-  | { readonly kind: "primitive"; readonly check?: ((use: PrimitiveUse) => void) | undefined }
+  | {
+      readonly kind: "primitive";
+      /** Set on a host's combinator that names types of the program, whose own type is known only where it is used. */
+      readonly within?: (read: ReadType, span: Span) => Global;
+      readonly check?: ((use: PrimitiveUse) => void) | undefined;
+    }
   | { readonly kind: "definition"; readonly term: Term; readonly isPartial: boolean; readonly span: Span }
   | { readonly kind: "param"; readonly term: Term | undefined; readonly span: Span }
 );

@@ -75,6 +75,7 @@ function overEach(
       label: name,
       width: items.length,
       start: (at) => call(f, present(items[at])),
+      kept: (at, result) => keep(present(items[at]), result)?.item,
       finish: (results) => {
         if (keep === keepResult) return List.of(results);
         if (!results.some(isUnknown)) return List.of(keptItems(items, results, keep));

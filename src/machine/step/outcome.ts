@@ -6,7 +6,7 @@ import type { Asker, Environment, Recursive, Value } from "../values/value.js";
 /** What a piece of work comes to: a value, more work for the same thread, or something that only a driver can do. */
 export type Outcome = Value | Application | Evaluate | Effect;
 
-export type Effect = Fork | Question | Failure | PlanningEffect;
+export type Effect = Fork | Question | HostCall | Failure | PlanningEffect;
 
 /** These arise only from unknowns, or on the planner's request, so a run never meets them. */
 export type PlanningEffect = Choice | Spread | Repeated | Recursion;
@@ -31,6 +31,8 @@ export interface Fork {
   readonly width: number;
   readonly start: (branch: number) => Outcome;
   readonly finish: (results: readonly Value[]) => Outcome;
+  /** Where the fork gives a list with at most one item from each branch: that item. */
+  readonly kept?: (branch: number, result: Value) => Value | undefined;
   /** Turns a failed call into a value. */
   readonly recover?: (failure: Value) => Value;
 }
@@ -41,6 +43,12 @@ export interface Question {
   readonly prompt: AnyText;
   /** The `M`, or the user's call of the library function that holds it. */
   readonly span: Span;
+}
+
+/** A combinator of the host's that takes time, such as a query of a database. It rejects with a `Fault`. */
+export interface HostCall {
+  readonly kind: "host-call";
+  readonly start: () => Promise<Value>;
 }
 
 export interface Failure {

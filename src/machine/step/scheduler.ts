@@ -8,7 +8,7 @@ import { variant, type Value } from "../values/value.js";
 import { catches, guardFor, isFailedCall, LONGEST_REASON, type Guard } from "./catching.js";
 import { Caught } from "./caught.js";
 import { missingItem, type Missing } from "./missing.js";
-import type { Fork, Question } from "./outcome.js";
+import type { Fork, HostCall, Question } from "./outcome.js";
 import { advance, proceedWith, type ReductionName } from "./step.js";
 import type { Thread } from "./thread.js";
 import type { World } from "./world.js";
@@ -54,6 +54,10 @@ export class Scheduler {
   readonly root: Task;
   readonly caught = new Caught();
   result: Result | undefined;
+  /** Its task waits until `resume` is called. */
+  onHostCall: ((call: HostCall, task: Task) => void) | undefined;
+  /** A branch of one of the root's own forks has its value. */
+  onBranch: ((join: Join, branch: number, value: Value, world: World) => void) | undefined;
   /** A task to advance, or a fork with branches still to start. */
   private readonly ready: (Task | Join)[];
   private hasAbandoned = false;
@@ -92,8 +96,12 @@ export class Scheduler {
   }
 
   answer({ task }: Asked, reply: Result): void {
-    task.thread.proceed(E.isRight(reply) ? reply.right : { kind: "failure", diagnostic: reply.left });
-    if (E.isRight(reply)) this.onRule?.("M", task);
+    this.resume(task, reply, "M");
+  }
+
+  resume(task: Task, result: Result, rule: ReductionName): void {
+    task.thread.proceed(E.isRight(result) ? result.right : { kind: "failure", diagnostic: result.left });
+    if (E.isRight(result)) this.onRule?.(rule, task);
     this.ready.push(task);
   }
 
@@ -114,6 +122,7 @@ export class Scheduler {
     while (this.onRule === undefined && branches.length + 1 < join.wanted && this.world.steps < lastStep) {
       advance(thread, this.world, lastStep - this.world.steps++);
       if (!thread.isStopped || thread.effect !== undefined) break;
+      if (owner === this.root) this.onBranch?.(join, branches.length, thread.value, this.world);
       branches.push(thread.value);
       join.unfinished--;
       thread.restartUnder(owner.thread, fork.start(branches.length));
@@ -144,6 +153,7 @@ export class Scheduler {
     else if (effect === undefined) this.finish(task, undefined);
     else if (effect.kind === "failure") this.finish(task, effect.diagnostic);
     else if (effect.kind === "question") this.onQuestion({ question: effect, task });
+    else if (effect.kind === "host-call") this.onHostCall?.(effect, task);
     else if (task.waitingFor === undefined) impossible(`a run met a ${effect.kind}`);
     else if (task.waitingFor.unfinished === 0) this.complete(task.waitingFor);
     else this.ready.push(task.waitingFor);
@@ -159,6 +169,7 @@ export class Scheduler {
     if (branch >= join.wanted) return;
     join.branches[branch] = thread.value;
     join.unfinished--;
+    if (diagnostic === undefined && join.owner === this.root) this.onBranch?.(join, branch, thread.value, this.world);
     if (task.missing !== undefined) (join.incomplete ??= []).push(task);
     if (diagnostic !== undefined) {
       join.failures += this.failuresBehind.get(task) ?? 1;

@@ -97,6 +97,7 @@ export class Thread {
         break;
       case "fork":
       case "question":
+      case "host-call":
       case "failure":
       case "choice":
       case "spread":

@@ -130,6 +130,7 @@ export class ReadBack {
         return P.applied(printer.value(outcome.asker), [printer.value(outcome.prompt)]);
       case "fork":
         return this.branchesLeft-- > 0 ? this.fork(outcome, 0, (at) => this.outcome(outcome.start(at))) : P.OMITTED;
+      case "host-call":
       case "failure":
       case "choice":
       case "spread":

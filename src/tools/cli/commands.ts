@@ -69,6 +69,15 @@ export function withCommands(lamrun: Command, finish: Finish): Command {
     );
 
   lamrun
+    .command("types")
+    .description("write TypeScript declarations of a program's input, parameters and result")
+    .argument("<programs...>", ".lam files; each gets a .lam.d.ts beside it")
+    .option("--check", "change nothing, and fail if a declaration file is out of date")
+    .action(async (paths: string[], flags: { check?: boolean }) =>
+      finish(await (await import("./types.js")).types(paths, flags)),
+    );
+
+  lamrun
     .command("lsp")
     .description("serve an editor, by the Language Server Protocol")
     .option("--stdio", "talk over standard input and output, which is the only way")

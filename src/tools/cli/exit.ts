@@ -29,6 +29,7 @@ export async function fail(thrown: unknown, isJson: boolean): Promise<number> {
   const failure = asLamrunError(thrown);
   const causes = causesOf(failure);
   causes.filter(isError).forEach(showDiagnostic);
-  if (isJson) await printJson({ ok: false, diagnostics: failure.diagnostics, usage: failure.usage });
+  if (isJson)
+    await printJson({ ok: false, diagnostics: failure.diagnostics, usage: failure.usage, partial: failure.partial });
   return exitCodeOf(causes);
 }

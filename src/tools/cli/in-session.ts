@@ -1,23 +1,20 @@
+import { present } from "../../base/diagnostics/fault.js";
 import { asLamrunError } from "../../session/errors.js";
 import type { ProgressEvent } from "../../session/progress.js";
 import type { Hooks, Session } from "../../session/session.js";
 import { withSession } from "../../session/with-session.js";
+import { Delivery, type Outcome } from "./delivery.js";
 import { fail, INTERRUPTED } from "./exit.js";
 import type { RunFlags } from "./flags.js";
 import { keepHeapTight } from "./heap.js";
 import { Progress } from "./progress.js";
 import { optionsFrom } from "./run-options.js";
 import { showEstimate } from "./show-estimate.js";
-import { IS_LIVE, print, printJson, say, showDiagnostic } from "./terminal.js";
+import { IS_LIVE, say, showDiagnostic } from "./terminal.js";
 import { transcript } from "./transcript.js";
 
-/** A command's own part. It gives what there is to show: the fields of `--json`, or else the text. */
-export type CommandBody = (session: Session) => Promise<Outcome>;
-
-interface Outcome {
-  readonly json: () => object;
-  readonly text: () => string | Promise<string>;
-}
+/** A command's own part. */
+export type CommandBody = (session: Session, delivery: Delivery) => Promise<Outcome>;
 
 interface About extends Pick<Hooks, "trace"> {
   /** What a report is called. */
@@ -36,41 +33,49 @@ export async function inSession(
   keepHeapTight(flags.input);
   const progress = flags.quiet ? undefined : new Progress();
   const live = IS_LIVE && about.trace === undefined ? progress : undefined;
-  let outcome: Outcome | undefined;
+  const delivery = new Delivery(flags);
+  const reached: { session?: Session; outcome?: Outcome } = {};
   const hooks = {
     ...about,
     onWarning: showDiagnostic,
     onDownload: progress?.onDownload,
     onNotice: progress?.onNotice,
     onPlan: live?.onPlan,
-    shown: () => outcome?.text() ?? "",
+    shown: () => reached.outcome?.text() ?? "",
   };
   const { signal, release } = interruption();
   try {
     const given = optionsFrom(flags);
     const onEvent = toAll([live?.onEvent, given.trial === undefined ? undefined : transcript()]);
-    const { session, estimate, json, text } = await withSession(
+    const { diagnostics, usage, trial } = await withSession(
       purpose,
       { ...given, signal, onEvent },
       hooks,
       async (session) => {
-        outcome = await work(session);
-        return { ...outcome, session, estimate: await session.estimate() };
+        reached.session = session;
+        reached.outcome = await work(session, delivery);
+        return session.summary();
       },
     ).finally(() => progress?.stop());
 
-    const { usage, problems } = session;
-    const spent = purpose === "run" ? { usage, trial: estimate } : {};
-    if (flags.json) await printJson({ ok: true, ...json(), diagnostics: problems, ...spent });
-    else await print(await text());
+    await delivery.deliver(present(reached.outcome), {
+      ok: true,
+      diagnostics,
+      ...(purpose === "run" && { usage, trial }),
+    });
     if (purpose === "run") progress?.showBill(usage);
-    if (estimate) say(showEstimate(estimate));
+    if (trial) say(showEstimate(trial));
     return 0;
   } catch (thrown) {
     const failure = asLamrunError(thrown);
-    const code = await fail(failure, flags.json === true);
-    if (failure.usage.calls > 0) progress?.showBill(failure.usage);
-    return code;
+    const { code, diagnostics, usage, missing } = failure;
+    // The answer is given, with what it lacks beside it.
+    const incomplete = code === "model/missing" ? reached.outcome : undefined;
+    if (incomplete) await delivery.deliver(incomplete, { ok: false, diagnostics, usage, missing });
+    const exitCode = await fail(failure, flags.json === true && !incomplete);
+    delivery.deliverUnfinished(reached.session?.salvaged ?? [], failure);
+    if (usage.calls > 0) progress?.showBill(usage);
+    return exitCode;
   } finally {
     release();
   }

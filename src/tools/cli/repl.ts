@@ -5,6 +5,8 @@ import { complete } from "../repl/complete.js";
 import { Prompt, type Terminal } from "../repl/prompt.js";
 import { Repl, type Screen } from "../repl/repl.js";
 import type { Usage } from "../../run/events.js";
+import { missingItems } from "../../session/incomplete.js";
+import type { Hooks } from "../../session/session.js";
 import { fail, INTERRUPTED } from "./exit.js";
 import type { RunFlags } from "./flags.js";
 import { Progress } from "./progress.js";
@@ -27,7 +29,8 @@ export async function repl(programs: readonly string[], flags: RunFlags): Promis
     clearStatus();
     terminal.output.write(terminal.isInteractive ? inert(text.replaceAll("\r\n", "\n")) : text);
   };
-  const screen: Screen = {
+  const screen: Screen & Hooks = {
+    onMissing: (missing) => showDiagnostic({ ...missingItems(missing), severity: "warning" }),
     line: (text) => write(`${text}\n`),
     plan: (plan) => write(showPlan(plan)),
     result: (value) => write(showResult(value)),

@@ -4,25 +4,24 @@ import { accepted } from "../../session/program.js";
 import type { Hooks } from "../../session/session.js";
 import { entryOf, type Entry } from "../../machine/program/entry.js";
 import { inert } from "../../base/diagnostics/render.js";
-import { tableColumns, writeTable } from "../../files/write/table.js";
-import { toJson } from "../../machine/values/json.js";
+import { resultJson } from "../../machine/values/result.js";
 import type { RunFlags } from "./flags.js";
 import { inSession, type CommandBody } from "./in-session.js";
 import { showPlan } from "./show-plan.js";
 import { showResult } from "./show-result.js";
 
-const entryAt = (path: string): Entry => orThrow(entryOf(accepted(compilePath(path))));
+const entryAt = (path: string, name?: string): Entry => orThrow(entryOf(accepted(compilePath(path)), name));
 
 export function run(path: string, flags: RunFlags, hooks?: Pick<Hooks, "trace">): Promise<number> {
-  const { format } = flags;
-  const work: CommandBody = async (session) => {
-    const entry = entryAt(path);
-    // A result that cannot be written must be found before it is paid for.
-    if (format) orThrow(tableColumns(entry.result, format));
-    const value = await session.run(await session.prepare(entry));
+  const work: CommandBody = async (session, delivery) => {
+    const entry = entryAt(path, session.options.entry);
+    delivery.checkType(entry.result);
+    const value = await session.run(await session.prepare(entry), delivery.onRow);
     return {
-      json: () => ({ value: toJson(value) }),
-      text: async () => (format ? orThrow(await writeTable(value, entry.result, format)) : showResult(toJson(value))),
+      value,
+      json: () => ({}),
+      text: () => showResult(resultJson(value)),
+      table: () => ({ value, type: entry.result }),
     };
   };
   return inSession("run", flags, work, { title: path, ...hooks });
@@ -30,7 +29,7 @@ export function run(path: string, flags: RunFlags, hooks?: Pick<Hooks, "trace">)
 
 export function plan(path: string, flags: RunFlags): Promise<number> {
   const work: CommandBody = async (session) => {
-    const planned = await session.plan(await session.prepare(entryAt(path)));
+    const planned = await session.plan(await session.prepare(entryAt(path, session.options.entry)));
     return { json: () => planned, text: () => showPlan(planned, session.options.batch) };
   };
   return inSession("plan", flags, work, { title: path });

@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { styleText } from "node:util";
 import type { Diagnostic } from "../../base/diagnostics/diagnostic.js";
 import { inert, NO_COLOURS, renderDiagnostic, type Palette } from "../../base/diagnostics/render.js";
@@ -40,10 +39,14 @@ export function showDiagnostic(diagnostic: Diagnostic): void {
 }
 
 /** The result, on stdout. A file gets it exactly, but a model's words must not drive a terminal. */
-export async function print(text: string): Promise<void> {
+export function write(text: string): boolean {
   clearStatus();
-  const shown = process.stdout.isTTY ? inert(text.replaceAll("\r\n", "\n")) : text;
-  if (!process.stdout.write(shown)) await once(process.stdout, "drain");
+  return process.stdout.write(process.stdout.isTTY ? inert(text.replaceAll("\r\n", "\n")) : text);
+}
+
+/** Writes, and waits for a slow reader. A failure to write ends the process, so it is not waited for. */
+export async function print(text: string): Promise<void> {
+  if (!write(text)) await new Promise((drained) => process.stdout.once("drain", drained));
 }
 
 export function printJson(object: object): Promise<void> {

@@ -1,16 +1,17 @@
 import * as E from "fp-ts/lib/Either.js";
 import { askIn } from "../../ask/ask.js";
-import { foundAt, resultOf, type Compilation } from "../../session/check.js";
-import { asLamrunError, LamrunError, orThrow, problemOf } from "../../session/errors.js";
+import { compileRunnable, foundAt, resultOf, type Compilation } from "../../session/check.js";
+import { asLamrunError, LamrunError, orThrow } from "../../session/errors.js";
 import type { ProgressEvent } from "../../session/progress.js";
+import { ASK_OPTIONS } from "../../ask/options.js";
+import { RUN_OPTIONS } from "../../session/options.js";
 import { accepted } from "../../session/program.js";
 import type { Session } from "../../session/session.js";
 import { withSession } from "../../session/with-session.js";
 import { importedPath } from "../../files/source-files.js";
-import { compile } from "../../language/compile/compile.js";
 import { entryOf } from "../../machine/program/entry.js";
 import { error } from "../../base/diagnostics/diagnostic.js";
-import { toJson } from "../../machine/values/json.js";
+import { resultJson } from "../../machine/values/result.js";
 import { Confinement } from "./confinement.js";
 import type { ChildMessage, Order, ProgramSource, Request, Verdict } from "./messages.js";
 import { standardLibrary } from "../../session/standard-library.js";
@@ -31,16 +32,26 @@ export async function perform(
   try {
     if (request.tool === "check") return { ...resultOf(compiled(request.program, confinement)) };
     const purpose = request.tool === "plan" ? "plan" : "run";
-    return await withSession(purpose, { ...options, signal, onEvent }, confinement, async (session) => ({
-      ok: true,
-      ...(await resultFor(request, session, confinement)),
-      diagnostics: session.warnings.map(problemOf),
-      usage: session.usage,
-    }));
+    return await withSession(
+      purpose,
+      { ...options, signal, onEvent },
+      { mayRead: confinement.mayRead, optionNames: { ...RUN_OPTIONS, ...ASK_OPTIONS } },
+      async (session) => ({
+        ok: true,
+        ...(await resultFor(request, session, confinement)),
+        diagnostics: session.problems,
+        usage: session.usage,
+      }),
+    );
   } catch (thrown) {
-    const { diagnostics, usage } = asLamrunError(thrown);
+    const { diagnostics, usage, partial, missing } = asLamrunError(thrown);
     // After a bug of ours, what was spent is not known.
-    return { ok: false, diagnostics, ...(thrown instanceof LamrunError && { usage }) };
+    return {
+      ok: false,
+      diagnostics,
+      ...(partial !== undefined && { partial, missing }),
+      ...(thrown instanceof LamrunError && { usage }),
+    };
   }
 }
 
@@ -55,7 +66,7 @@ async function resultFor(request: Request, session: Session, confinement: Confin
     session.report([error("termination/partial", "this server runs only programs that are proved to end", details)]);
   }
   const work = await session.prepare(entry);
-  return request.tool === "plan" ? session.plan(work) : { value: toJson(await session.run(work)) };
+  return request.tool === "plan" ? session.plan(work) : { value: resultJson(await session.run(work)) };
 }
 
 function compiled({ source, path }: ProgramSource, confinement: Confinement): Compilation {
@@ -66,7 +77,7 @@ function compiled({ source, path }: ProgramSource, confinement: Confinement): Co
   const found = path === undefined ? E.right(foundAt("program.lam", source ?? "")) : confinement.readProgram(path);
   if (E.isLeft(found))
     return E.left({ diagnostics: [error("input/unreadable", `cannot read ${path}: ${found.left}`)] });
-  return compile(
+  return compileRunnable(
     found.right,
     (imported, importer) => confinement.readProgram(importedPath(imported, importer.path)),
     standardLibrary(),

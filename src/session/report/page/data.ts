@@ -65,7 +65,7 @@ export interface CitationRow {
 
 export interface ReportData {
   readonly title: string;
-  readonly status: "done" | "failed" | "plan";
+  readonly status: "done" | "failed" | "incomplete" | "plan";
   readonly facts: readonly (readonly [name: string, value: string])[];
   readonly problems: readonly string[];
   readonly result: string | null;
