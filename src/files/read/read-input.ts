@@ -3,9 +3,10 @@ import type * as TE from "fp-ts/lib/TaskEither.js";
 import type { Diagnostic } from "../../base/diagnostics/diagnostic.js";
 import { Fault, present } from "../../base/diagnostics/fault.js";
 import { Text } from "../../base/text/text.js";
-import { FILE, LIST, listOf, REGEX, TEXT } from "../../language/types/builtin.js";
+import { FILE, LIST, listOf, TEXT } from "../../language/types/builtin.js";
 import { showType } from "../../language/types/show.js";
-import { itemsOf, partsOf, resolved, type Type, type TypeDefinition } from "../../language/types/type.js";
+import { resolved, type Type, type TypeDefinition } from "../../language/types/type.js";
+import { canBeInput } from "../../machine/program/inputs.js";
 import { List } from "../../machine/values/list.js";
 import type { Value } from "../../machine/values/value.js";
 import { joined, readDocuments } from "./documents/documents.js";
@@ -53,20 +54,13 @@ async function valueOf(files: Found[], type: Type, reading: Reading): Promise<Va
       documents.map(({ path, text }): Value => ({ kind: "file", items: [Text.of(path, { path }), text] })),
     );
   }
-  if (!isData(type)) {
+  if (!canBeInput(type)) {
     const hint = `it can take Text, ${showType(listOf(FILE))}, or a list of records, the rows of a table`;
     refuse("input/type", `\`main\` takes ${showType(type)}, which no input can give`, hint);
   }
-  return item === undefined ? readWhole(files, type, reading) : List.of((await readRows(files, item, reading)).rows);
+  return item === undefined ? readWhole(files, type, reading) : List.of(await readRows(files, item, reading));
 }
 
 function is(type: Type, definition: TypeDefinition): boolean {
   return type.kind === "named" && type.definition === definition;
-}
-
-function isData(unresolved: Type): boolean {
-  const type = resolved(unresolved);
-  if (type.kind === "function" || is(type, FILE.definition) || is(type, REGEX.definition)) return false;
-  const held = type.kind === "named" ? type.definition.constructors.flatMap((tag) => itemsOf(tag, type)) : [];
-  return [...partsOf(type), ...held].every(isData);
 }

@@ -1,7 +1,7 @@
 import { present } from "../../base/diagnostics/fault.js";
 import type { Json } from "../../base/model.js";
 import { OPTION } from "../../language/types/builtin.js";
-import { jsonText, Numeral, plainJson, type Datum } from "./datum.js";
+import { DateCell, jsonText, Numeral, plainJson, type Datum } from "./datum.js";
 import { toJson } from "./json.js";
 import { fieldOf, type RecordValue, type Value } from "./value.js";
 
@@ -31,6 +31,9 @@ export function resultDatum(value: Value): Datum {
       if (held.length === 0) return value.tag.name;
       return new Map([[value.tag.name, held.length === 1 ? (held[0] ?? null) : held]]);
     }
+    case "date":
+    case "time":
+      return new DateCell(toJson(value) as string);
     default:
       return toJson(value) as string;
   }

@@ -1,6 +1,6 @@
 import type { Span } from "../../base/diagnostics/diagnostic.js";
 import { present } from "../../base/diagnostics/fault.js";
-import type { Text } from "../../base/text/text.js";
+import { Text } from "../../base/text/text.js";
 import { NONE, SOME } from "../../language/types/builtin.js";
 import type { Binder, TermOf } from "../../language/types/term.js";
 import type { Constructor, Type, Variable } from "../../language/types/type.js";
@@ -30,7 +30,9 @@ export interface SourceRow {
   readonly columns: readonly SourceColumn[];
   /** It gives `undefined` where the row lacks the column. */
   readonly cell: (column: number) => Datum | undefined;
-  /** The fields that the program has set since. */
+  /** For a file whose cells are all text, as in CSV: the cell with any spaces around it. */
+  readonly verbatim?: ((column: number) => string) | undefined;
+  /** The fields whose values are not the file's. */
   readonly updated: readonly string[];
 }
 
@@ -156,5 +158,6 @@ export function fieldOf({ names, items }: RecordValue, name: string): Value | un
 /** Two records of one type may list their fields in different orders. This gives `other`'s items in `like`'s order. */
 export function alignedItems(other: Compound, like: Compound): readonly (Value | undefined)[] {
   if (other.kind !== "record" || like.kind !== "record" || other.names === like.names) return other.items;
-  return like.names.map((name) => fieldOf(other, name));
+  // The rows of two inputs can be of one type and yet have different columns.
+  return like.names.map((name) => fieldOf(other, name) ?? Text.of(""));
 }

@@ -16,6 +16,6 @@ export async function plainText(file: Found, reading: Reading): Promise<Text> {
   // pdftotext and its like end each page with a form feed.
   const hasPages = outliner === undefined && text.includes("\f");
   const whole = Text.of(text, hasPages ? { path, line: 1, page: 1 } : { path, line: 1 }, outliner);
-  await offerRows(whole, path, format);
+  await offerRows(whole, path, format, reading.options);
   return whole;
 }

@@ -1,18 +1,19 @@
 import { CsvError, parse, type Options } from "csv-parse/sync";
+import * as E from "fp-ts/lib/Either.js";
 import { counted, quoted, shortened } from "../../../base/diagnostics/wording.js";
 import { error } from "../../../base/diagnostics/diagnostic.js";
+import { cellText } from "../../../machine/values/datum.js";
 import { LIMITS, tooLarge } from "../limits.js";
-import { refuse, some, type Reading } from "../reading.js";
+import { refuse, type Reading } from "../reading.js";
 import type { Row, Sheet } from "./datum.js";
-import { dialectOf, filledCount, reachOf } from "./header.js";
+import { underHeader, warnOfUnits } from "./grid.js";
+import { dialectOf, filledCount, reachOf, SAMPLE_ROWS } from "./header.js";
 
 interface Line extends Row {
   readonly cells: readonly string[];
 }
 
 const QUOTING = 'put a cell that has a separator, a line break or a " in double quotes, and double each " inside it';
-
-const TOTAL = /^((grand|sub) ?)?(totals?|sum|summe|gesamt|合计|合計|总计|итого):?$/i;
 
 export function csvSheet(
   text: string,
@@ -23,22 +24,8 @@ export function csvSheet(
 ): Sheet {
   const { delimiter, header } = dialectOf(text, usual, fields);
   const all = parsed(text, path, delimiter);
-  const [head, ...body] = all.filter(({ row }) => row > header);
-  const columns = (head?.cells ?? []).map((name) => name.trim());
-  const above = all.filter(({ row, cells }) => row <= header && !/^sep=/i.test(cells[0] ?? ""));
-  if (above.length > 0) {
-    const start = quoted(shortened(above[0]?.cells.find((cell) => cell !== "") ?? "", 40));
-    const what = `${counted(above.length, "row")} above the header in row ${header + 1} of ${path}`;
-    reading.warn("input/unread", `not read: ${what}, starting ${start}`);
-  }
-
-  // Files that were joined with `cat` repeat it. In a single column, the same word could be data.
-  const isHeader = ({ cells }: Line): boolean =>
-    columns.length > 1 && columns.every((name, at) => cells[at]?.replace(/^\uFEFF/, "") === name);
-  const repeats = body.filter(isHeader).map(({ row }) => String(row));
-  if (repeats.length > 0) reading.warn("input/unread", `not read: the header again in ${path}, row ${some(repeats)}`);
-
-  const data = body.filter((line) => !isHeader(line));
+  const lines = all.filter(({ row, cells }) => row > header || !/^sep=/i.test(cells[0] ?? ""));
+  const { columns, rows: data } = underHeader(lines, header + 1, path, reading);
   // Some writers end every row but the header with a separator. One row alone that does so has a stray one.
   const trailing = data.every(({ cells }) => cells.length === columns.length + 1 && cells.at(-1) === "") ? 1 : 0;
   const rows = data.filter(({ row, cells }) => {
@@ -49,26 +36,31 @@ export function csvSheet(
     return false;
   });
 
-  const doubt = (line: Line | undefined, what: string): void => {
-    const message = `${path}, row ${line?.row} looks like a row of ${what}, and is read like any other`;
-    reading.warn("input/doubtful-row", message, "if it is not data, delete it");
-  };
-  if (columns.length > 1 && startsWithUnits(rows)) doubt(rows[0], "units");
-  if (columns.length > 1 && TOTAL.test(rows.at(-1)?.cells.find(Boolean) ?? "")) doubt(rows.at(-1), "totals");
+  warnOfUnits(rows, path, reading);
   const allHave = (mark: string): boolean => rows.every(({ cells }) => cells[0]?.includes(mark));
   if (columns.length === 1 && fields.length === 0 && rows.length > 1 && [",", ";", "\t"].some(allHave)) {
     const message = `${path} is read as one column, under ${quoted(shortened(columns[0] ?? "", 40))}`;
     reading.warn("input/doubtful-row", message, "if that is a title, put a blank row after it");
   }
-  return { path, columns, rows, mayGroupWithPoints: delimiter === ";", isJson: false };
+  const hasDecimalComma = ({ cells }: Line): boolean => cells.some((cell) => /^-?[\d.]*\d,\d\d(\s€)?$/.test(cell));
+  const mayGroupWithPoints = delimiter === ";" || rows.slice(0, SAMPLE_ROWS).some(hasDecimalComma);
+  return { path, columns, rows, mayGroupWithPoints, isJson: false, verbatim: verbatimCells(text, delimiter, header) };
 }
 
-/** Whether the first row has no number, and a word or sign where the rows below it have only numbers. */
-function startsWithUnits(rows: readonly Line[]): boolean {
-  const [first, ...below] = rows.slice(0, 100).map(({ cells }) => cells);
-  const isNumber = (cell = ""): boolean => /^-?[\d.,]+$/.test(cell);
-  if (first === undefined || below.length < 3 || first.some((cell) => isNumber(cell))) return false;
-  return first.some((cell, at) => cell !== "" && below.every((cells) => isNumber(cells[at])));
+/** Spaces around a cell mean nothing to a program, but a row that is written back keeps them. */
+function verbatimCells(text: string, delimiter: string, header: number): (row: Row, column: number) => string {
+  const untrimmed = (): string[][] => {
+    if (![`${delimiter} `, ` ${delimiter}`, "\n ", " \n"].some((mark) => text.includes(mark))) return [];
+    const options = { delimiter, record_delimiter: "\n", relax_column_count: true, relax_quotes: true };
+    const rows = E.getOrElse((): string[][] => [])(E.tryCatch(() => parse(text, options), String));
+    // Where the header has them too, they are only layout.
+    return rows[header]?.some((name) => name !== name.trim()) ? [] : rows;
+  };
+  let rows: string[][] | undefined;
+  return ({ row, cells }, column) => {
+    const [cell, whole] = [cellText(cells[column]), (rows ??= untrimmed())[row - 1]?.[column]];
+    return whole?.trim() === cell ? whole : cell;
+  };
 }
 
 /** The rows that are not blank. */

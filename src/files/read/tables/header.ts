@@ -11,7 +11,7 @@ export interface Dialect {
 /** No text has this character, so with it each line is one cell. */
 const NO_DELIMITER = "\uFFFF";
 
-const SAMPLE_ROWS = 100;
+export const SAMPLE_ROWS = 100;
 const SAMPLE_CHARACTERS = 500_000;
 
 export function filledCount(cells: readonly string[]): number {
@@ -30,15 +30,21 @@ export function dialectOf(text: string, usual: string, fields: readonly string[]
   const sample = text.slice(0, SAMPLE_CHARACTERS);
   const tried = delimiters.map((delimiter) => {
     const rows = sampleRows(sample, delimiter).map((cells, at) => (declared !== undefined && at === 0 ? [] : cells));
-    const found = rows.map((cells) => fields.filter((field) => matching(field, cells).length > 0).length);
-    const mostFound = Math.max(0, ...found);
-    const header = headerAmong(rows, (at) => (mostFound > 0 ? found[at] === mostFound : mayBeHeader(rows, at)));
+    const { header, mostFound } = headerOf(rows, fields);
     const cells = rows[header] ?? [];
     const alike = rows.filter(({ length }) => length === cells.length).length / Math.max(1, rows.length);
     return { delimiter, header, mostFound, alike: cells.length > 1 ? alike : 0, width: cells.length };
   });
   const best = present(tried.toSorted((a, b) => b.mostFound - a.mostFound || b.alike - a.alike)[0]);
   return { delimiter: best.width > 1 ? best.delimiter : NO_DELIMITER, header: best.header };
+}
+
+/** Which of a grid's first rows is its header, and how many of the fields it has. */
+export function headerOf(rows: readonly string[][], fields: readonly string[]): { header: number; mostFound: number } {
+  const found = rows.map((cells) => fields.filter((field) => matching(field, cells).length > 0).length);
+  const mostFound = Math.max(0, ...found);
+  const header = headerAmong(rows, (at) => (mostFound > 0 ? found[at] === mostFound : mayBeHeader(rows, at)));
+  return { header, mostFound };
 }
 
 /** The first candidate that is as wide as the table, since a title or a note above the header is narrower. */

@@ -1,34 +1,83 @@
-import { isError } from "../../../base/diagnostics/diagnostic.js";
+import { isError, type Diagnostic } from "../../../base/diagnostics/diagnostic.js";
 import { Fault, present } from "../../../base/diagnostics/fault.js";
 import { offerTable, type Table } from "../../../base/text/records.js";
-import { Text } from "../../../base/text/text.js";
-import { isoDate } from "../../../machine/values/date.js";
+import { Text, type Source } from "../../../base/text/text.js";
+import { jsonText } from "../../../machine/values/datum.js";
 import type { Format } from "../formats.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { Reading } from "../reading.js";
-import { ABSENT } from "./cells.js";
-import { jsonText, type Datum } from "../../../machine/values/datum.js";
-import { type Row, type Sheet } from "./datum.js";
+import { originOf, type Row, type Sheet } from "./datum.js";
+import { entriesOf } from "./entries.js";
 import { jsonLinesSheet, jsonSheet } from "./json.js";
-import { dateReader, Misfit, numberReader } from "./spelling.js";
+import type { TableOptions } from "./options.js";
+import { withoutTotals } from "./totals.js";
 
-/** Lets `records` find the rows of a file that was read as Text, with the readers that a `main` over rows would get. */
-export async function offerRows(text: Text, path: string, format: Format): Promise<void> {
+/** The tables of a file that was read as Text. */
+export interface Offer {
+  readonly sheets: readonly Sheet[];
+  readonly rowText: (sheet: Sheet, row: Row) => Text;
+  readonly options: TableOptions;
+  readonly warnings: readonly Diagnostic[];
+}
+
+const offers = new WeakMap<Source, () => Offer | undefined>();
+
+export function offerOf({ source, size }: Text): Offer | undefined {
+  return size === source.characters.length ? offers.get(source)?.() : undefined;
+}
+
+/** Lets `records` and queries find a file's rows, with the readers that a `main` over rows would get. */
+export function offerSheets(
+  { source }: Text,
+  options: TableOptions,
+  read: (reading: Reading) => readonly Sheet[] | undefined,
+  rowText: Offer["rowText"],
+): void {
+  const offer = (): Offer | undefined => {
+    const reading = new Reading(options);
+    const sheets = read(reading)?.map((sheet) => withoutTotals(sheet, reading));
+    const fault = sheets && reading.errors.find(isError);
+    if (fault !== undefined) throw new Fault(fault);
+    const made = sheets?.every(({ columns }) => columns)
+      ? { sheets, rowText, options, warnings: reading.warnings }
+      : undefined;
+    offers.set(source, () => made);
+    return made;
+  };
+  offers.set(source, offer);
+  offerTable(source, () => {
+    const made = offers.get(source)?.();
+    let entries: Table["entries"] | undefined;
+    return (
+      made && {
+        warnings: made.warnings,
+        get entries() {
+          return (entries ??= made.sheets.flatMap((sheet) => entriesOf(sheet, made)));
+        },
+      }
+    );
+  });
+}
+
+/** For a file whose text is as it was written. */
+export async function offerRows(text: Text, path: string, format: Format, options: TableOptions): Promise<void> {
   const written = text.toString();
-  const offer = (isGuess: boolean, read: (reading: Reading) => Sheet): void =>
-    offerTable(text.source, () => {
-      const reading = new Reading({});
+  const offer = (isGuess: boolean, read: (reading: Reading) => Sheet): void => {
+    const sheets = (reading: Reading): Sheet[] | undefined => {
       try {
         if (written.length > LIMITS.tableBytes) throw tooLarge(path, LIMITS.tableBytes, "bytes");
-        const sheet = read(reading);
-        const fault = reading.errors.find(isError);
-        if (fault !== undefined) throw new Fault(fault);
-        return sheet.columns && { entries: entriesOf(sheet, sheet.columns, text), warnings: reading.warnings };
+        return [read(reading)];
       } catch (thrown) {
         if (thrown instanceof Fault && (isGuess || thrown.diagnostic.code === "input/not-a-table")) return undefined;
         throw thrown;
       }
+    };
+    const linesAt = lineSlicer(text);
+    offerSheets(text, options, sheets, (sheet, row) => {
+      if (sheet.isJson) return objectText(sheet, row);
+      return linesAt(row.line, row.cells.join("").split("\n").length);
     });
+  };
   if (format === "csv" || format === "tsv") {
     const { csvSheet } = await import("./csv.js");
     offer(false, (reading) => csvSheet(written, path, format === "tsv" ? "\t" : ",", [], reading));
@@ -38,67 +87,19 @@ export async function offerRows(text: Text, path: string, format: Format): Promi
     offer(format === "text", (reading) => jsonSheet(written, path, [], reading));
 }
 
-function entriesOf(sheet: Sheet, columns: readonly string[], file: Text): Table["entries"] {
-  const { path, rows, isJson } = sheet;
-  const starts = [0, ...Array.from(file.toString().matchAll(/\n/g), ({ index }) => index + 1)];
-  const textOf = ({ row, line, cells }: Row): Text => {
-    if (!isJson) {
-      const lines =
-        1 +
-        (cells
-          .filter((cell) => typeof cell === "string")
-          .join("")
-          .match(/\n/g)?.length ?? 0);
-      return file.slice(present(starts[line - 1]), (starts[line - 1 + lines] ?? file.size + 1) - 1);
-    }
-    const members = columns.flatMap((name, column) =>
-      cells[column] === undefined ? [] : [[name, cells[column]] as const],
-    );
-    return Text.of(jsonText(new Map(members)), { path, row, line, isOneLine: true });
+/** Gives so many lines of a text, from a line that counts from 1. */
+export function lineSlicer(text: Text): (line: number, count: number) => Text {
+  let starts: number[] | undefined;
+  return (line, count) => {
+    starts ??= [0, ...Array.from(text.toString().matchAll(/\n/g), ({ index }) => index + 1)];
+    return text.slice(present(starts[line - 1]), (starts[line - 1 + count] ?? text.size + 1) - 1);
   };
-  const names = columns.map((name, at) => Text.of(name === "" ? `column ${at + 1}` : name));
-  const values = columns.map((_, at) =>
-    respelled(
-      rows.map(({ cells }) => plain(cells[at])),
-      sheet,
-    ),
-  );
-  return rows.map((row, at) => {
-    const origin = { path, row: row.row, line: row.line, isOneLine: true } as const;
-    return {
-      text: textOf(row),
-      fields: names.map((name, column) => [name, Text.of(present(values[column]?.[at]), origin)]),
-    };
-  });
 }
 
-function plain(cell: Datum | undefined): string {
-  return typeof cell === "string" ? cell.trim() : cell === undefined || cell === null ? "" : jsonText(cell);
-}
-
-const PLAIN_NUMBER = /^-?\d+(\.\d+)?$/;
-
-/** Only a whole column can say what 1,200 or 01/02/2024 means, so it is settled here, for `parseNum` and `parseDate`. */
-function respelled(column: readonly string[], { mayGroupWithPoints }: Sheet): readonly string[] {
-  const isFilled = (cell: string): boolean => cell !== "" && !ABSENT.test(cell);
-  const filled = column.filter(isFilled);
-  const through = (read: (cell: string) => string | Misfit): readonly string[] =>
-    filled.length > 0 && filled.every((cell) => !(read(cell) instanceof Misfit))
-      ? column.map((cell) => (isFilled(cell) ? (read(cell) as string) : ""))
-      : column;
-  if (filled.some((cell) => /^\d{1,2}[-/.]\d{1,2}[-/.]\d{4}/.test(cell))) {
-    const readDate = dateReader(filled);
-    return through((cell) => {
-      const date = readDate(cell);
-      return date instanceof Misfit ? date : isoDate(date.items[0] as number);
-    });
-  }
-  // An id such as 007 stays as it is written.
-  if (filled.every((cell) => PLAIN_NUMBER.test(cell) && !(mayGroupWithPoints && cell.includes("."))))
-    return through(String);
-  const readNumber = numberReader(filled, mayGroupWithPoints);
-  return through((cell) => {
-    const number = readNumber(cell);
-    return number instanceof Misfit ? number : /^\d+$/.test(cell) ? cell : String(number);
+export function objectText(sheet: Sheet, row: Row): Text {
+  const members = (sheet.columns ?? []).flatMap((name, at) => {
+    const cell = row.cells[at];
+    return cell === undefined ? [] : [[name, cell] as const];
   });
+  return Text.of(jsonText(new Map(members)), originOf(sheet, row));
 }

@@ -1,10 +1,12 @@
 import { textOf, withinLimit } from "../content.js";
 import type { Found } from "../find.js";
-import { formatOf, isTable, type Format } from "../formats.js";
+import { formatOf, isTable, readerOf, type Format } from "../formats.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { refuse, some, type Reading } from "../reading.js";
-import type { Sheet } from "./datum.js";
+import { unlessKey } from "../withheld.js";
+import { titleOf, type Sheet } from "./datum.js";
 import { jsonLinesSheet, jsonSheet } from "./json.js";
+import { withoutTotals } from "./totals.js";
 
 const AS_TABLE =
   "if it is one, give `--input-format csv`, `tsv`, `json` or `jsonl`; if not, have `main` take Text and use `lines`";
@@ -29,21 +31,27 @@ export async function readSheets(
   let rows = 0;
   for (const file of await withinLimit(tables, LIMITS.tableBytes, reading)) {
     reading.stopIfInterrupted();
-    const text = await textOf(file, reading, LIMITS.tableBytes);
-    if (!/\S/.test(text)) {
-      empty.push(file.path);
-      continue;
+    const read = await (readerOf(formatOfFile(file)).sheets?.() ?? textSheets);
+    const found = await unlessKey(file, reading, () => read(file, fields, reading));
+    if (found?.length === 0) empty.push(file.path);
+    for (const sheet of found ?? []) {
+      if (sheet.rows.length === 0 && reading.errors.length === 0)
+        reading.warn("input/no-rows", `${titleOf(sheet)} has no rows`);
+      if ((rows += sheet.rows.length) > LIMITS.rows) throw tooLarge("the input", LIMITS.rows, "rows");
+      sheets.push(withoutTotals(sheet, reading));
     }
-    const sheet = await sheetOf(text, file.path, formatOfFile(file), fields, reading);
-    if (sheet.rows.length === 0 && reading.errors.length === 0)
-      reading.warn("input/no-rows", `${file.path} has no rows`);
-    if ((rows += sheet.rows.length) > LIMITS.rows) throw tooLarge("the input", LIMITS.rows, "rows");
-    sheets.push(sheet);
   }
   if (sheets.length === 0 && empty.length > 0) refuse("input/no-text", `no usable text in ${some(empty)}`);
   if (sheets.length === 0) refuse("input/not-a-table", "`main` takes a list, but the input has no table", AS_TABLE);
   for (const path of empty) reading.skip(path, "empty");
   return sheets;
+}
+
+/** A table that is written as text. It gives none if the file is empty. */
+async function textSheets(file: Found, fields: readonly string[] | undefined, reading: Reading): Promise<Sheet[]> {
+  const text = await textOf(file, reading, LIMITS.tableBytes);
+  const format = formatOf(file.path, reading.options.format);
+  return /\S/.test(text) ? [await sheetOf(text, file.path, format, fields, reading)] : [];
 }
 
 async function sheetOf(
