@@ -7,6 +7,7 @@ import { numberWithin } from "../values/unknown.js";
 import { option, record, type DateValue, type Value } from "../values/value.js";
 import { primitive, type Primitive } from "./primitive.js";
 import { maybe } from "./texts.js";
+import { TIMES } from "./times.js";
 
 export function anyDate(): Value {
   return { kind: "date", items: [numberWithin(FIRST_DAY, LAST_DAY, true)] };
@@ -72,4 +73,5 @@ export const DATES: readonly Primitive[] = [
     run: ([from, to]) => dayOf(to) - dayOf(from),
     bound: () => numberWithin(FIRST_DAY - LAST_DAY, LAST_DAY - FIRST_DAY, true),
   }),
+  ...TIMES,
 ];
