@@ -167,12 +167,12 @@ describe("columns", () => {
   });
 });
 
-test("rows of units and totals are kept, with a warning", async () => {
+test("a row of units is kept and one of totals is left out, each with a warning", async () => {
   const { value, warnings } = await read(ROWS, { "t.csv": "item,mass\n,kg\na,1\nb,2\nc,3\nTotal,6\n" });
-  expect(value).toHaveLength(5);
+  expect(value).toHaveLength(4);
   expect(warnings).toEqual([
     "t.csv, row 2 looks like a row of units, and is read like any other",
-    "t.csv, row 6 looks like a row of totals, and is read like any other",
+    "not read: the totals in t.csv, row 6",
   ]);
 });
 

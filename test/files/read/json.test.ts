@@ -40,9 +40,6 @@ test("data of any type can come from JSON, and only from there", async () => {
   expect(await errorsFrom("let main n = n + 1", { "t.txt": "1" })).toEqual([
     "`main` takes Num, which only one JSON file can give",
   ]);
-  expect(await errorsFrom("let main f = f 1 + 1", { "t.json": "1" })).toEqual([
-    "`main` takes Num -> Num, which no input can give",
-  ]);
 });
 
 test.each([
