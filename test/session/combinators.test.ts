@@ -57,3 +57,42 @@ test.each([
   [{ type: "Txt -> Num" }, "did you mean `Text`?"],
   [{ size: undefined }, "must state its `size`"],
 ])("%j is refused", (changes, message) => expect(() => withParts("let main = 1", changes)).toThrow(message));
+
+test("an async combinator may name the program's types, and a plan bounds it without calling it", async () => {
+  const asked = [];
+  let [open, most] = [0, 0];
+  const search = {
+    type: "Num -> [Hit]",
+    size: { tokens: 60, items: 2 },
+    async run(n) {
+      asked.push(n);
+      most = Math.max(most, ++open);
+      await new Promise((resolve) => setTimeout(resolve, 1));
+      open--;
+      return [{ kind: "Page", title: `t${n}` }];
+    },
+  };
+  const program = compile(
+    `type Kind = Page | Post
+     type Hit = {kind : Kind, title : Text}
+     let main = range 0 40 |> flatMap search |> filter (λhit. hit.kind == Page) |> map (λhit. M hit.title)`,
+    { combinators: { search } },
+  );
+  const model = { window: 1000, complete: async ({ prompt }) => prompt };
+  expect([(await program.plan({ model })).calls, asked]).toEqual([{ min: 0, max: 80 }, []]);
+  expect((await program.run({ model })).value).toEqual(Array.from({ length: 40 }, (_, n) => `t${n}`));
+  expect([asked.length, most]).toEqual([40, 16]);
+});
+
+test("an async combinator's failure keeps its cause, and one that hangs can be cancelled", async () => {
+  const cause = new Error("no route to the database");
+  const running = (run, options?) =>
+    compile("let main = look 1", {
+      combinators: { look: { type: "Num -> Num", size: { tokens: 9 }, async: true, run } },
+    }).run(options);
+  await expect(running(() => Promise.reject(cause))).rejects.toMatchObject({ code: "run/combinator", cause });
+  const signal = AbortSignal.timeout(20);
+  await expect(running(() => new Promise(() => undefined), { signal })).rejects.toMatchObject({
+    code: "model/interrupted",
+  });
+});
