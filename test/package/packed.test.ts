@@ -1,5 +1,5 @@
 import { execFileSync, execSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -14,6 +14,8 @@ const node = (...args) =>
     encoding: "utf8",
     stdio: "pipe",
   });
+
+const TSC = "--strict --module nodenext --target es2023 --types node".split(" ");
 
 // Installs the tarball with no network: it gets a link to each dependency that it declares, and to no other.
 beforeAll(() => {
@@ -37,8 +39,7 @@ test("the packed command runs outside the checkout, with its library and program
 
 test("a TypeScript consumer compiles against the declarations, and runs", () => {
   cpSync("test/package/consumer.ts", join(project, "consumer.mts"));
-  const flags = "--strict --module nodenext --target es2023 --types node".split(" ");
-  node(resolve("node_modules/typescript/bin/tsc"), ...flags, "consumer.mts");
+  node(resolve("node_modules/typescript/bin/tsc"), ...TSC, "consumer.mts");
   expect(JSON.parse(node("consumer.mjs"))).toEqual({
     calls: 2,
     value: ["SAY A", "SAY B"],
@@ -46,6 +47,22 @@ test("a TypeScript consumer compiles against the declarations, and runs", () => 
     phase: "input",
     types: { main: "Num" },
   });
+});
+
+test("an app compiles against a program's declarations, and no longer when the program changes", () => {
+  const lamrun = (...args) => node(join(installed, "dist", "lamrun.js"), ...args);
+  const compileApp = () => node(resolve("node_modules/typescript/bin/tsc"), ...TSC, "typed-app.mts");
+  const source = readFileSync("test/package/triage.lam", "utf8");
+  cpSync("test/package/typed-app.ts", join(project, "typed-app.mts"));
+  writeFileSync(join(project, "triage.lam"), source);
+  lamrun("types", "triage.lam");
+  compileApp();
+  expect(JSON.parse(node("typed-app.mjs"))).toEqual({ teams: ["engineering"], estimate: 2, hasReport: true });
+
+  writeFileSync(join(project, "triage.lam"), source.replace("| Bug", "| Bug | Spam"));
+  expect(() => lamrun("types", "triage.lam", "--check")).toThrow("out of date");
+  lamrun("types", "triage.lam");
+  expect(compileApp).toThrow(expect.objectContaining({ stdout: expect.stringContaining("Spam") }));
 });
 
 test("it exports these names and no others", () => {

@@ -41,7 +41,7 @@ test.each([
   [() => [1], "item 1 of its result is 1"],
   [() => ["a", "b", "c", "d", "e"], "has 5 items"],
   [() => ["word ".repeat(50)], "but its `size` allows"],
-  [async () => [], "gave a promise"],
+  [() => Promise.resolve([]), "gave a promise"],
   [() => JSON.parse("{"), "threw SyntaxError"],
 ])("the run holds it to its type and size: %#", async (run, message) => {
   const failure = withParts('let main =\n  parts "a"', { run }).run();
@@ -54,9 +54,11 @@ test.each([
   [{ type: "a -> a" }, "from data to data"],
   [{ type: "(Num -> Num) -> Num" }, "from data to data"],
   [{ type: "Num" }, "must take an argument"],
-  [{ type: "Txt -> Num" }, "did you mean `Text`?"],
   [{ size: undefined }, "must state its `size`"],
 ])("%j is refused", (changes, message) => expect(() => withParts("let main = 1", changes)).toThrow(message));
+
+test("a type that neither the library nor the program has is refused", () =>
+  expect(() => withParts('let main = parts "a"', { type: "Txt -> Num" })).toThrow("did you mean `Text`?"));
 
 test("an async combinator may name the program's types, and a plan bounds it without calling it", async () => {
   const asked = [];
