@@ -1,11 +1,13 @@
-import { fstatSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
+import { Socket } from "node:net";
 import { fail, usageError } from "./exit.js";
 import { main } from "./main.js";
 
 /** Runs the command line that this process was started with, and ends the process. */
 export async function runAsProcess(): Promise<void> {
   const words = process.argv.slice(2);
-  if (fstatSync(1).isFile()) checkWrites();
+  // A pipe and a terminal are sockets.
+  if (!((process.stdout as object) instanceof Socket)) checkWrites();
   // A reader that has seen enough, such as `head`, is no failure.
   process.stdout.on("error", (cause: NodeJS.ErrnoException) => {
     if (cause.code === "EPIPE") process.exit(0);
