@@ -120,12 +120,17 @@ export const RUN_OPTIONS = {
   }),
   /** Tesseract's codes, such as `deu` or `eng+fra`. */
   ocrLanguage: inputOption(STRING, "--ocr-language <codes>", "of scans and pictures, such as eng+fra (default eng)"),
-  sheet: inputOption(STRING, "--sheet <name>", "the sheet to read, of a workbook that has several"),
+  sheet: inputOption(STRING, "--sheet <name>", "the sheet to read, of a workbook that has several, or '*' for all"),
   decimal: inputOption(oneOf(["point", "comma"]), "--decimal <mark>", "where 1.200 could be read two ways"),
   dateOrder: inputOption(
     oneOf(["dmy", "mdy", "ymd"]),
     "--date-order <order>",
     "where 01/02/2024 could be read two ways",
+  ),
+  firstYear: inputOption(
+    described(z.int().check(z.gte(1000), z.lte(9900)), "a year of four digits"),
+    "--first-year <year>",
+    "the earliest year that a two-digit year can mean",
   ),
   totals: inputOption(
     oneOf(["skip", "keep"]),

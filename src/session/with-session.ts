@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../base/diagnostics/diagnostic.js";
-import { Text } from "../base/text/text.js";
+import { shownResult } from "../files/write/text.js";
 import { List } from "../machine/values/list.js";
-import { resultJson, resultText } from "../machine/values/result.js";
+import { resultJson } from "../machine/values/result.js";
 import type { Value } from "../machine/values/value.js";
 import { asLamrunError, causesOf, LamrunError } from "./errors.js";
 import { missingItems } from "./incomplete.js";
@@ -34,7 +34,7 @@ export async function withSession<Result>(
   let report: ReportFile | undefined;
   const write = async (status: Ending["status"], diagnostics: readonly Diagnostic[], value?: Value): Promise<void> => {
     if (report === undefined) return;
-    const result = value === undefined ? undefined : { value, text: (await hooks.shown?.()) ?? textOf(value) };
+    const result = value === undefined ? undefined : { value, text: (await hooks.shown?.()) ?? shownResult(value) };
     session.report(
       await report.write({ title, status, diagnostics: diagnostics.map(session.worded), usage: session.usage, result }),
     );
@@ -67,5 +67,3 @@ export async function withSession<Result>(
     await session.close();
   }
 }
-
-const textOf = (value: Value): string => (value instanceof Text ? value.toString() : resultText(value, "  "));

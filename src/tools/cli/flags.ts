@@ -8,7 +8,8 @@ import type { OutputFlags } from "./output-flags.js";
 /** The flags of a command that plans or runs. Those of the options are read by `valuesOf`. */
 export interface RunFlags extends OutputFlags {
   readonly input?: readonly string[];
-  readonly format?: "csv" | "jsonl";
+  readonly format?: "csv" | "tsv" | "jsonl";
+  readonly output?: string;
   readonly [flag: string]: unknown;
 }
 
@@ -79,7 +80,9 @@ export function valuesOf(table: OptionTable, given: RunFlags): Record<string, un
 }
 
 export function withResultFlags(command: Command): Command {
-  return command.addOption(
-    new Option("--format <kind>", "write a list as a table").choices(["csv", "jsonl"]).conflicts("json"),
-  );
+  return command
+    .addOption(
+      new Option("--format <kind>", "write a list as a table").choices(["csv", "tsv", "jsonl"]).conflicts("json"),
+    )
+    .option("-o, --output <file>", "write the result to a .csv, .tsv, .xlsx, .json, .jsonl or .txt file");
 }

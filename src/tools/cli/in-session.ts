@@ -46,6 +46,7 @@ export async function inSession(
   const { signal, release } = interruption();
   try {
     const given = optionsFrom(flags);
+    await delivery.open();
     const onEvent = toAll([live?.onEvent, given.trial === undefined ? undefined : transcript()]);
     const { diagnostics, usage, trial } = await withSession(
       purpose,

@@ -4,11 +4,10 @@ import { accepted } from "../../session/program.js";
 import type { Hooks } from "../../session/session.js";
 import { entryOf, type Entry } from "../../machine/program/entry.js";
 import { inert } from "../../base/diagnostics/render.js";
-import { resultJson } from "../../machine/values/result.js";
+import { shownResult } from "../../files/write/text.js";
 import type { RunFlags } from "./flags.js";
 import { inSession, type CommandBody } from "./in-session.js";
 import { showPlan } from "./show-plan.js";
-import { showResult } from "./show-result.js";
 
 const entryAt = (path: string, name?: string): Entry => orThrow(entryOf(accepted(compilePath(path)), name));
 
@@ -20,7 +19,7 @@ export function run(path: string, flags: RunFlags, hooks?: Pick<Hooks, "trace">)
     return {
       value,
       json: () => ({}),
-      text: () => showResult(resultJson(value)),
+      text: () => shownResult(value),
       table: () => ({ value, type: entry.result }),
     };
   };

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { tableColumns, writeTable } from "../../../src/files/write/table.js";
+import { checkOutput, writeOutput } from "../../../src/files/write/writers.js";
 import { rowsOf, valueFrom } from "../read/reading.js";
 import { evaluateJob, jobOf, right } from "../../support/language.js";
 
 async function written(expression, format = "csv") {
   const job = jobOf(`let main = ${expression}`);
-  return right(await writeTable(right(evaluateJob(job)), job.entry.result, format));
+  return Buffer.from(right(await writeOutput(right(evaluateJob(job)), job.entry.result, format)())).toString();
 }
 
 test("columns keep the order of the first record, whatever the order of the others", async () => {
@@ -38,7 +38,7 @@ test.each(["csv", "jsonl"])("what is written as %s reads back the same", async (
 });
 
 test("a result that is no list is refused by its type, before the run", () => {
-  expect(tableColumns(jobOf("let main = 1").entry.result, "csv").left.message).toBe(
+  expect(checkOutput(jobOf("let main = 1").entry.result, "csv").left.message).toBe(
     "only a list can be written as CSV, but the result is Num",
   );
 });

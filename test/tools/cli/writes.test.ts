@@ -22,6 +22,11 @@ describe.skipIf(process.platform === "win32")("on a disk that fills", () => {
     });
   });
 
+  test("--output leaves the old file whole", () => {
+    const { status, read } = onSmallDisk("long.lam --output old.csv");
+    expect([status, read("old.csv")]).toEqual([2, "old"]);
+  });
+
   test("`fmt` leaves the program as it was", () => {
     const { status, read, names } = onSmallDisk("fmt untidy.lam");
     expect([status, read("untidy.lam")]).toEqual([2, UNTIDY]);
@@ -33,4 +38,18 @@ test.skipIf(process.platform === "win32")("a report is for its owner alone, even
   const cwd = folderWith({ "p.lam": "let main = 1", "r.html": "old" });
   await lamrun(["p.lam", "--report", "r.html"], { cwd });
   expect(statSync(join(cwd, "r.html")).mode & 0o777).toBe(0o600);
+});
+
+test("--output writes by its extension, and never over an input", async () => {
+  const cwd = folderWith({
+    "p.lam": "let main rows = map (λr. {r with twice = r.n * 2}) rows",
+    "in/a.csv": "id,n\n007,2\n",
+  });
+  const run = (output) => lamrun(["p.lam", "-i", "in", "--output", output], { cwd });
+  expect(await run("out.xlsx")).toMatchObject({ code: 0, stdout: "" });
+  await lamrun(["p.lam", "-i", "out.xlsx", "-o", "out.csv"], { cwd });
+  expect(readFileSync(join(cwd, "out.csv"), "utf8")).toBe("id,n,twice\n007,2,4\n");
+  expect((await run("in/a.csv")).stderr).toContain("would write over in/a.csv");
+  expect((await run("nowhere/out.csv")).stderr).toContain("cannot write nowhere/out.csv");
+  expect((await run("out.doc")).stderr).toContain("does not say in which format");
 });
