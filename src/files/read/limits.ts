@@ -14,6 +14,9 @@ export const LIMITS = {
   rows: 1_000_000,
   cells: 10_000_000,
   pages: 20_000,
+  /** What reading one PDF may take, beyond twice its size. */
+  pdfMemory: 300 * MEGABYTE,
+  pixels: 60_000_000,
   jsonDepth: 200,
   htmlDepth: 500,
 } as const;

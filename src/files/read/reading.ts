@@ -3,9 +3,13 @@ import { Fault } from "../../base/diagnostics/fault.js";
 import { grouped } from "../../base/diagnostics/wording.js";
 import type { InputOptions } from "./options.js";
 
+export const NO_OCR =
+  "to read it by OCR, run `npm install tesseract.js @tesseract.js-data/eng` where lamrun is installed";
+
 /** Why a path was passed over, and how to have it read. */
 const REASONS = {
   binary: ["binary", "if it is UTF-16 text, give `--encoding 'FILE=utf-16le'`"],
+  picture: ["a picture", NO_OCR],
   empty: ["no usable text", undefined],
   hidden: ["hidden", "to read one, name it with `--input`"],
   ignored: ["ignored by git", "to read one, name it with `--input`"],
@@ -24,12 +28,32 @@ export class Reading {
   readonly errors: Diagnostic[] = [];
   private readonly noted: Diagnostic[] = [];
   private readonly skipped = new Map<Reason, Set<string>>();
+  private readonly omitted = new Map<string, Set<string>>();
+  private readonly cleanups: (() => Promise<void>)[] = [];
   private unreportedErrors = 0;
 
   constructor(readonly options: InputOptions) {}
 
   skip(path: string, reason: Reason): void {
     this.skipped.set(reason, (this.skipped.get(reason) ?? new Set<string>()).add(path));
+  }
+
+  /** For a kind of content that is left out of a file. All the files that have it are listed together. */
+  omit(what: string, path: string): void {
+    this.omitted.set(what, (this.omitted.get(what) ?? new Set<string>()).add(path));
+  }
+
+  isSkipped(path: string): boolean {
+    return [...this.skipped.values()].some((paths) => paths.has(path));
+  }
+
+  /** For what a reader keeps from one file to the next. */
+  onEnd(cleanup: () => Promise<void>): void {
+    this.cleanups.push(cleanup);
+  }
+
+  async end(): Promise<void> {
+    await Promise.all(this.cleanups.splice(0).map((cleanup) => cleanup()));
   }
 
   /** For a path that a walk passed over, but which the user named as well. */
@@ -52,8 +76,16 @@ export class Reading {
       const [why, hint] = REASONS[reason];
       return paths.size === 0 ? [] : [warning("input/unread", `not read (${why}): ${some([...paths])}`, { hint })];
     });
+    const omitted = [...this.omitted].map(([what, paths]) =>
+      warning("input/unread", `not read: ${what} in ${some([...paths])}`),
+    );
     const more = `${grouped(this.unreportedErrors)} more errors in the input are not shown`;
-    return [...skipped, ...this.noted, ...(this.unreportedErrors > 0 ? [warning("input/more-errors", more)] : [])];
+    return [
+      ...skipped,
+      ...omitted,
+      ...this.noted,
+      ...(this.unreportedErrors > 0 ? [warning("input/more-errors", more)] : []),
+    ];
   }
 
   stopIfInterrupted(): void {

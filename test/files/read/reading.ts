@@ -25,7 +25,7 @@ export async function read(
   const placed = sources.map((source) =>
     typeof source !== "string" || /^!|^-$/.test(source) ? source : join(folder, source),
   );
-  const input = await readInput(placed, job.entry.input, options)();
+  const input = await readInput(placed, job.entry.inputs[0].type, options)();
   const diagnostics = E.isLeft(input) ? input.left : input.right.warnings;
   const messages = (severity) => diagnostics.filter((one) => one.severity === severity).map(({ message }) => message);
   const value = E.isLeft(input) ? undefined : toJson(right(evaluateJob({ ...job, input: input.right.value })));

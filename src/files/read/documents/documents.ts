@@ -1,4 +1,5 @@
 import { Fault } from "../../../base/diagnostics/fault.js";
+import { asWholeFile } from "../../../base/text/extent.js";
 import { Text } from "../../../base/text/text.js";
 import { withinLimit } from "../content.js";
 import type { Found } from "../find.js";
@@ -14,7 +15,11 @@ export interface Document {
 }
 
 /** The files that have text. There is at least one. */
-export async function readDocuments(files: readonly Found[], reading: Reading): Promise<Document[]> {
+export function readDocuments(files: readonly Found[], reading: Reading): Promise<Document[]> {
+  return documentsOf(files, reading).finally(() => reading.end());
+}
+
+async function documentsOf(files: readonly Found[], reading: Reading): Promise<Document[]> {
   const documents: Document[] = [];
   const empty: string[] = [];
   let size = 0;
@@ -24,7 +29,7 @@ export async function readDocuments(files: readonly Found[], reading: Reading): 
       const text = await unlessKey(file, reading, () => documentText(file, reading));
       if (text === undefined) continue;
       if (hasUsableText(text.toString())) documents.push({ path: file.path, text });
-      else empty.push(file.path);
+      else if (!reading.isSkipped(file.path)) empty.push(file.path);
       size += text.size;
     } catch (thrown) {
       if (!(thrown instanceof Fault) || reading.options.signal?.aborted) throw thrown;
@@ -44,7 +49,7 @@ export async function documentText(file: Found, reading: Reading): Promise<Text>
   const text = await read(file, reading);
   // A key may show only once a file is converted.
   if (text.source.origin?.line === undefined) refuseIfKey(file, text.toString(), reading);
-  return text;
+  return asWholeFile(text);
 }
 
 /** Each file starts on a line of its own. */
