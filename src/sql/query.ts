@@ -32,9 +32,6 @@ export interface CompiledQuery {
   run(rows: SqlRows, mostSteps: number): { readonly rows: readonly SqlValue[][]; readonly steps: number };
 }
 
-/** What `sql` needs of a database. It has no effects, and throws `QueryFault`. */
-export type SqlEngine = (query: string, tables: readonly SqlTable[]) => CompiledQuery;
-
 export class QueryFault extends Error {
   constructor(
     readonly kind: "syntax" | "table" | "column" | "forbidden" | "type" | "bare" | "value" | "limit",
