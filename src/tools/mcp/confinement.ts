@@ -1,6 +1,8 @@
 import { realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
 import * as E from "fp-ts/lib/Either.js";
+import { pipe } from "fp-ts/lib/function.js";
+import { secretIn } from "../../files/read/secrets.js";
 import { readSource } from "../../files/source-files.js";
 import type { Found } from "../../language/syntax/imports.js";
 
@@ -19,6 +21,13 @@ export class Confinement {
     const real = E.getOrElseW(() => undefined)(E.tryCatch(() => realpathSync.native(path), String));
     if (real === undefined || !this.mayRead(real) || !statSync(real).isFile())
       return E.left("there is no such file in the folders that may be read");
-    return E.map((found: Found) => ({ ...found, file: { ...found.file, path } }))(readSource(real));
+    return pipe(
+      readSource(real),
+      E.chain((found) => {
+        // A syntax error would quote the file's lines.
+        const secret = secretIn(real, found.file.text) ?? secretIn(path, "");
+        return secret === undefined ? E.right({ ...found, file: { ...found.file, path } }) : E.left(secret);
+      }),
+    );
   }
 }

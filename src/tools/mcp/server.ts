@@ -6,7 +6,8 @@ import { packageFile } from "../../files/package-files.js";
 import { ASK_OPTIONS, askSettingsOf, runOptionsOf } from "../../ask/options.js";
 import { offered, option, type OptionTable } from "../../session/option-schema.js";
 import { RUN_OPTIONS } from "../../session/options.js";
-import type { Request } from "./messages.js";
+import { Jobs, type Waiting } from "./jobs.js";
+import type { Request, Verdict } from "./messages.js";
 import { Supervisor, type Choices, type Grant } from "./supervisor.js";
 
 const text = (description: string): z.ZodMiniOptional<z.ZodMiniString> => option(z.string(), { mcp: description });
@@ -16,12 +17,25 @@ const PROGRAM = { source: text("The text of a .lam program."), path: text("A .la
 const RUN: OptionTable = { input: text("The input as text, in place of `files`."), ...offered(RUN_OPTIONS, "mcp") };
 const { args: _args, ...RUN_WITHOUT_ARGS } = RUN;
 
+/** The SDK's client gives up after 60 seconds, whatever progress it is told of. */
+const USUAL_WAIT_SECONDS = 45;
+
+const WAIT = {
+  waitSeconds: option(z.number().check(z.gte(0), z.lte(86_400)), {
+    mcp: `How long to wait for the result before answering with a job to \`wait\` for. By default ${USUAL_WAIT_SECONDS}.`,
+  }),
+};
+
+interface Patience {
+  readonly waitSeconds?: number | undefined;
+}
+
 const REFERENCES = {
   language: "The .lam language: syntax, types, M and its options",
   library: "Every function of the .lam library, with its type and an example",
 };
 
-/** A client's timeout starts again at each notification, so one is sent even while nothing finishes. */
+/** Some clients start their timeout again at each notification, so one is sent even while nothing finishes. */
 const HEARTBEAT_MS = 10_000;
 const LEAST_GAP_MS = 100;
 
@@ -32,18 +46,18 @@ export function mcpServer(grant: Grant): McpServer {
   const server = new McpServer({ name: "lamrun", version }, { instructions: instructionsFor(grant) });
   const supervisor = new Supervisor(grant);
 
-  async function call(request: Request, choices: Choices, extra: Extra): Promise<CallToolResult> {
-    const progress = progressFor(extra);
-    const heartbeat = setInterval(progress.beat, HEARTBEAT_MS);
-    const verdict = await supervisor
-      .call(request, choices, { signal: extra.signal, onProgress: progress.update })
-      .finally(() => clearInterval(heartbeat));
-    return {
-      content: [{ type: "text", text: JSON.stringify(verdict) }],
-      structuredContent: verdict,
-      isError: !verdict.ok,
-    };
-  }
+  const jobs = new Jobs();
+  // oxlint-disable-next-line prefer-add-event-listener -- the SDK has only this hook
+  server.server.onclose = () => jobs.cancelAll();
+
+  const call = (
+    request: Request,
+    { waitSeconds, ...choices }: Choices & Patience,
+    extra: Extra,
+  ): Promise<CallToolResult> =>
+    respond(extra, waitSeconds, (waiting) =>
+      jobs.start((watcher) => supervisor.call(request, choices, watcher), waiting),
+    );
 
   server.registerTool(
     "check",
@@ -65,7 +79,7 @@ export function mcpServer(grant: Grant): McpServer {
       tool,
       {
         description,
-        inputSchema: z.strictObject({ ...RUN, ...PROGRAM }),
+        inputSchema: z.strictObject({ ...RUN, ...PROGRAM, ...WAIT }),
         annotations: { readOnlyHint: tool === "plan", destructiveHint: false },
       },
       ({ source, path, ...choices }, extra) => call({ tool, program: { source, path } }, choices, extra),
@@ -80,12 +94,30 @@ export function mcpServer(grant: Grant): McpServer {
         question: z.string(),
         ...offered(ASK_OPTIONS, "mcp"),
         ...RUN_WITHOUT_ARGS,
+        ...WAIT,
       }),
       annotations: { destructiveHint: false },
     },
-    ({ question, ...chosen }, extra) =>
-      call({ tool: "ask", question, settings: askSettingsOf(chosen) }, runOptionsOf(chosen), extra),
+    ({ question, waitSeconds, ...chosen }, extra) =>
+      call({ tool: "ask", question, settings: askSettingsOf(chosen) }, { ...runOptionsOf(chosen), waitSeconds }, extra),
   );
+  for (const [tool, description] of [
+    [
+      "wait",
+      "Waits for a job that an earlier call left running, and gives its result, or says that it is still running.",
+    ],
+    ["cancel", "Stops a job. It is charged what it has sent, and its replies stay in the cache."],
+  ] as const) {
+    server.registerTool(
+      tool,
+      {
+        description,
+        inputSchema: z.strictObject({ job: z.string(), ...WAIT }),
+        annotations: { readOnlyHint: tool === "wait", destructiveHint: false },
+      },
+      ({ job, waitSeconds }, extra) => respond(extra, waitSeconds, (waiting) => jobs[tool](job, waiting)),
+    );
+  }
   for (const [name, description] of Object.entries(REFERENCES)) {
     const mimeType = "text/markdown";
     server.registerResource(name, `lamrun://${name}`, { description, mimeType }, ({ href }) => ({
@@ -95,10 +127,27 @@ export function mcpServer(grant: Grant): McpServer {
   return server;
 }
 
+async function respond(
+  extra: Extra,
+  waitSeconds: number | undefined,
+  work: (waiting: Waiting) => Promise<Verdict>,
+): Promise<CallToolResult> {
+  const progress = progressFor(extra);
+  const heartbeat = setInterval(progress.beat, HEARTBEAT_MS);
+  const waiting = { seconds: waitSeconds ?? USUAL_WAIT_SECONDS, signal: extra.signal, onProgress: progress.update };
+  const verdict = await work(waiting).finally(() => clearInterval(heartbeat));
+  return {
+    content: [{ type: "text", text: JSON.stringify(verdict) }],
+    structuredContent: verdict,
+    isError: !verdict.ok && verdict["running"] !== true,
+  };
+}
+
 function instructionsFor({ folders, options: { maxCalls, maxTokens, maxCost } }: Grant): string {
   return [
     "lamrun runs a language model over input far longer than its window.",
     "Use `ask` for a question. For more control read lamrun://language and lamrun://library, write a program, then `check`, `plan` and `run` it.",
+    "A call that takes long answers with `running` and a `job`. The work goes on: call `wait` until it gives the result.",
     folders.length === 0
       ? "No file may be read, so give the input as text."
       : `These folders may be read, and a relative path starts at the first: ${JSON.stringify(folders)}.`,

@@ -11,6 +11,7 @@ async function connected(flags, reply?) {
   const cwd = folderWith({
     "open/a.txt": "The gate code is 4471.\nIt changes in May.\n",
     "open/lib.lam": "let twice n = n * 2",
+    "open/.env": "TOKEN=hunter22",
     "open-too/secret.lam": "let secret = 7",
     "open-too/secret.txt": "the secret",
   });
@@ -27,7 +28,14 @@ async function connected(flags, reply?) {
 
 test("an agent reads the reference, then checks, plans and runs its program", async () => {
   const { client, call, requests } = await connected([], ({ prompt }) => prompt.toUpperCase());
-  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["check", "plan", "run", "ask"]);
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual([
+    "check",
+    "plan",
+    "run",
+    "ask",
+    "wait",
+    "cancel",
+  ]);
   expect((await client.readResource({ uri: "lamrun://language" })).contents[0].text).toContain("match");
   expect(await call("check", { source: 'import "lib.lam"\nlet main = twice 1' })).toMatchObject({
     types: { main: "Num" },
@@ -91,12 +99,15 @@ test("no path, glob, import or link leaves the allowed folder", async () => {
     ...outside.map(read),
     ...imports.map((path) => call("run", { source: `import "${path}"\nlet main = secret` })),
     call("check", { path: "door/secret.lam" }),
+    call("check", { path: ".env" }),
+    read(".env"),
     call("ask", { question: "What?", task: "summarise", files: ["link.txt"] }),
   ]);
   expect(refused.map(({ ok }) => ok)).toEqual(refused.map(() => false));
   const walked = await read(".");
   expect(walked.value).toContain("gate code");
-  expect(JSON.stringify([refused, walked])).not.toContain("the secret");
+  expect(JSON.stringify([refused, walked])).not.toMatch(/the secret|hunter22/);
+  expect(refused.at(-3).diagnostics[0].message).toContain("credential file");
 });
 
 test("a long run reports progress, leaves the server free, and is charged when cancelled", async () => {
@@ -113,6 +124,29 @@ test("a long run reports progress, leaves the server free, and is charged when c
   expect(await run).toBe("cancelled");
   expect(await call("run", { source: "let main = 1" })).toMatchObject({ value: 1, budgetLeft: { maxCalls: 997 } });
   expect(requests).toHaveLength(3);
+});
+
+test("a run that outlasts the client's timeout goes on as a job, to be waited for or cancelled", async () => {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  const reply = ({ prompt }) => (prompt === "never" ? { hang: true } : released.then(() => prompt));
+  const { client, call, requests } = await connected([], reply);
+  const slow = { source: EACH_LINE, input: "a\nb", waitSeconds: 0 };
+  const { isError, structuredContent: first } = await client.callTool({ name: "run", arguments: slow });
+  expect([isError, first]).toMatchObject([false, { ok: false, running: true }]);
+  await vi.waitFor(() => expect(requests).toHaveLength(2), 60_000);
+  await expect(call("wait", { job: first.job }, { timeout: 50 })).rejects.toThrow("timed out");
+  release();
+  for (const _ of ["once", "again"])
+    expect(await call("wait", { job: first.job })).toMatchObject({ value: ["a", "b"], budgetLeft: { maxCalls: 998 } });
+
+  const { job } = await call("run", { ...slow, input: "never" });
+  await vi.waitFor(() => expect(requests).toHaveLength(3), 60_000);
+  expect(await call("cancel", { job })).toMatchObject({
+    diagnostics: [{ code: "model/interrupted" }],
+    budgetLeft: { maxCalls: 997 },
+  });
+  expect((await call("wait", { job: "job-9" })).diagnostics[0].message).toContain("no job");
 });
 
 test.skipIf(process.platform !== "linux")("a call whose process dies is charged its worst case", async () => {
