@@ -34,7 +34,14 @@ export interface ModelReply {
   /** True when the cap ended the reply before the model did. */
   readonly cutOff?: boolean;
   /** When absent, lamrun charges the prompt as it counted it, and the whole cap. */
-  readonly usage?: { readonly inputTokens: number; readonly outputTokens: number };
+  readonly usage?: {
+    readonly inputTokens: number;
+    readonly outputTokens: number;
+    /** The part of `inputTokens` that the provider read from its cache of prompts. */
+    readonly cachedTokens?: number | undefined;
+    /** The part of `inputTokens` that it wrote to that cache. */
+    readonly cacheWriteTokens?: number | undefined;
+  };
 }
 
 /** Anything with `complete` is a model. The other members make lamrun's sizes and limits more exact. */
@@ -55,6 +62,8 @@ export interface Model {
   readonly concurrency?: number;
   /** True when hidden reasoning counts against the cap, so that even a `Bool` needs all of it. */
   readonly thinks?: boolean;
+  /** Tokens for hidden reasoning that each request gets on top of its cap, and of `window`. It may rise during a run. */
+  readonly thinkingRoom?: number;
   /** True when a token costs no money, as on the user's own processor. */
   readonly free?: boolean;
   /** @internal True when its tokenizer is known to be o200k, so that a budget needs no margin for another. */

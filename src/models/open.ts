@@ -29,6 +29,10 @@ async function open(settings: ModelSettings): Promise<OpenedModel> {
     });
   }
   if (isEmbedded(settings)) {
+    if (Object.keys(settings.requestFields ?? {}).length > 0)
+      throw new CannotOpen("input/option", "--request-field needs a server, but this model would run on this machine", {
+        hint: "give --base-url, or leave --request-field out",
+      });
     const { openEmbeddedModel } = await import("./embedded/embedded-model.js");
     return openEmbeddedModel(settings);
   }
@@ -36,7 +40,7 @@ async function open(settings: ModelSettings): Promise<OpenedModel> {
   return openServerModel(settings);
 }
 
-function isEmbedded({ model, baseUrl, apiKey }: ModelSettings): boolean {
+export function isEmbedded({ model, baseUrl, apiKey }: Pick<ModelSettings, "model" | "baseUrl" | "apiKey">): boolean {
   if (model === undefined) return baseUrl === undefined && apiKey === undefined;
   return model.startsWith("hf:") || model.toLowerCase().endsWith(".gguf");
 }

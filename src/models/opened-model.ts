@@ -28,5 +28,15 @@ export function windowTooLarge(asked: number, real: number, name: string): Canno
   );
 }
 
+/** What is left of a window when thinking takes its room from the same context. */
+export function windowBeside(thinkingRoom: number, window: number, context: number): number {
+  if (thinkingRoom < context) return Math.min(window, context - thinkingRoom);
+  throw new CannotOpen(
+    "input/option",
+    `--thinking-room is ${grouped(thinkingRoom)}, which leaves nothing of the model's ${grouped(context)} tokens`,
+    { hint: "give a smaller one" },
+  );
+}
+
 /** The usage of a request that the model never read. */
 export const NOTHING_USED = { inputTokens: 0, outputTokens: 0 } as const;

@@ -1,3 +1,5 @@
+export type RequestFields = Readonly<Record<string, unknown>>;
+
 export interface DownloadProgress {
   readonly name: string;
   readonly receivedBytes: number;
@@ -18,6 +20,10 @@ export interface ModelSettings {
   readonly baseUrl?: string | undefined;
   readonly apiKey?: string | undefined;
   readonly window?: number | undefined;
+  /** Tokens for hidden reasoning, on top of each reply's cap. Without it, a model gets some once it is known to think. */
+  readonly thinkingRoom?: number | undefined;
+  /** Further fields of each request to a server. One that is null is not sent. */
+  readonly requestFields?: RequestFields | undefined;
   /** How long one request may take. */
   readonly timeoutSeconds?: number | undefined;
   /** The URL of a Redis, whose workers serve the model in place of a server. */

@@ -14,7 +14,15 @@ export function withoutThinking(text: string): string {
   return text.slice(close.index + close[0].length);
 }
 
-/** Families whose reasoning has no switch. */
+/** Families whose reasoning can at best be lowered. */
 export function alwaysThinks(name: string): boolean {
-  return /gpt-oss|deepseek-r(1|easoner)|qwq|thinking|magistral|gemini-(2\.5|[3-9])/i.test(name);
+  return (
+    /gpt-oss|deepseek-r(1|easoner)|qwq|thinking|magistral/i.test(name) ||
+    /gemini-(2\.5-pro|[3-9])|claude-(fable|mythos|(opus|sonnet)-5[-.]5)/i.test(name)
+  );
+}
+
+/** Enough for a low effort, and not so much that a small window has no room left for the prompt. */
+export function usualThinkingRoom(window: number, context = Infinity): number {
+  return Math.floor(Math.min(4096, window / 3, context / 4));
 }

@@ -1,6 +1,7 @@
 import { warning, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { grouped } from "../base/diagnostics/wording.js";
 import type { Model } from "../base/model.js";
+import { thinkingRoomOf } from "../machine/replies/models.js";
 import type { Conversation } from "./conversation.js";
 import type { Response } from "./request.js";
 
@@ -11,6 +12,7 @@ const TOLERANCE = 1.05;
 export class Audit {
   /** For each model that has read more tokens than we counted, the request where it did so by most. */
   private readonly excesses = new Map<Model, { name: string; counted: number; reported: number }>();
+  private lateThinking: Diagnostic | undefined;
   private longReply: Diagnostic | undefined;
 
   get warnings(): Diagnostic[] {
@@ -26,7 +28,7 @@ export class Audit {
           },
         ),
       );
-    return this.longReply ? [...miscounts, this.longReply] : miscounts;
+    return [...miscounts, this.lateThinking, this.longReply].filter((found) => found !== undefined);
   }
 
   /** The most that the model may read in a call's next request, by all that it has reported so far. */
@@ -40,6 +42,13 @@ export class Audit {
     const reported = response.usage?.inputTokens ?? 0;
     if (reported > this.mostInput(call) && call.inputTokens > 0)
       this.excesses.set(model, { name, counted: call.inputTokens, reported });
+
+    const room = thinkingRoomOf(call.spec.model);
+    if (room > call.sentRoom)
+      this.lateThinking ??= warning("model/thinks", `${name} turned out to think before it answers`, {
+        notes: [`requests then got ${grouped(room)} more tokens, which the limits count, but the plan did not`],
+        hint: `give --thinking-room ${room}, so that the plan counts them and no request is spent on finding out`,
+      });
 
     const { cap } = call.spec.contract;
     // A token is at least a byte, so most replies need no counting.

@@ -1,11 +1,13 @@
 import { error, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { counted, grouped, money } from "../base/diagnostics/wording.js";
-import { dollars, type Price } from "../machine/replies/models.js";
+import { costOf, type Price } from "../machine/replies/models.js";
 import type { Charge, Usage } from "./events.js";
+import type { Reported } from "./request.js";
 import type { Limits } from "./settings.js";
 
-export function chargeFor(price: Price | undefined, inputTokens: number, outputTokens: number): Charge {
-  return { inputTokens, outputTokens, cost: price ? dollars(price, inputTokens, outputTokens) : null };
+export function chargeFor(price: Price | undefined, usage: NonNullable<Reported>): Charge {
+  const { inputTokens, outputTokens } = usage;
+  return { inputTokens, outputTokens, cost: price ? costOf(price, usage) : null };
 }
 
 export function tokensIn({ inputTokens, outputTokens }: Charge): number {

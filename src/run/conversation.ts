@@ -1,12 +1,14 @@
 import * as E from "fp-ts/lib/Either.js";
 import { error, type Code, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { counted, grouped, shortened } from "../base/diagnostics/wording.js";
-import { textOf, type TokenLimit } from "../base/model.js";
+import { textOf } from "../base/model.js";
 import { repairNote } from "../machine/replies/contract.js";
+import { thinkingRoomOf } from "../machine/replies/models.js";
 import type { CallSpec } from "../machine/replies/call-spec.js";
 import type { Text } from "../base/text/text.js";
 import type { Value } from "../machine/values/value.js";
 import { backoffMs } from "./backoff.js";
+import { fittingWindow } from "./fitting-window.js";
 import { valueOfReply } from "./recall.js";
 import type { NoReply, Reply, Response } from "./request.js";
 import { DEFAULT_RETRIES, type Retrying } from "./settings.js";
@@ -40,6 +42,8 @@ export class Conversation {
   isRetry = false;
   /** What was wrong with the reply that is being repaired. */
   repairs: string | undefined;
+  /** The room for thinking that the last request had. */
+  sentRoom = 0;
   private retried = 0;
 
   constructor(
@@ -52,7 +56,12 @@ export class Conversation {
     readonly key?: string,
   ) {}
 
+  /** Of the next request. */
   get cap(): number {
+    return this.replyCap + thinkingRoomOf(this.spec.model);
+  }
+
+  private get replyCap(): number {
     const { firstCap, cap } = this.spec.contract;
     return this.repairs === undefined ? firstCap : cap;
   }
@@ -109,15 +118,28 @@ export class Conversation {
     return this.sent < this.retries + 2;
   }
 
-  private afterReply({ text, cutOff }: Reply): Ending | Again {
-    const { contract } = this.spec;
+  private afterReply(reply: Reply): Ending | Again {
+    const { contract, model } = this.spec;
+    const { text } = reply;
+    // The model has been found to think since this request went, so it has not had a fair try.
+    if (reply.cutOff && thinkingRoomOf(model) > this.sentRoom && this.maySend) return AT_ONCE;
+    const cutOff = reply.cutOff || this.tookThinkingRoom(reply);
     const decoded = cutOff ? E.left("it was too long, and was cut off") : valueOfReply(text, contract);
     if (E.isRight(decoded)) return { kind: "answered", value: decoded.right, text };
     if (contract.layout !== undefined && this.repairs === undefined && this.maySend) {
       this.repairs = decoded.left;
       return AT_ONCE;
     }
-    return { kind: "failed", diagnostic: cutOff ? cutOffAt(this.cap, text) : misfit(decoded.left, text) };
+    return {
+      kind: "failed",
+      diagnostic: cutOff ? cutOffAt(this.replyCap, this.sentRoom, text) : misfit(decoded.left, text),
+    };
+  }
+
+  /** The plan rests on the cap, so an answer may not grow into room that the model did not use for thinking. */
+  private tookThinkingRoom({ text, usage }: Reply): boolean {
+    const { contract, model } = this.spec;
+    return this.sentRoom > 0 && (usage?.outputTokens ?? Infinity) > contract.cap && model.counter(text) > contract.cap;
   }
 
   private retry(failure: NoReply, retries: number): Ending | Again | undefined {
@@ -133,44 +155,31 @@ export class Conversation {
   }
 
   private overflowed(failure: NoReply): Ending {
-    const window = failure.limit && fittingWindow(failure.limit, this.inputTokens + this.cap);
-    const hint = window ? [`give --window ${window}`, failure.hint].filter(Boolean).join(", or ") : failure.hint;
+    const window = failure.limit && fittingWindow(failure.limit, this.inputTokens + this.replyCap, this.sentRoom);
+    // A backend's cure that names a flag knows better.
+    const isCured = !window || failure.hint?.includes("--");
+    const hint = isCured ? failure.hint : [`give --window ${window}`, failure.hint].filter(Boolean).join(", or ");
     return this.ended("stopped", "limit/window", { ...failure, hint }, window);
   }
 
-  private ended(
-    kind: "failed" | "stopped",
-    code: Code,
-    { message, hint, cause }: NoReply,
-    fittingWindow?: number,
-  ): Ending {
+  private ended(kind: "failed" | "stopped", code: Code, { message, hint, cause }: NoReply, window?: number): Ending {
     const notes = this.sent > 1 ? [`it was tried ${grouped(this.sent)} times`] : [];
-    return { kind, diagnostic: error(code, message, { hint, notes, cause, fittingWindow }) };
+    return { kind, diagnostic: error(code, message, { hint, notes, cause, fittingWindow: window }) };
   }
 }
 
-/** Other pieces of the input may have more of the server's tokens to one of ours than this one had. */
-const MARGIN = 0.9;
-
-/** For a limit that we thought the request was within, when the server does not say by how much it was not. */
-const BLIND_STEP = 1.25;
-
-function fittingWindow({ allowed, requested }: TokenLimit, counted: number): number {
-  const theirs = requested ?? (counted > allowed ? counted : allowed * BLIND_STEP);
-  return Math.floor(MARGIN * Math.min(counted, allowed, (allowed * counted) / theirs));
-}
-
-function cutOffAt(cap: number, text: string): Diagnostic {
-  const hint = "raise the cap with `--max-reply` or `M {cap = …}`";
+function cutOffAt(cap: number, thinkingRoom: number, text: string): Diagnostic {
   const limit = `its cap of ${counted(cap, "token")}`;
-  return text === ""
-    ? error("model/cut-off", `the model spent ${limit} on reasoning, and gave no answer`, {
-        hint: `${hint}, or use a model that does not reason`,
-      })
-    : error("model/cut-off", `the reply was cut off at ${limit}`, {
-        notes: [`the reply began ${excerpt(text)}`],
-        hint: `${hint}, or ask for a shorter reply`,
-      });
+  const hint = "raise the cap with `M {cap = …}`, or with `--max-reply` if the call gives none";
+  if (text !== "")
+    return error("model/cut-off", `the reply was cut off at ${limit}`, {
+      notes: [`the reply began ${excerpt(text)}`],
+      hint: `${hint}, or ask for a shorter reply${thinkingRoom > 0 ? ", or raise --thinking-room" : ""}`,
+    });
+  const room = thinkingRoom > 0 ? ` and ${grouped(thinkingRoom)} more` : "";
+  return error("model/cut-off", `the model spent ${limit}${room} on reasoning, and gave no answer`, {
+    hint: `${thinkingRoom > 0 ? "raise --thinking-room" : hint}, or use a model that does not reason`,
+  });
 }
 
 function misfit(reason: string, text: string): Diagnostic {

@@ -1,6 +1,7 @@
 import { error, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { grouped } from "../base/diagnostics/wording.js";
 import type { Model } from "../base/model.js";
+import { thinkingRoomOf } from "../machine/replies/models.js";
 import { Audit } from "./audit.js";
 import { chargeFor, tokensIn, type Budget } from "./budget.js";
 import type { Conversation, Ending } from "./conversation.js";
@@ -92,7 +93,10 @@ export class Dispatcher {
       const now = performance.now();
       const call = lane.next(now);
       if (call === undefined) return lane.nextReturnAt;
-      const worst = chargeFor(call.spec.model.price, this.audit.mostInput(call), call.cap);
+      const worst = chargeFor(call.spec.model.price, {
+        inputTokens: this.audit.mostInput(call),
+        outputTokens: call.cap,
+      });
       const ending = this.endingUnsent(call, worst);
       if (ending !== undefined) {
         lane.removeNext(now);
@@ -116,7 +120,7 @@ export class Dispatcher {
   /** Near a limit, requests therefore go one at a time, and a tokenizer that we do not have cannot multiply an error. */
   private heldFor(call: Conversation, worst: Charge): Charge {
     if (!this.budget.limitsTokens || call.spec.model.model.readsO200k) return worst;
-    return chargeFor(call.spec.model.price, Math.max(worst.inputTokens, call.inputCeiling), call.cap);
+    return chargeFor(call.spec.model.price, { ...worst, inputTokens: Math.max(worst.inputTokens, call.inputCeiling) });
   }
 
   private endingUnsent(call: Conversation, worst: Charge): Ending | undefined {
@@ -135,6 +139,7 @@ export class Dispatcher {
     const { call, worst, held, sentAt, controller } = flight;
     const { cap, spec, key } = call;
     this.budget.reserve(held, call.sent++ === 0 && !call.isRetry);
+    call.sentRoom = thinkingRoomOf(spec.model);
     this.flights.add(flight);
     this.pacedCalls.delete(call);
     lane.inFlight++;
@@ -150,7 +155,7 @@ export class Dispatcher {
   private land(flight: Flight, response: Response): void {
     const { call, worst, held, sentAt } = flight;
     const { usage } = response;
-    const charge = usage ? chargeFor(call.spec.model.price, usage.inputTokens, usage.outputTokens) : worst;
+    const charge = usage ? chargeFor(call.spec.model.price, usage) : worst;
     this.flights.delete(flight);
     this.budget.settle(held, charge);
     this.audit.check(call, response);

@@ -54,9 +54,14 @@ function replyFrom(returned: unknown): Response {
 }
 
 function usageFrom(usage: unknown): Reported {
-  const { inputTokens, outputTokens } = (usage ?? {}) as Record<string, unknown>;
+  const { inputTokens, outputTokens, cachedTokens, cacheWriteTokens } = (usage ?? {}) as Record<string, unknown>;
   if (!isAmount(inputTokens) || !isAmount(outputTokens)) return undefined;
-  return { inputTokens: Math.ceil(inputTokens), outputTokens: Math.ceil(outputTokens) };
+  return {
+    inputTokens: Math.ceil(inputTokens),
+    outputTokens: Math.ceil(outputTokens),
+    ...(isAmount(cachedTokens) && { cachedTokens }),
+    ...(isAmount(cacheWriteTokens) && { cacheWriteTokens }),
+  };
 }
 
 function isAmount(value: unknown): value is number {

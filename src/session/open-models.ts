@@ -1,5 +1,5 @@
 import * as E from "fp-ts/lib/Either.js";
-import { openModel, type ModelSettings } from "../models/open.js";
+import { isEmbedded, openModel, type ModelSettings } from "../models/open.js";
 import { inBatch, priceOf } from "../models/prices.js";
 import { error, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import type { Model } from "../base/model.js";
@@ -17,11 +17,13 @@ export async function openModels(options: RunOptions, opening: Opening): Promise
   const { timeoutSeconds, signal } = options;
   const fault = faultInRoute(options, opening.purpose);
   if (fault) return E.left(fault);
-  const open = async ({ model, baseUrl, apiKey, window, price }: ModelOptions, route: Route): Promise<Priced> => {
+  const open = async (chosen: Chosen, route: Route): Promise<Priced> => {
+    const { model, baseUrl, apiKey, window, price, thinkingRoom, requestFields } = chosen;
+    if (typeof model === "object" && (thinkingRoom ?? requestFields) !== undefined) return E.left(NOT_FOR_HOSTS);
     if (typeof model === "object") return hostModel(withTimeout(model, timeoutSeconds), window, price);
     const { purpose, onDownload, onNotice } = opening;
     const settings = { model, baseUrl, apiKey, window, timeoutSeconds, signal, purpose, onDownload, onNotice };
-    const opened = await openModel({ ...settings, ...route })();
+    const opened = await openModel({ ...settings, thinkingRoom, requestFields, ...route })();
     if (E.isLeft(opened)) return opened;
     opening.onOpen(opened.right);
     const { right } = opened;
@@ -40,16 +42,24 @@ export async function openModels(options: RunOptions, opening: Opening): Promise
     // The usual key goes only to the usual server.
     const isElsewhere = role.baseUrl !== undefined && role.baseUrl !== server.baseUrl;
     const apiKey = role.apiKey ?? (isElsewhere ? undefined : server.apiKey);
-    const opened = await open(
-      { ...role, baseUrl: role.baseUrl ?? server.baseUrl, apiKey },
-      routeOf(options, role, isElsewhere),
-    );
+    const chosen: Chosen = { ...role, baseUrl: role.baseUrl ?? server.baseUrl, apiKey };
+    // So do the fields for it.
+    const { model } = chosen;
+    const isBeside = !isElsewhere && typeof model !== "object" && !isEmbedded({ ...chosen, model });
+    const requestFields = chosen.requestFields ?? (isBeside ? (options as Chosen).requestFields : undefined);
+    const opened = await open({ ...chosen, requestFields }, routeOf(options, role, isElsewhere));
     if (E.isLeft(opened))
       return E.left({ ...opened.left, notes: [...(opened.left.notes ?? []), `it is the model of role "${name}"`] });
     roles.set(name, opened.right);
   }
   return E.right(modelSet(usual.right, roles, options.maxReply));
 }
+
+type Chosen = ModelOptions & Pick<ModelSettings, "thinkingRoom" | "requestFields">;
+
+const NOT_FOR_HOSTS = error("input/option", "`thinkingRoom` and `requestFields` cannot be used with a model object", {
+  hint: "give the object a `thinkingRoom` member, and send any further fields from its `complete`",
+});
 
 type Priced = E.Either<Diagnostic, PricedModel>;
 

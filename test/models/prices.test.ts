@@ -4,7 +4,7 @@ import { priceOf } from "../../src/models/prices.js";
 const model = (name, more = {}) => ({ name, complete: () => Promise.resolve(""), ...more });
 
 test.each(["gpt-4o-mini", "gpt-4o-mini-2024-07-18"])("%s has OpenAI's listed price", async (name) => {
-  expect(await priceOf(model(name))).toEqual({ input: 0.15, output: 0.6 });
+  expect(await priceOf(model(name))).toMatchObject({ input: 0.15, output: 0.6 });
 });
 
 test.each([

@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import { Dialect } from "../../src/models/server/dialect.js";
-import { lookUpOpenAiModel } from "../../src/models/server/openai-models.js";
 import type { SimulatedFault, SimulatedServerOptions } from "../support/simulated-server.js";
 import { ask, failure, objectOf, opened, serve } from "./opening.js";
 
@@ -131,13 +130,6 @@ describe("a failure", () => {
     await failure(model);
     expect((await failure(model)).kind).toBe("unreachable");
   });
-
-  test("reasoning that takes the whole cap is switched off once, and then reported", async () => {
-    const { server, model } = await modelThat(() => ({ text: `<think>${"hm ".repeat(50)}` }));
-    expect((await failure(model)).kind).toBe("adapted");
-    expect(await ask(model)).toMatchObject({ text: "", cutOff: true });
-    expect(server.requests[1]?.body["chat_template_kwargs"]).toEqual({ enable_thinking: false });
-  });
 });
 
 describe("adapting", () => {
@@ -182,9 +174,8 @@ describe("hosted services", () => {
     ["o3-mini", { reasoning_effort: "low" }],
     ["gpt-5-nano", { reasoning_effort: "minimal" }],
     ["gpt-5.2", { reasoning_effort: "none", temperature: 0 }],
-  ])("OpenAI's %s gets %j", async (model, parameters) => {
-    const { leastEffort } = await lookUpOpenAiModel(model);
-    const body = new Dialect(model, { kind: "openai", leastEffort }).bodyFor(request);
+  ])("OpenAI's %s gets %j", (model, parameters) => {
+    const body = new Dialect(model, { kind: "openai" }).bodyFor(request);
     expect(body).toEqual({ model, messages: expect.anything(), max_completion_tokens: 20, ...parameters });
   });
 

@@ -54,7 +54,11 @@ describe("a call that fails for good", () => {
     const refusal = { text: null, message: { refusal: "I cannot" } };
     const { model } = await served(async ({ prompt }) => (prompt === "q0" ? sleep(50, refusal) : refusal));
     const { error } = await run(asking(3), model);
-    expect(error.notes).toEqual(['the prompt was "q0"', "2 other calls failed too"]);
+    expect(error.notes).toEqual([
+      'the prompt was "q0"',
+      expect.stringContaining("map (attempt f) rows"),
+      "2 other calls failed too",
+    ]);
   });
 
   test("can be caught, and a cut-off reply told from the rest", async () => {

@@ -62,8 +62,8 @@ export interface SimulatedServerOptions {
   readonly apiKey?: string;
   /** A loopback address other than 127.0.0.1. */
   readonly host?: string;
-  /** JSON to serve at other paths, or in place of the built-in metadata. */
-  readonly routes?: Record<string, (body: ChatBody) => unknown>;
+  /** JSON to serve at other paths, or in place of the built-in metadata. A number is a status with no content. */
+  readonly routes?: Record<string, (body: ChatBody, headers: IncomingHttpHeaders) => unknown>;
 }
 
 export interface SimulatedServer {
@@ -84,7 +84,7 @@ const countPrompt = (body: ChatBody) => tokensOf(promptOf(body)).length + TEMPLA
 /** An OpenAI-compatible server on loopback, whose model is the function `reply`. */
 export async function startSimulatedServer(options: SimulatedServerOptions): Promise<SimulatedServer> {
   const { window = Infinity, apiKey, host = "127.0.0.1" } = options;
-  const routes = { ...metadataRoutes(options), ...options.routes };
+  const routes: NonNullable<SimulatedServerOptions["routes"]> = { ...metadataRoutes(options), ...options.routes };
   const requests: SimulatedRequest[] = [];
   let inFlight = 0;
   let peakInFlight = 0;
@@ -117,8 +117,10 @@ export async function startSimulatedServer(options: SimulatedServerOptions): Pro
         const message = `Incorrect API key provided: ${request.headers.authorization}`;
         send(response, 401, { error: { message, code: "invalid_api_key" } });
       } else if (path === "/v1/chat/completions") await complete(body, request.headers, response);
-      else if (routes[path]) send(response, 200, routes[path](body));
-      else send(response, 404, { error: { message: `Nothing is served at ${path}` } });
+      else if (routes[path]) {
+        const found = routes[path](body, request.headers);
+        send(response, typeof found === "number" ? found : 200, typeof found === "number" ? {} : found);
+      } else send(response, 404, { error: { message: `Nothing is served at ${path}` } });
     } catch (cause) {
       send(response, 400, { error: { message: `The simulation threw: ${String(cause)}` } });
     }

@@ -1,10 +1,21 @@
-import type { Model } from "../../base/model.js";
+import type { Model, ModelReply } from "../../base/model.js";
 import { countO200k, type Counter } from "../../base/text/counter.js";
 import { defaultCap, type Capacity } from "./contract.js";
 
-/** Dollars for a million tokens. */
+/** Dollars for a million tokens: the most that one can cost. */
 export interface Price {
   readonly input: number;
+  readonly output: number;
+  /** The provider's whole price list, from the shortest prompts up. */
+  readonly tiers?: readonly Tier[] | undefined;
+}
+
+/** The rates for a prompt of more than `above` tokens, and for its reply. */
+export interface Tier {
+  readonly above: number;
+  readonly input: number;
+  readonly cachedInput: number;
+  readonly cacheWrite: number;
   readonly output: number;
 }
 
@@ -66,6 +77,39 @@ export function counterOf(model: Model): Counter {
 
 export function allModels({ usual, roles }: ModelSet): SizedModel[] {
   return [usual, ...roles.values()];
+}
+
+/** A window that has been cut down to fit a server's limit leaves less for thinking too. */
+export function thinkingRoomOf({ model, window }: PricedModel): number {
+  const { thinkingRoom = 0, window: whole = window } = model;
+  return window < whole ? Math.min(thinkingRoom, Math.floor(window / 3)) : thinkingRoom;
+}
+
+function tierAt({ input, output, tiers }: Price, promptTokens: number): Tier {
+  const flat = { above: 0, input, cachedInput: input, cacheWrite: input, output };
+  return tiers?.findLast(({ above }) => above === 0 || promptTokens > above) ?? flat;
+}
+
+/** The most that a token costs when the prompt has this size. */
+export function priceAt(price: Price, promptTokens: number): Price {
+  const { input, cacheWrite, output } = tierAt(price, promptTokens);
+  return { input: Math.max(input, cacheWrite), output };
+}
+
+/** The usual rates for a short prompt. Only a provider's cache of prompts charges less. */
+export function basePrice(price: Price): Price {
+  return tierAt(price, 0);
+}
+
+/** The bill of one request. Unless the usage says otherwise, all that was not read from the cache was written to it. */
+export function costOf(price: Price, usage: NonNullable<ModelReply["usage"]>): number {
+  const { inputTokens, outputTokens, cachedTokens = 0, cacheWriteTokens = Infinity } = usage;
+  const tier = tierAt(price, inputTokens);
+  if (price.tiers === undefined) return dollars(tier, inputTokens, outputTokens);
+  const cached = Math.min(cachedTokens, inputTokens);
+  const written = Math.min(cacheWriteTokens, inputTokens - cached);
+  const plain = dollars(tier, inputTokens - cached - written, outputTokens);
+  return plain + (cached * tier.cachedInput + written * tier.cacheWrite) / 1e6;
 }
 
 export function dollars({ input, output }: Price, inputTokens: number, outputTokens: number): number {

@@ -1,5 +1,6 @@
 import type { OpenedModel } from "../opened-model.js";
 import { inBatch, priceOf } from "../prices.js";
+import { requestId } from "../request-id.js";
 import { parseAddress } from "../server/address.js";
 import { openServerModel } from "../server/server-model.js";
 import type { BatchSettings, ModelSettings } from "../settings.js";
@@ -24,11 +25,15 @@ export async function openBatchModel(batch: BatchSettings, settings: ModelSettin
   const server = await openServerModel(settings, (body, request) => {
     // The server model may take a while to hand a request on, and the run may have gone idle by then.
     flushSoon();
-    return rounds.gather(body, request);
+    return rounds.gather(body, request, requestId(request, firstRoom));
   });
+  const firstRoom = server.thinkingRoom ?? 0;
   const price = await priceOf(server, settings.baseUrl);
   return {
     ...server,
+    get thinkingRoom(): number {
+      return server.thinkingRoom ?? 0;
+    },
     concurrency: MOST_IN_FLIGHT,
     price: price ? inBatch(price) : null,
     complete(request) {

@@ -2,7 +2,6 @@ import { setMaxListeners } from "node:events";
 import { counted, grouped } from "../../base/diagnostics/wording.js";
 import { ModelError, type ModelRequest } from "../../base/model.js";
 import { NOTHING_USED } from "../opened-model.js";
-import { requestId } from "../request-id.js";
 import type { Address } from "../server/address.js";
 import type { ServerResponse } from "../server/connection.js";
 import type { RequestBody } from "../server/dialect.js";
@@ -47,9 +46,9 @@ export class Rounds {
     this.tracker = new Tracker(api, this.ledger, settings.firstWaitMs ?? FIRST_WAIT_MS, signal, tell);
   }
 
-  gather(body: RequestBody, request: ModelRequest): Promise<ServerResponse> {
+  gather(body: RequestBody, request: ModelRequest, id: string): Promise<ServerResponse> {
     return new Promise((resolve, reject) => {
-      const waiter = { id: requestId(request), body, request, resolve, reject, isSent: false };
+      const waiter = { id, body, request, resolve, reject, isSent: false };
       this.waiters.add(waiter);
       this.gathered.push(waiter);
       request.signal.addEventListener("abort", this.noteAbort);

@@ -1,9 +1,9 @@
 import type { LlamaContextSequence } from "node-llama-cpp";
 import { grouped } from "../../base/diagnostics/wording.js";
 import { ModelError, type Model, type ModelRequest } from "../../base/model.js";
-import { CannotOpen, NOTHING_USED, windowTooLarge, type OpenedModel } from "../opened-model.js";
+import { CannotOpen, NOTHING_USED, windowBeside, windowTooLarge, type OpenedModel } from "../opened-model.js";
 import type { ModelSettings } from "../settings.js";
-import { alwaysThinks } from "../thinking.js";
+import { alwaysThinks, usualThinkingRoom } from "../thinking.js";
 import { TokenPool } from "../token-pool.js";
 import { messageOf } from "../wording.js";
 import { chatFormat, type ChatFormat } from "./chat-format.js";
@@ -37,14 +37,16 @@ export async function openEmbeddedModel(settings: ModelSettings): Promise<Opened
 
 /** All that can be said of a model without reading its file. */
 function unloaded({ name, identity }: ModelFile, settings: ModelSettings): OpenedModel {
+  const window = settings.window ?? DEFAULT_WINDOW;
   return {
     name,
     identity: JSON.stringify({ embedded: identity }),
-    window: settings.window ?? DEFAULT_WINDOW,
+    window,
     chatOverhead: UNMEASURED_OVERHEAD,
     // One request already keeps every core busy.
     concurrency: 1,
     thinks: alwaysThinks(name),
+    thinkingRoom: settings.thinkingRoom ?? (alwaysThinks(name) ? usualThinkingRoom(window) : 0),
     free: true,
     complete: () => Promise.reject(new ModelError("fatal", `${name} was opened for a plan, without its weights`)),
   };
@@ -61,10 +63,13 @@ async function load(engine: Engine, file: ModelFile, path: string, settings: Mod
       });
     });
   const trainedWindow = model.fileInfo.architectureMetadata.context_length ?? DEFAULT_WINDOW;
-  const window = settings.window ?? Math.min(DEFAULT_WINDOW, trainedWindow);
+  const asked = settings.window ?? Math.min(DEFAULT_WINDOW, trainedWindow);
+  const known = unloaded(file, { ...settings, window: asked });
+  const { thinkingRoom = 0 } = known;
+  const window = asked > trainedWindow ? asked : windowBeside(thinkingRoom, asked, trainedWindow);
   const format = chatFormat(engine.library, model);
   const measured: OpenedModel = {
-    ...unloaded(file, settings),
+    ...known,
     window,
     chatOverhead: format({ prompt: "a" }).length - 1 + SEAM_TOKENS,
     countTokens: (text) => model.tokenize(text, false).length,
@@ -75,11 +80,11 @@ async function load(engine: Engine, file: ModelFile, path: string, settings: Mod
   if (window > trainedWindow) throw windowTooLarge(window, trainedWindow, file.name);
   // The engine starts to drop tokens one short of a full context.
   const context = await model.createContext({
-    contextSize: window + 1,
+    contextSize: window + thinkingRoom + 1,
     threads: engine.llama.maxThreads,
     createSignal: signal,
   });
-  return { ...measured, ...completions(engine, context.getSequence(), format, window) };
+  return { ...measured, ...completions(engine, context.getSequence(), format, window + thinkingRoom) };
 }
 
 function completions(

@@ -4,7 +4,6 @@ import type { Redis } from "ioredis";
 import { contentOf, ModelError, type ModelReply, type ModelRequest } from "../../base/model.js";
 import type { Response } from "../../run/request.js";
 import { NOTHING_USED } from "../opened-model.js";
-import { requestId } from "../request-id.js";
 import { messageOf } from "../wording.js";
 import { Board, readMessage, type Posting } from "./board.js";
 import type { Link } from "./link.js";
@@ -57,11 +56,11 @@ export class Exchange {
     await this.listener.subscribe(this.channel);
   }
 
-  send(request: ModelRequest): Promise<ModelReply> {
+  send(request: ModelRequest, id: string): Promise<ModelReply> {
     return new Promise((resolve, reject) => {
       const { signal, key } = request;
       signal.throwIfAborted();
-      const posting = { id: requestId(request), ticket: `${this.name}-${++this.tickets}` };
+      const posting = { id, ticket: `${this.name}-${++this.tickets}` };
       const pending: Pending = {
         ...posting,
         isResumable: key !== undefined,

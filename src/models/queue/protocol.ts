@@ -25,6 +25,7 @@ export interface Announcement {
   readonly window: number;
   readonly chatOverhead: number;
   readonly thinks: boolean;
+  readonly thinkingRoom?: number;
   readonly price: Price | null;
   readonly slots: number;
   /** Why it takes no calls at present. */

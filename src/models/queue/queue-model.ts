@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { impossible } from "../../base/diagnostics/fault.js";
-import { contentOf, ModelError } from "../../base/model.js";
+import { contentOf, ModelError, type ModelReply, type ModelRequest } from "../../base/model.js";
 import type { Price } from "../../machine/replies/models.js";
 import { CannotOpen, NOTHING_USED, windowTooLarge, type OpenedModel } from "../opened-model.js";
+import { requestId } from "../request-id.js";
 import type { ModelSettings } from "../settings.js";
 import { Exchange } from "./exchange.js";
 import { addressOf, Link, parseQueueUrl } from "./link.js";
@@ -20,6 +22,10 @@ const TIDYING_MS = 2_000;
 
 /** The model that a queue's workers serve. Its sizes and price are the least favourable of theirs. */
 export async function openQueueModel(queue: string, settings: ModelSettings): Promise<OpenedModel> {
+  if ((settings.thinkingRoom ?? settings.requestFields) !== undefined)
+    throw new CannotOpen("input/option", "with --queue, each worker asks its server in its own way", {
+      hint: "give --thinking-room and --request-field to `lamrun worker`, and not here",
+    });
   const address = addressOf(parseQueueUrl(queue));
   let link: Link | undefined;
   try {
@@ -55,18 +61,36 @@ async function modelOn(link: Link, settings: ModelSettings): Promise<OpenedModel
   await link.promptly(exchange.listen());
   const watched = { link, roster, queue, exchange, model, patienceSeconds: queueWaitSeconds, tell: onNotice };
   const watch = new Watch(watched, workers);
+  const firstRoom = mostThinkingRoom(workers);
+  let thinkingRoom = firstRoom;
+  // A worker that finds its model to think announces that before it responds, so the next request can have the room.
+  const learnRoom = async (): Promise<void> => {
+    const all = await link.promptly(roster.read()).catch(() => []);
+    thinkingRoom = Math.max(thinkingRoom, mostThinkingRoom(ableToServe(all, model)));
+  };
+  const send = async (request: ModelRequest): Promise<ModelReply> => {
+    const reply = await exchange.send(request, requestId(request, firstRoom)).catch(async (cause: unknown) => {
+      if (cause instanceof ModelError && cause.kind === "adapted") await learnRoom();
+      throw cause;
+    });
+    if (reply.cutOff) await learnRoom();
+    return reply;
+  };
   return {
     ...namesOf(link.address, model),
     window,
     chatOverhead: Math.max(...workers.map(({ chatOverhead }) => chatOverhead)),
     thinks: workers.some(({ thinks }) => thinks),
+    get thinkingRoom(): number {
+      return thinkingRoom;
+    },
     price,
     get concurrency(): number {
       return JOBS_PER_SLOT * watch.slots;
     },
     async complete(request) {
       const field = fieldUnknownTo(watch.fleet, contentOf(request));
-      if (field === undefined) return exchange.send(request);
+      if (field === undefined) return send(request);
       throw new ModelError("fatal", `a worker runs an older lamrun, which would ignore the call's \`${field}\``, {
         hint: "upgrade lamrun on every worker of this model",
         usage: NOTHING_USED,
@@ -112,6 +136,12 @@ async function findWorkers(
   }
 }
 
+function mostThinkingRoom(workers: readonly Announcement[]): number {
+  return Math.max(0, ...workers.map(({ thinkingRoom = 0 }) => thinkingRoom));
+}
+
+/** Tiers are kept only while every worker has the same. */
 function highest(prices: readonly (Price | null)[]): Price | null {
+  if (prices.every((price) => isDeepStrictEqual(price, prices[0]))) return prices[0] ?? null;
   return prices.reduce((a, b) => a && b && { input: Math.max(a.input, b.input), output: Math.max(a.output, b.output) });
 }

@@ -1,5 +1,5 @@
-import { ModelError, type ModelErrorKind } from "../../base/model.js";
-import { at, positiveAt, textAt } from "../json.js";
+import { ModelError, type ModelErrorKind, type TokenLimit } from "../../base/model.js";
+import { at, parseOrText, positiveAt, textAt } from "../json.js";
 import { NOTHING_USED } from "../opened-model.js";
 import type { ServerResponse } from "./connection.js";
 import { limitIn } from "./token-limit.js";
@@ -14,6 +14,8 @@ export interface Complaint {
   readonly retryAfterMs: number | undefined;
   /** True when the status line itself turned the request away, so that nothing was generated. */
   readonly turnedAway: boolean;
+  /** Set when the model did write, and the error is about what it wrote. */
+  readonly generated: { readonly text: string; readonly cutOff: boolean } | undefined;
 }
 
 const LONGEST_MESSAGE = 400;
@@ -25,7 +27,12 @@ export function complaintIn(response: ServerResponse, redact: (text: string) => 
   if (isOk && !inner) return undefined;
 
   const error = inner || body;
-  const said = textAt(error) ?? textAt(error, "message") ?? textAt(error, "detail") ?? JSON.stringify(error) ?? "";
+  // OpenRouter's own message says only that its provider failed.
+  const raw = at(error, "metadata", "raw");
+  const behind = typeof raw === "string" ? parseOrText(raw) : raw;
+  const said = [error, ...(behind ? [at(behind, "error") ?? at(behind, 0, "error") ?? behind] : [])]
+    .map(wordsOf)
+    .join(": ");
   const message = redact(said)
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
@@ -37,7 +44,22 @@ export function complaintIn(response: ServerResponse, redact: (text: string) => 
     clues: [said, ...labels.filter((label) => typeof label === "string")].join(" ").replace(/\s+/g, " ").toLowerCase(),
     retryAfterMs: retryAfterMs(response.headers),
     turnedAway: !isOk && (response.status < 500 || response.status === 503),
+    generated: generatedIn(error, said),
   };
+}
+
+function wordsOf(error: unknown): string {
+  return textAt(error) ?? textAt(error, "message") ?? textAt(error, "detail") ?? JSON.stringify(error) ?? "";
+}
+
+/** OpenAI may report a reply that the cap ended as a bad request, and Groq one that does not fit its schema. */
+function generatedIn(error: unknown, said: string): Complaint["generated"] {
+  if (/could not finish the message/i.test(said)) return { text: "", cutOff: true };
+  if (textAt(error, "code") !== "json_validate_failed") return undefined;
+  const text = textAt(error, "failed_generation") ?? "";
+  return text === "" || /max completion tokens reached/i.test(text + said)
+    ? { text: "", cutOff: true }
+    : { text, cutOff: false };
 }
 
 function retryAfterMs(headers: Headers): number | undefined {
@@ -60,7 +82,7 @@ interface Diagnosis {
 
 const NO_CREDIT = /insufficient_quota|credit.balance|(usage|spend)_limit_exceeded|insufficient (credits|balance)/;
 const OVERFLOW =
-  /context_length_exceeded|exceed_context_size|maximum context length|maximum model length|configured limit|prompt is too long|maximum number of tokens allowed|exceeds? the (available )?context/;
+  /context_length_exceeded|exceed_context_size|maximum context length|maximum model length|configured limit|prompt is too long|maximum number of tokens allowed|exceeds? the (available )?context|longer than the (model's )?context length|context length of only|n_keep: \d+ ?>= n_ctx/;
 const FILTERED = /content_filter|content_policy|content management policy|moderation|flagged/;
 
 /** The first rule that applies decides, so the exceptions to a status come before it. */
@@ -72,16 +94,17 @@ const RULES: readonly Diagnosis[] = [
     hint: "add credit or raise the spending limit, then run the same command again",
   },
   {
+    applies: ({ status, clues }) =>
+      (status === 429 || status === 413) && /request too large for|tokens per min/.test(clues) && isOverAlone(clues),
+    kind: "overflow",
+    meaning: "one request is more than the account may send in a minute",
+    hint: "raise the account's limit of tokens a minute",
+  },
+  {
     applies: ({ status, clues }) => status === 413 || OVERFLOW.test(clues),
     kind: "overflow",
     meaning: "the prompt does not fit the server's window",
-    hint: "give a smaller --window, or start the server with a larger context",
-  },
-  {
-    applies: ({ status, clues }) => status === 429 && clues.includes("request too large"),
-    kind: "overflow",
-    meaning: "one request is more than the account may send in a minute",
-    hint: "give a --window below the account's limit of tokens a minute",
+    hint: "use a model or a server with a larger context",
   },
   {
     applies: ({ status, clues }) => status === 429 || /rate_limit|slow_down/.test(clues),
@@ -115,7 +138,7 @@ const RULES: readonly Diagnosis[] = [
     applies: ({ status, clues }) => status === 400 && /max_(completion_)?tokens/.test(clues),
     kind: "refused",
     meaning: "the server refused the reply cap",
-    hint: "change --max-reply",
+    hint: "lower --max-reply or --thinking-room",
   },
   {
     applies: ({ status }) => status >= 400 && status < 500 && ![408, 409, 425].includes(status),
@@ -124,17 +147,39 @@ const RULES: readonly Diagnosis[] = [
   },
 ];
 
-export function classify(complaint: Complaint): ModelError {
-  const rule = RULES.find(({ applies }) => applies(complaint));
-  return errorFrom(complaint, rule?.kind ?? "transient", rule?.meaning ?? "the server failed", rule?.hint);
+/** A request that is only over what is left of the minute can wait. */
+function isOverAlone(clues: string): boolean {
+  return clues.includes("request too large") || limitIn(clues)?.requested !== undefined;
 }
 
-export function errorFrom(complaint: Complaint, kind: ModelErrorKind, meaning: string, hint?: string): ModelError {
+/** `window` is the server's, for an overflow that does not name it. */
+export function classify(complaint: Complaint, window?: number): ModelError {
+  const rule = RULES.find(({ applies }) => applies(complaint));
+  if (rule?.kind !== "overflow")
+    return errorFrom(complaint, rule?.kind ?? "transient", rule?.meaning ?? "the server failed", rule?.hint);
+  const limit = limitIn(complaint.clues) ?? (window === undefined ? undefined : { allowed: window });
+  // With a limit, the run works out the window to give.
+  return errorFrom(
+    complaint,
+    rule.kind,
+    rule.meaning,
+    limit ? rule.hint : `give a smaller --window, or ${rule.hint}`,
+    limit,
+  );
+}
+
+export function errorFrom(
+  complaint: Complaint,
+  kind: ModelErrorKind,
+  meaning: string,
+  hint?: string,
+  limit?: TokenLimit,
+): ModelError {
   const { status, message, retryAfterMs, turnedAway } = complaint;
   return new ModelError(kind, `${meaning} (HTTP ${status}${message && `: ${message}`})`, {
     hint,
     retryAfterMs,
     usage: turnedAway ? NOTHING_USED : undefined,
-    limit: kind === "overflow" ? limitIn(complaint.clues) : undefined,
+    limit,
   });
 }

@@ -44,8 +44,14 @@ export class Connection {
     return this.send("/chat/completions", body, seconds, signal);
   }
 
-  listModels(signal: AbortSignal | undefined): Promise<ServerResponse> {
-    return this.send("/models", undefined, METADATA_SECONDS, signal);
+  async listModels(signal: AbortSignal | undefined): Promise<ServerResponse> {
+    const response = await this.send("/models", undefined, METADATA_SECONDS, signal);
+    const key = /^Bearer (.+)/.exec(this.address.authorization ?? "")?.[1];
+    if (response.status !== 401 || key === undefined) return response;
+    // Anthropic takes a Bearer key for completions, but may want its own headers here.
+    const headers = { Authorization: null, "x-api-key": key, "anthropic-version": "2023-06-01" };
+    const second = await this.send("/models", undefined, METADATA_SECONDS, signal, headers);
+    return second.status === 200 ? second : response;
   }
 
   /** Asks an endpoint beside /v1 that only some servers have, so a failure means just "not known". */
@@ -68,12 +74,13 @@ export class Connection {
     body: object | undefined,
     seconds: number,
     signal: AbortSignal | undefined,
+    ownHeaders?: Readonly<Record<string, string | null>>,
   ): Promise<ServerResponse> {
     // The client's own timeout stops at the headers, and a body can hang too.
     const deadline = new AbortController();
     const giveUp = (): void => deadline.abort();
     const timer = setTimeout(giveUp, Math.min(seconds * 1000, LONGEST_TIMER_MS));
-    const options = { signal: deadline.signal };
+    const options = { signal: deadline.signal, headers: ownHeaders };
     // `AbortSignal.any` is slow, and on Node 20 it leaks.
     signal?.addEventListener("abort", giveUp);
     try {

@@ -1,63 +1,78 @@
 import type { JsonSchema, RequestContent } from "../../base/model.js";
-import { withoutLargeBounds } from "../schema-bounds.js";
-import { alwaysThinks } from "../thinking.js";
+import { CannotOpen } from "../opened-model.js";
+import { BOUNDS, withoutLargeBounds } from "../schema-bounds.js";
 import type { Complaint } from "./complaint.js";
-import { messagesOf, NO_THINKING, type Profile } from "./profile.js";
+import { messagesOf, type Profile } from "./profile.js";
+import { PROVIDERS, type Provider } from "./providers.js";
+import { ThinkingSwitches } from "./thinking-switches.js";
 
 export type RequestBody = Readonly<Record<string, unknown>>;
 
-const EFFORTS = ["none", "minimal", "low"];
 const CAP_FIELDS = ["max_tokens", "max_completion_tokens"];
+
+/** The plan, the budget or the reading of a reply rests on these. */
+const OWN_FIELDS = ["model", "messages", "stream", "n", ...CAP_FIELDS];
+
 const UNSUPPORTED =
   /unsupported|not supported|unknown|unrecognized|unexpected|not permitted|not allowed|extra_forbidden/;
 const ABOUT_SCHEMA = /response.format|schema|grammar|structured.output|guided|handle the requested parameters/;
 
 /** What is sent to one server. Refusals only ever take choices away, so adapting comes to an end. */
 export class Dialect {
-  /** Parameters, and as `name=value` single values, that the server has refused. */
+  readonly thinking: ThinkingSwitches;
+  private readonly provider: Provider;
+  /** Parameters, and as JSON single schemas, that the server has refused. */
   private readonly refused = new Set<string>();
-  private asksNotToThink: boolean;
+  private refusedKeywords: readonly string[];
 
   constructor(
     private readonly model: string,
     private readonly profile: Profile,
+    /** The user's own fields. They override ours, and are never given up. */
+    private readonly given: RequestBody = {},
   ) {
-    this.asksNotToThink = profile.kind === "vllm" || profile.kind === "llama.cpp";
-  }
-
-  get thinks(): boolean {
-    const { kind, leastEffort, parameters } = this.profile;
-    // OpenRouter does not say which models let their reasoning be switched off.
-    if (kind === "openrouter") return parameters?.includes("reasoning") ?? false;
-    return alwaysThinks(this.model) || (leastEffort !== undefined && leastEffort !== "none");
+    const own = OWN_FIELDS.find((name) => name in given);
+    if (own !== undefined)
+      throw new CannotOpen("input/option", `--request-field cannot set \`${own}\`, which lamrun must choose itself`, {
+        hint: CAP_FIELDS.includes(own) ? "give --max-reply or --thinking-room" : "leave it out",
+      });
+    this.provider = PROVIDERS[profile.kind];
+    this.refusedKeywords = this.provider.refusedKeywords ?? [];
+    this.thinking = new ThinkingSwitches(model, profile, given);
   }
 
   bodyFor(request: RequestContent): RequestBody {
     const { schema, cap, temperature } = request;
     const { kind, parameters } = this.profile;
-    const format = schema && responseFormat(schema);
-    const effort = this.effort();
+    const format = schema && responseFormat(withoutLargeBounds(schema, this.refusedKeywords));
+    const switches = this.thinking.fields;
+    const effort = this.given["reasoning_effort"] ?? switches["reasoning_effort"] ?? "none";
     const optional = {
-      temperature: kind === "openai" && effort !== undefined && effort !== "none" ? undefined : temperature,
-      response_format: format && !this.refused.has(choice("response_format", format)) ? format : undefined,
-      reasoning_effort: effort,
-      chat_template_kwargs: this.asksNotToThink ? NO_THINKING : undefined,
-      reasoning: parameters?.includes("reasoning") ? { effort: "none" } : undefined,
+      temperature: kind === "openai" && effort !== "none" ? undefined : temperature,
+      response_format: format && !this.refused.has(JSON.stringify(format)) ? format : undefined,
     };
-    const sent = Object.entries(optional).filter(
-      ([name, value]) => value !== undefined && !this.refused.has(name) && (parameters?.includes(name) ?? true),
+    const taken = Object.entries(optional).filter(
+      ([name]) => !this.refused.has(name) && (parameters?.includes(name) ?? true),
     );
-    const routing = {
-      plugins: [{ id: "context-compression", enabled: false }],
-      provider: { require_parameters: true },
-    };
-    return {
+    const body = {
       model: this.model,
       messages: messagesOf(request),
       [this.capField()]: cap,
-      ...Object.fromEntries(sent),
-      ...(kind === "openrouter" ? routing : {}),
+      ...Object.fromEntries(taken),
+      ...switches,
+      ...this.provider.fields,
+      ...this.given,
     };
+    return Object.fromEntries(
+      Object.entries<unknown>(body).filter(([, value]) => value !== undefined && value !== null),
+    );
+  }
+
+  /** The field of the user's own that a complaint names. */
+  givenFieldIn({ clues, status }: Complaint): string | undefined {
+    const words = clues.split(/\W+/);
+    const isNamed = (name: string): boolean => this.given[name] !== null && words.includes(name.toLowerCase());
+    return isBadRequest(status) ? Object.keys(this.given).find(isNamed) : undefined;
   }
 
   /**
@@ -65,32 +80,31 @@ export class Dialect {
    * be sent now, because several requests in flight all get the same complaint.
    */
   adapt(sent: RequestBody, { status, clues }: Complaint): string | undefined {
-    const isBadRequest = status === 400 || status === 422;
-    const named = (name: string): boolean => isBadRequest && name in sent && clues.includes(name);
-
+    const named = (name: string): boolean => isBadRequest(status) && name in sent && clues.includes(name);
     const firstCap = this.firstCapField();
     if (named(firstCap) && UNSUPPORTED.test(clues)) return this.refuse(firstCap);
-    if ("reasoning_effort" in sent && isBadRequest && /reasoning.effort|think/.test(clues) && !named("temperature")) {
-      const onlyThisValue = /unsupported.value|supported values|should be|must be/.test(clues);
-      this.refuse(onlyThisValue ? choice("reasoning_effort", sent["reasoning_effort"]) : "reasoning_effort");
-      return "reasoning_effort";
-    }
-    const plain = ["temperature", "chat_template_kwargs", "reasoning"].find(named);
-    if (plain !== undefined) return this.refuse(plain);
-    // llama.cpp and Ollama answer 500 to a schema that they cannot compile, and OpenRouter 404.
-    if ("response_format" in sent && [400, 404, 422, 500, 501].includes(status) && ABOUT_SCHEMA.test(clues)) {
-      const onlyThisSchema = status === 500 || /invalid (json )?schema|grammar/.test(clues);
-      this.refuse(onlyThisSchema ? choice("response_format", sent["response_format"]) : "response_format");
-      return "response_format";
-    }
-    return undefined;
+    if (named("temperature")) return this.refuse("temperature");
+    const aboutSchema = this.adaptSchema(sent, status, clues);
+    if (aboutSchema !== undefined || !isBadRequest(status)) return aboutSchema;
+    return this.thinking.adapt(sent, clues) ?? this.thinking.withdrawGuess(sent);
   }
 
-  /** An unknown server gets no switch for reasoning until its model is seen to reason. True if that is worth a try. */
-  tryWithoutThinking(sent: RequestBody): boolean {
-    if (this.profile.kind !== "other" || this.thinks) return false;
-    this.asksNotToThink = true;
-    return !("chat_template_kwargs" in sent) && !this.refused.has("chat_template_kwargs");
+  /** It gives up the least that may do: the bounds, this one schema, or all schemas. */
+  private adaptSchema(sent: RequestBody, status: number, clues: string): string | undefined {
+    // llama.cpp and Ollama answer 500 to a schema that they cannot compile, and OpenRouter 404.
+    if (!("response_format" in sent) || ![400, 404, 422, 500, 501].includes(status)) return undefined;
+    const format = JSON.stringify(sent["response_format"]);
+    const bound = BOUNDS.find(
+      (name) => new RegExp(`"${name}":[-\\d]`).test(format) && clues.includes(name.toLowerCase()),
+    );
+    if (bound !== undefined) {
+      this.refusedKeywords = BOUNDS;
+      return bound;
+    }
+    if (!ABOUT_SCHEMA.test(clues)) return undefined;
+    const isOnlyThis = status === 500 || /invalid (json )?schema|grammar|recursi|too complex/.test(clues);
+    this.refuse(isOnlyThis ? format : "response_format");
+    return "response_format";
   }
 
   private refuse(what: string): string {
@@ -99,7 +113,7 @@ export class Dialect {
   }
 
   private firstCapField(): string {
-    return this.profile.kind === "openai" ? "max_completion_tokens" : "max_tokens";
+    return this.provider.capField ?? "max_tokens";
   }
 
   /** A cap is always sent under one name or the other, since budgets rest on it. */
@@ -107,18 +121,12 @@ export class Dialect {
     const first = this.firstCapField();
     return this.refused.has(first) ? (CAP_FIELDS.find((name) => name !== first) ?? first) : first;
   }
-
-  private effort(): string | undefined {
-    const least = this.profile.leastEffort;
-    if (least === undefined) return undefined;
-    return EFFORTS.slice(EFFORTS.indexOf(least)).find((level) => !this.refused.has(choice("reasoning_effort", level)));
-  }
 }
 
-function choice(name: string, value: unknown): string {
-  return `${name}=${JSON.stringify(value)}`;
+function isBadRequest(status: number): boolean {
+  return status === 400 || status === 422;
 }
 
 function responseFormat(schema: JsonSchema): object {
-  return { type: "json_schema", json_schema: { name: "reply", strict: true, schema: withoutLargeBounds(schema) } };
+  return { type: "json_schema", json_schema: { name: "reply", strict: true, schema } };
 }

@@ -1,14 +1,16 @@
 import { ModelError } from "../../base/model.js";
-import { listAt, positiveAt, textAt } from "../json.js";
+import { at, listAt, positiveAt, textAt } from "../json.js";
 import { CannotOpen } from "../opened-model.js";
 import type { ModelSettings } from "../settings.js";
-import { OPENAI_HOST } from "./address.js";
 import { classify, complaintIn } from "./complaint.js";
 import type { Connection } from "./connection.js";
+import { listedWindowOf } from "./listed-window.js";
 import { llamaCppProfile } from "./llama-cpp.js";
+import { lmStudioProfile } from "./lm-studio.js";
 import { isSameModel, ollamaProfile } from "./ollama.js";
-import { lookUpOpenAiModel } from "./openai-models.js";
+import { openRouterFacts } from "./openrouter.js";
 import type { Profile } from "./profile.js";
+import { providerAt } from "./providers.js";
 import { vllmProfile } from "./vllm.js";
 
 export interface Discovery {
@@ -21,18 +23,22 @@ const MOST_NAMES_SHOWN = 20;
 /** Finds out which model is meant and what serves it, from metadata alone. */
 export async function discover(connection: Connection, settings: ModelSettings): Promise<Discovery> {
   const { model, signal } = settings;
-  if (model !== undefined && isOpenAi(connection.address.host)) {
-    return { name: model, profile: await profileByName("openai", model) };
-  }
+  const { host, baseUrl } = connection.address;
+  const hosted = providerAt(host);
+  const byName = async (name: string): Promise<Discovery> => ({
+    name,
+    profile: { kind: hosted ?? "other", ...(await listedWindowOf(name, baseUrl, undefined)) },
+  });
+  if (model !== undefined && hosted === "openai") return byName(model);
   let listings: readonly unknown[];
   try {
     listings = await listModels(connection, signal);
   } catch (cause) {
     if (!(cause instanceof ModelError)) throw cause;
-    const name = model ?? "the server's model";
-    const profile = await profileByName("other", name);
-    if (settings.purpose === "plan" && (settings.window ?? profile.listedWindow) !== undefined)
-      return { name, profile };
+    const guess = await byName(model ?? "the server's model");
+    // A key that may not list the models may still use one. If it may not, the first call says so.
+    const mayGoOn = settings.purpose === "plan" || (cause.kind === "fatal" && model !== undefined);
+    if (mayGoOn && (settings.window ?? guess.profile.listedWindow) !== undefined) return guess;
     const code = cause.kind === "fatal" ? "model/bad-key" : "model/unreachable";
     const hint = settings.purpose === "plan" ? "give --window to plan without the server" : cause.details.hint;
     throw new CannotOpen(code, cause.message, { hint });
@@ -49,10 +55,6 @@ export async function discover(connection: Connection, settings: ModelSettings):
     });
   }
   return { name, profile };
-}
-
-function isOpenAi(host: string): boolean {
-  return host.endsWith(OPENAI_HOST) || host.endsWith(".openai.azure.com");
 }
 
 /** Empty for a server that keeps no list. */
@@ -85,12 +87,11 @@ async function profileOf(
 ): Promise<Profile> {
   const listed = (id: string | undefined): unknown => listings.find((listing) => textAt(listing, "id") === id);
   const listing = listed(name);
-  const { host } = connection.address;
-  if (isOpenAi(host)) return profileByName("openai", name);
-  const listedWindow = positiveAt(listing, "context_length") ?? positiveAt(listing, "context_window");
-  if (host.endsWith("openrouter.ai")) {
-    const parameters = listAt(listing, "supported_parameters");
-    return { kind: "openrouter", listedWindow, parameters };
+  const { host, baseUrl } = connection.address;
+  const hosted = providerAt(host);
+  if (hosted !== undefined) {
+    const window = await listedWindowOf(name, baseUrl, listing);
+    return { kind: hosted, ...window, ...(hosted === "openrouter" && openRouterFacts(listing)) };
   }
   if (listings.some((entry) => textAt(entry, "owned_by") === "vllm" || positiveAt(entry, "max_model_len"))) {
     return vllmProfile(connection, name, listing, listed(textAt(listing, "parent")));
@@ -98,12 +99,11 @@ async function profileOf(
   return (
     (await llamaCppProfile(connection, name, listing ?? listings[0], signal)) ??
     (await ollamaProfile(connection, name, signal)) ??
-    (listedWindow === undefined ? await profileByName("other", name) : { kind: "other", listedWindow })
+    (await lmStudioProfile(connection, name, signal)) ?? {
+      kind: "other",
+      ...(await listedWindowOf(name, baseUrl, listing)),
+      // A gateway to OpenRouter passes its list on.
+      ...(at(listing, "reasoning", "mandatory") !== undefined && openRouterFacts(listing)),
+    }
   );
-}
-
-async function profileByName(kind: "openai" | "other", name: string): Promise<Profile> {
-  const { window, leastEffort } = await lookUpOpenAiModel(name);
-  // Open weights have whatever window their host gave them.
-  return { kind, listedWindow: name.startsWith("gpt-oss") ? undefined : window, leastEffort };
 }

@@ -1,7 +1,8 @@
 import { listAt, positiveAt, textAt } from "../json.js";
 import type { Complaint } from "./complaint.js";
 import type { Connection } from "./connection.js";
-import { messagesOf, NO_THINKING, type Profile } from "./profile.js";
+import { messagesOf, type Profile } from "./profile.js";
+import { NO_THINKING } from "./providers.js";
 
 export async function llamaCppProfile(
   connection: Connection,

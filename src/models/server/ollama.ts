@@ -18,7 +18,6 @@ export async function ollamaProfile(
     reportedWindow: positiveAt(loaded, "context_length") ?? (configured === undefined ? undefined : Number(configured)),
     weights: textAt(shown, "modified_at"),
     slots: 1,
-    leastEffort: "none",
   };
 }
 

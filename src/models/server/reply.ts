@@ -1,10 +1,11 @@
 import { ModelError, type ModelReply } from "../../base/model.js";
+import { countO200k } from "../../base/text/counter.js";
 import { at, listAt, positiveAt, textAt } from "../json.js";
 import { withoutThinking } from "../thinking.js";
 
 export interface Completion extends ModelReply {
-  /** True when the model reasoned and gave no answer, whether or not the cap stopped it. */
-  readonly lostInThought: boolean;
+  /** True when reasoning cost the model its answer, or the end of it, whether or not the cap stopped it. */
+  readonly isStarved: boolean;
 }
 
 export function readCompletion(body: unknown, redact: (text: string) => string): Completion {
@@ -26,13 +27,17 @@ export function readCompletion(body: unknown, redact: (text: string) => string):
   const content = contentOf(message);
   const cutOff = finish === "length";
   const text = withoutThinking(content ?? "");
-  const lostInThought = text.trim() === "" && (cutOff || hasReasoned(body, message));
+  const lostInThought = text.trim() === "" && (cutOff || hasReasoned(body, message, text));
   if (content === undefined && !lostInThought) throw new ModelError("transient", "the reply has no content", { usage });
-  return { text: lostInThought ? "" : text, cutOff, usage, lostInThought };
+  // Some servers show reasoning only as tokens that the text does not account for.
+  const hasHidden = (): boolean => (usage?.outputTokens ?? 0) > 2 * countO200k(text) + 8;
+  const isStarved = lostInThought || (cutOff && (hasReasoned(body, message, text) || hasHidden()));
+  return { text: lostInThought ? "" : text, cutOff, usage, isStarved };
 }
 
-function hasReasoned(body: unknown, message: unknown): boolean {
-  const inline = contentOf(message)?.replace(/<\/?think>/g, "");
+function hasReasoned(body: unknown, message: unknown, answer: string): boolean {
+  const content = contentOf(message) ?? "";
+  const inline = content.slice(0, content.length - answer.length).replace(/<\/?think>/g, "");
   return (
     [inline, textAt(message, "reasoning_content"), textAt(message, "reasoning")].some((thought) => thought?.trim()) ||
     positiveAt(body, "usage", "completion_tokens_details", "reasoning_tokens") !== undefined
@@ -52,5 +57,12 @@ function usageIn(body: unknown): ModelReply["usage"] {
   }
   // Some servers count reasoning only in the total.
   const rest = (positiveAt(usage, "total_tokens") ?? 0) - inputTokens;
-  return { inputTokens, outputTokens: Math.max(positiveAt(usage, "completion_tokens") ?? 0, rest) };
+  const details = at(usage, "prompt_tokens_details");
+  const written = at(details, "cache_write_tokens");
+  return {
+    inputTokens,
+    outputTokens: Math.max(positiveAt(usage, "completion_tokens") ?? 0, rest),
+    cachedTokens: positiveAt(details, "cached_tokens") ?? positiveAt(usage, "prompt_cache_hit_tokens"),
+    cacheWriteTokens: typeof written === "number" ? written : undefined,
+  };
 }

@@ -5,13 +5,14 @@ const WORDINGS = [
   // OpenAI's and Groq's tokens a minute
   /limit:? (?<allowed>\d+), requested:? (?<requested>\d+)/,
   // OpenAI, vLLM, DeepSeek and OpenRouter
-  /maximum context length is (?<allowed>\d+) tokens(?:\D+(?<requested>\d+) (?:input )?tokens)?/,
+  /maximum context length (?:is|of) (?<allowed>\d+) tokens.*total of (?:at least )?(?<requested>\d+) tokens/,
+  /maximum context length (?:is|of) (?<allowed>\d+) tokens(?:\D+(?<requested>\d+) (?:input )?tokens)?/,
   /configured limit of (?<allowed>\d+) tokens(?:\D+(?<requested>\d+) tokens)?/,
   /maximum model length of (?<allowed>\d+)/,
   // Anthropic
   /(?<requested>\d+) tokens > (?<allowed>\d+) maximum/,
-  // Gemini and llama.cpp
-  /\((?<requested>\d+)(?: tokens)?\) exceeds the [a-z ]+\((?<allowed>\d+)/,
+  // Gemini, llama.cpp and SGLang
+  /\((?<requested>\d+)(?: tokens)?\) (?:exceeds|is l\w+er than) the [a-z' ]+\((?<allowed>\d+)/,
   // LM Studio
   /context length of only (?<allowed>\d+) tokens/,
   /n_keep: (?<requested>\d+) ?>= n_ctx: (?<allowed>\d+)/,

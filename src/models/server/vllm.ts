@@ -1,6 +1,7 @@
 import { positiveAt, textAt } from "../json.js";
 import type { Connection } from "./connection.js";
-import { messagesOf, NO_THINKING, type Profile } from "./profile.js";
+import { messagesOf, type Profile } from "./profile.js";
+import { NO_THINKING } from "./providers.js";
 
 export function vllmProfile(connection: Connection, model: string, listing: unknown, parent: unknown): Profile {
   return {

@@ -10,7 +10,7 @@ import { messageOf } from "../../wording.js";
 import { present } from "../../../base/diagnostics/fault.js";
 import { counted } from "../../../base/diagnostics/wording.js";
 import type { Model } from "../../../base/model.js";
-import type { Price } from "../../../machine/replies/models.js";
+import { priceAt, type Price } from "../../../machine/replies/models.js";
 import { request, type NoReply, type Response } from "../../../run/request.js";
 
 export interface ConsumerSettings {
@@ -125,9 +125,12 @@ export class Consumer {
       if (!(await this.board.claim(id, present(job), token, () => this.link.boot))) return;
       if (isDearer(this.announcement.price, budgetedPrice)) return await this.board.settle(id, token, TOO_DEAR);
       this.served++;
+      const room = this.model.thinkingRoom;
       const response = await request(this.model, { ...asked, signal: controller.signal });
       // The run finds the job gone, and counts the request as lost.
       if (controller.signal.aborted) return;
+      // The run must be able to read of the new room before it asks again.
+      if (this.model.thinkingRoom !== room) await this.announce();
       await this.board.settle(id, token, await this.actOn(response));
     } finally {
       this.inHand.delete(controller);
@@ -177,7 +180,11 @@ export class Consumer {
   }
 
   private announce(): Promise<void> {
-    return this.roster.announce(this.name, { ...this.announcement, trouble: this.trouble });
+    return this.roster.announce(this.name, {
+      ...this.announcement,
+      thinkingRoom: this.model.thinkingRoom,
+      trouble: this.trouble,
+    });
   }
 
   private tell(notice: string): void {
@@ -186,7 +193,13 @@ export class Consumer {
 }
 
 function isDearer(own: Price | null, budgeted: Price | null): boolean {
-  return budgeted !== null && (own === null || own.input > budgeted.input || own.output > budgeted.output);
+  if (budgeted === null || own === null) return budgeted !== null;
+  return [0, Infinity].some((tokens) => {
+    const [mine, theirs] = [priceAt(own, tokens), priceAt(budgeted, tokens)];
+    // A flat price is the highest that the window can meet, so it is compared with its like.
+    const { input, output } = budgeted.tiers === undefined ? own : mine;
+    return input > theirs.input || output > theirs.output;
+  });
 }
 
 /** BullMQ heeds a shared pause only when there is a limiter, so a worker with no limit has one that never binds. */

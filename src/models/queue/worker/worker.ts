@@ -12,7 +12,12 @@ import { DEFAULT_CONCURRENCY } from "../../../run/settings.js";
 import { Consumer, type ConsumerSettings } from "./consumer.js";
 
 export interface WorkerSettings
-  extends ConsumerSettings, Pick<ModelSettings, "model" | "baseUrl" | "apiKey" | "window" | "timeoutSeconds"> {
+  extends
+    ConsumerSettings,
+    Pick<
+      ModelSettings,
+      "model" | "baseUrl" | "apiKey" | "window" | "timeoutSeconds" | "thinkingRoom" | "requestFields"
+    > {
   readonly queue: string;
   readonly concurrency?: number | undefined;
   /** For a model with no listed price. */
