@@ -39,6 +39,24 @@ export const ASK_OPTIONS = {
     ...flag(TASK, "--label <name>", "a label for the items, in place of the question's (repeatable)"),
     mcp: "For classify, aggregate and pairwise.",
   }),
+  /** Columns for the model to fill, each as `name : type = question`. */
+  columns: option(TEXTS, {
+    ...flag(
+      TASK,
+      "--column <definition>",
+      "a column to add, as 'topic : billing|bug = What is it about?' (repeatable)",
+    ),
+    mcp: "Columns to add, each as `name : type = question`. A type is Bool, Num, Date, Text, a|b (one of) or [a|b] (any of).",
+  }),
+  /** The query, in place of the one that the model would write. */
+  sql: option(described(z.string().check(z.regex(/\S/)), "a query"), {
+    ...flag(TASK, "--sql <query>", "one SELECT over the input's tables, in place of the model's"),
+    mcp: "One SQLite SELECT, in place of the model's. A table has its file's name, and a single one is also `items`.",
+  }),
+  readAll: option(SWITCH, {
+    ...flag(TASK, "--read-all", "a search reads the whole input, not only what ranks well"),
+    mcp: "A search reads the whole input.",
+  }),
   /** What one item is, for a task that labels or counts. Without it, the input's form decides. */
   items: option(oneOf(UNITS), flag(TASK, "--items <unit>", "what one item is (else the input's form decides)")),
   /** Whether the model is too small to pick a task or write JSON. Without it, the model's name decides. */
