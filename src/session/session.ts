@@ -12,7 +12,7 @@ import { bindParams } from "../machine/program/params.js";
 import { error, isError, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { readInput } from "../files/read/read-input.js";
 import type { Model } from "../base/model.js";
-import { allModels, type ModelSet } from "../machine/replies/models.js";
+import { allModels, modelSet, type ModelSet } from "../machine/replies/models.js";
 import { DEFAULT_RETRIES, runJob, type RunSettings, type Usage } from "../run/run-job.js";
 import { openStore, type ReplyStore } from "../run/store.js";
 import type { Type } from "../language/types/type.js";
@@ -136,13 +136,17 @@ export class Session {
       this.hooks.onDownload?.(progress);
       this.tell({ type: "download", ...progress });
     };
-    const onNotice = (message: string): void => {
-      this.hooks.onNotice?.(message);
-      this.tell({ type: "notice", message });
-    };
     const onOpen = (model: Model): void => void this.opened.push(model);
-    const opening = { purpose: this.purpose, onDownload, onNotice, onOpen };
+    const opening = { purpose: this.purpose, onDownload, onNotice: this.notice, onOpen };
     return (this.modelSet ??= orThrow(await openModels(this.options, opening)));
+  }
+
+  /** From now on, plans and runs as if the usual model's window were this small. Earlier runs' skipped items are void. */
+  async narrow(window: number, why: string): Promise<void> {
+    const { usual, roles } = await this.models();
+    this.modelSet = modelSet({ ...usual, window }, roles, this.options.maxReply);
+    this.missing.length = 0;
+    this.notice(why);
   }
 
   /** The bounds alone: no cache, no limits and no warnings. A refusal is a value, so that a planner can try again. */
@@ -194,6 +198,11 @@ export class Session {
   get problems(): Problem[] {
     return this.warnings.map((warning) => problemOf(this.worded(warning)));
   }
+
+  private readonly notice = (message: string): void => {
+    this.hooks.onNotice?.(message);
+    this.tell({ type: "notice", message });
+  };
 
   private tell(event: ProgressEvent): void {
     for (const listener of this.listeners) listener(event);

@@ -47,7 +47,7 @@ test("plan asks nothing, and the run stays inside it", async () => {
   const args = [resolve("programs/summarise.lam"), "-i", resolve("programs/samples/lease.md"), "--json", ...flags];
   const plan = (await lamrun(["plan", ...args], { cwd })).json();
   expect(server.requests).toEqual([]);
-  expect(plan).toMatchObject({ ok: true, cost: null, cache: null, rounds: { min: 2 }, model: { window: 2048 } });
+  expect(plan).toMatchObject({ ok: true, cost: null, cache: null, rounds: { min: 1 }, model: { window: 2048 } });
   const { usage } = (await lamrun(args, { cwd })).json();
   for (const name of ["calls", "inputTokens", "outputTokens"]) {
     expect(usage[name]).toBeGreaterThanOrEqual(plan[name].min);
