@@ -1,7 +1,9 @@
 import { splitBySize } from "../../language/termination/text-sizes.js";
 import { createRequire } from "node:module";
 import * as E from "fp-ts/lib/Either.js";
-import type { Matcher, RE2JS } from "re2js";
+import type { RE2JS } from "re2js";
+import { present } from "../../base/diagnostics/fault.js";
+import { allMatches, type Offsets } from "../../base/text/all-matches.js";
 import { Text } from "../../base/text/text.js";
 import { ERR, OK } from "../../language/types/builtin.js";
 import { List } from "../values/list.js";
@@ -26,10 +28,13 @@ function compile(pattern: Text): RE2JS {
   return engine;
 }
 
-function everyMatch<Result>(pattern: Text, text: Text, read: (match: Matcher) => Result): Result[] {
-  const results: Result[] = [];
-  for (const matcher = compile(pattern).matcher(text.toString()); matcher.find();) results.push(read(matcher));
-  return results;
+function everyMatch<Result>(pattern: Text, text: Text, read: (match: Offsets) => Result): Result[] {
+  return Array.from(allMatches(compile(pattern), text.toString()), read);
+}
+
+/** Group 0 is the whole match. */
+function groupOf(text: Text, match: Offsets, group: number): Text {
+  return text.slice(Math.max(0, present(match[2 * group])), Math.max(0, present(match[2 * group + 1])));
 }
 
 /** The words of an error, beyond the pattern that it quotes. */
@@ -64,7 +69,7 @@ export const REGEXES: readonly Primitive[] = [
     type: "Regex -> Text -> [Text]",
     doc: "Every match, from the left.",
     example: 'findAll (orFail (regex "\\\\d+")) "4 or 15" == ["4", "15"]',
-    run: ([pattern, text]) => List.of(everyMatch(pattern, text, (match) => text.slice(match.start(), match.end()))),
+    run: ([pattern, text]) => List.of(everyMatch(pattern, text, (match) => groupOf(text, match, 0))),
     bound: ([, text], { counter }) => anySlices(text, 0, counter),
   }),
   primitive<[Text, Text]>({
@@ -74,9 +79,7 @@ export const REGEXES: readonly Primitive[] = [
     example: 'captures (orFail (regex "(\\\\w)=(\\\\d)?")) "a=1 b=" == [["a", "1"], ["b", ""]]',
     run: ([pattern, text]) => {
       const groups = Array.from({ length: compile(pattern).groupCount() }, (_, at) => at + 1);
-      const slice = (match: Matcher, group: number): Text =>
-        text.slice(Math.max(0, match.start(group)), Math.max(0, match.end(group)));
-      return List.of(everyMatch(pattern, text, (match) => List.of(groups.map((group) => slice(match, group)))));
+      return List.of(everyMatch(pattern, text, (match) => List.of(groups.map((group) => groupOf(text, match, group)))));
     },
     bound: ([pattern, text], { counter }) => {
       const groups = pattern.kind === "text" ? compile(pattern).groupCount() : undefined;
@@ -91,7 +94,7 @@ export const REGEXES: readonly Primitive[] = [
     example: 'splitBy (orFail (regex " *; *")) "a ; b;c" == ["a", "b", "c"]',
     size: splitBySize,
     run: ([pattern, text]) => {
-      const gaps = everyMatch(pattern, text, (match) => [match.start(), match.end()] as const);
+      const gaps = everyMatch(pattern, text, ([start, end]) => [present(start), present(end)] as const);
       return List.of(
         between(
           text,

@@ -1,7 +1,7 @@
 import { Fault, present } from "../../base/diagnostics/fault.js";
 import { isConstraint, type CallOption } from "../../language/types/call-options.js";
 import { constraintMisfit } from "../../language/types/check-constraints.js";
-import { isKnown, type AnyList, type AnyText, type Interval, type UnknownText } from "../values/unknown.js";
+import { isKnown, type AnyText, type Interval, type UnknownText } from "../values/unknown.js";
 import type { Asker } from "../values/value.js";
 import { badOption, constraintsOf, wholeOption, type Constraints } from "./constraints.js";
 
@@ -16,7 +16,6 @@ export interface CallOptions {
   readonly unknownLimits: readonly CallOption[];
   /** Whether any constraint does, so that the words about the reply's shape are not known. */
   readonly isCountUnknown: boolean;
-  readonly unknownChoices: AnyList | undefined;
 }
 
 export function optionsOf({ site, reply, options }: Asker): CallOptions {
@@ -41,6 +40,5 @@ export function optionsOf({ site, reply, options }: Asker): CallOptions {
     constraints,
     unknownLimits: unknown.filter((name) => !name.endsWith("oneOf")),
     isCountUnknown: unknown.length > 0,
-    unknownChoices: constraints.oneOf?.unknownChoices,
   };
 }
