@@ -66,11 +66,12 @@ export class Questions {
     const spec = caught(() => present(present(this.book).specsOf(asker)[0]));
     if (E.isLeft(spec)) return scheduler.answer(asked, E.left({ ...spec.left, span }));
     const { plannedCalls = Infinity } = this.settings;
-    // The plan counts the splitting of a batch among its retries.
-    if (!isRetry(asked.task) && this.calls++ >= plannedCalls) return stop({ ...beyondPlan(plannedCalls), span });
+    const prompt = asked.question.prompt as Text;
+    // The plan counts the splitting of a batch among its retries, and a prompt that is too long not at all.
+    if (!isRetry(asked.task) && this.calls++ >= plannedCalls && fits(prompt, spec.right))
+      return stop({ ...beyondPlan(plannedCalls), span });
 
     const waiter = { ...asked, id: ++this.asked };
-    const prompt = asked.question.prompt as Text;
     reporter?.tellCall(waiter.id, asked, spec.right, prompt);
     const { key, value } = this.recall?.(spec.right, prompt) ?? {};
     const twin = key === undefined ? undefined : this.byKey.get(key);
@@ -122,6 +123,7 @@ export class Questions {
     const { contract, model } = spec;
     const tokens = tokensOf(prompt, model.counter);
     if (tokens > contract.room) {
+      if (!isRetry(waiter.task)) this.calls--;
       const hint =
         "cut the text smaller before it goes into the prompt, as with `chunks`, or catch this with `try` or `orSkip`";
       const diagnostic = located(
@@ -156,6 +158,10 @@ export class Questions {
   private tellDone({ id }: Waiter, outcome: CallOutcome): void {
     this.run.reporter?.tell({ type: "done", call: id, ...outcome, usage: this.run.budget.usage });
   }
+}
+
+function fits(prompt: Text, { contract, model }: CallSpec): boolean {
+  return tokensOf(prompt, model.counter) <= contract.room;
 }
 
 const DROPPED: CallOutcome = { outcome: "dropped" };
