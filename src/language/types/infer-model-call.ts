@@ -42,7 +42,7 @@ function optionsIn(written: Written, under: readonly Syntax.Named[], context: Co
     under.length === 0
       ? [`\`M\` has no option \`${name}\``, "options"]
       : [`a field has no constraint \`${name}\``, "constraints"];
-  const notes = [`a field's constraints go in a record, as in \`${name} = {oneOf = labels}\``];
+  const notes = ["a field's constraints go in a record, as in `label = {oneOf = labels}`"];
   const meant = didYouMean(name, names);
   const hint = meant ?? `the ${all} are ${listed(names.map(quoted), "and")}`;
   throw new Fault(error("type/unknown-option", message, { span, hint, notes: meant ? [] : notes }));

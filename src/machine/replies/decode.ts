@@ -79,7 +79,9 @@ function read(json: unknown, layout: Layout, path: string, outerDepth: number, w
       if (!Array.isArray(json)) return misfit();
       const { min, max } = layout.count;
       if (json.length < min || json.length > max) {
-        throw new Misfit(`${path} has ${counted(json.length, "item")}, but must have ${lengthInWords(layout.count)}`);
+        // A list with no limit of its own has one from the cap, which is worth naming only if it was passed.
+        const broken = min === max ? layout.count : json.length < min ? { min, max: Infinity } : { min: 0, max };
+        throw new Misfit(`${path} has ${counted(json.length, "item")}, but must have ${lengthInWords(broken)}`);
       }
       return List.of(
         Array.from(json, (item: unknown, at) => read(item, layout.item, `item ${at + 1} of ${path}`, depth)),

@@ -211,7 +211,7 @@ test.each([
 
 describe("a shipped program finishes past a refusal:", () => {
   const story = upTo(4).map((at) => prose(900, at) + (at === 2 ? " BAD" : "")).join("\n\n");
-  const table = `id,body\n${upTo(60).map((at) => `${at},${at === 30 ? "BAD" : "fine"}\n`).join("")}`;
+  const table = upTo(60).map((at) => `${JSON.stringify({ id: at, body: at === 30 ? "BAD" : "fine" })}\n`).join("");
   const label = ({ properties }) => JSON.stringify({ value: Array(properties.value.minItems).fill("a") });
   test.each([
     ["label", table, label, (value) => expect(value.map((row) => row.label).indexOf("")).toBe(30)],

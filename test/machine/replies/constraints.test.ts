@@ -60,7 +60,7 @@ describe("a field's constraint", () => {
     ["{a : Num}", '{a = {oneOf = ["1"]}}', "oneOf", "`oneOf` limits text, but `a` has no Text in it", undefined],
     ["{a : Num}", "{a = {mni = 0}}", "mni", "a field has no constraint `mni`", "did you mean `min`?"],
   ])("on %s, %s is a located error", (type, options, place, message, hint) => {
-    const [error] = compileSource(asked(type, options)).left;
+    const [error] = compileSource(asked(type, options)).left.diagnostics;
     expect([sourceOf(error.span), error.message, error.hint]).toEqual([place, message, hint]);
   });
 
