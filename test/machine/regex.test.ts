@@ -7,7 +7,7 @@ import { valueOf } from "../support/language.js";
 function oneByOne(pattern, text) {
   const groups = Array.from({ length: pattern.groupCount() + 1 }, (_, at) => at);
   const found = [];
-  for (const matcher = pattern.matcher(text); matcher.find(); )
+  for (const matcher = pattern.matcher(text); matcher.find();)
     found.push(groups.flatMap((group) => [matcher.start(group), matcher.end(group)]));
   return found;
 }

@@ -104,7 +104,7 @@ class Search {
         if (instruction.op === MATCH) {
           best = threads[rank];
           this.atEnd = threads;
- this.end = at;
+          this.end = at;
           break;
         }
         if (rune !== undefined && accepts(instruction, rune)) this.add(next, instruction.out, start, offsets, after);

@@ -6,6 +6,7 @@ import { Text } from "../../base/text/text.js";
 import { firstChunk } from "../../base/text/cut.js";
 import type { Type } from "../../language/types/type.js";
 import { jsonSize, SEAM, tokenRange } from "../values/size.js";
+import { LONGEST_TIME } from "../values/time.js";
 import { countOf, mostOf, sumOf, times } from "../values/unknown.js";
 import { instructionFor, plainInstruction, subjectOf } from "./describe.js";
 import { asObject, layoutOf, layoutsWithin, placesWithin, type Case, type Layout } from "./layout.js";
@@ -153,7 +154,7 @@ function longestReply(layout: Layout): number {
     case "number":
       return 25;
     case "date":
-      return 12;
+      return layout.hasTime ? LONGEST_TIME : 12;
     case "text":
       return layout.choices ? mostOf(layout.choices, spelled) : Infinity;
     case "option":

@@ -4,6 +4,7 @@ import { counted, shortened } from "../../base/diagnostics/wording.js";
 import { Text } from "../../base/text/text.js";
 import { parseDate } from "../values/date.js";
 import { List } from "../values/list.js";
+import { parseTime } from "../values/time.js";
 import { none, option, variant, type Tuple, type Value } from "../values/value.js";
 import { describe, describeCases, lengthInWords, rangeInWords } from "./describe.js";
 import { DEEPEST_DATA, type Layout } from "./layout.js";
@@ -49,7 +50,7 @@ function required(layout: Layout): string {
   if (layout.kind === "number") return `a ${layout.isWhole ? "whole " : ""}number${rangeInWords(layout.range)}`;
   if (layout.kind === "variant") return describeCases(layout);
   if (layout.kind === "boolean") return "true or false";
-  if (layout.kind === "date") return 'a date as "YYYY-MM-DD"';
+  if (layout.kind === "date") return `a ${layout.hasTime ? "time" : "date"} as ${describe(layout)}`;
   return layout.kind === "text" && layout.choices === undefined ? "a string" : describe(layout);
 }
 
@@ -70,7 +71,7 @@ function read(json: unknown, layout: Layout, path: string, outerDepth: number, w
     case "boolean":
       return typeof json === "boolean" ? json : misfit();
     case "date":
-      return (typeof json === "string" ? parseDate(json) : undefined) ?? misfit();
+      return (typeof json === "string" ? (layout.hasTime ? parseTime : parseDate)(json) : undefined) ?? misfit();
     case "text":
       return typeof json === "string" && (layout.choices?.includes(json) ?? true) ? Text.of(json) : misfit();
     case "option":

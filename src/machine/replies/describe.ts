@@ -4,6 +4,8 @@ import type { Constructor } from "../../language/types/type.js";
 import type { Interval } from "../values/unknown.js";
 import { asObject, placesWithin, recursiveWithin, type Layout, type Place, type VariantLayout } from "./layout.js";
 
+const OFFSET_RULE = "End a time with its offset from UTC, such as +02:00, only if that is known.";
+
 /** Many servers never show the schema to the model, so the prompt says the same in words. */
 export function instructionFor(layout: Layout): string {
   const places = placesWithin(layout);
@@ -13,6 +15,7 @@ export function instructionFor(layout: Layout): string {
     describe(asObject(layout)),
     ...recursiveWithin(layout).map((part) => `where ${part.name} is ${describeCases(part)}`),
     ...places.flatMap(lengthRule),
+    ...(places.some(({ part }) => part.kind === "date" && part.hasTime) ? [OFFSET_RULE] : []),
     ...docLines(places),
     ...meaningsOf([...tags]),
   ].join("\n");
@@ -77,7 +80,7 @@ export function describe(layout: Layout): string {
     case "boolean":
       return "true | false";
     case "date":
-      return '"YYYY-MM-DD"';
+      return layout.hasTime ? '"YYYY-MM-DDThh:mm:ss"' : '"YYYY-MM-DD"';
     case "text":
       return layout.choices?.map((choice) => JSON.stringify(choice)).join(" | ") ?? "string";
     case "option":

@@ -1,5 +1,5 @@
 import { impossible, present } from "../../base/diagnostics/fault.js";
-import { BOOL, DATE, LIST, NUM, OPTION, TEXT } from "../../language/types/builtin.js";
+import { BOOL, DATE, LIST, NUM, OPTION, TEXT, TIME } from "../../language/types/builtin.js";
 import { EACH, partName } from "../../language/types/call-options.js";
 import { docOf, itemsOf, resolved, type Constructor, type Named, type Type } from "../../language/types/type.js";
 import type { AnyList, Interval } from "../values/unknown.js";
@@ -9,7 +9,8 @@ import { typeKey } from "./type-key.js";
 /** A data type as JSON carries it, with the call site's limits. The schema, its wording and the decoder all follow it. */
 export type Layout = { readonly doc?: string } & (
   | { readonly kind: "number"; readonly range?: Interval | undefined; readonly isWhole?: boolean | undefined }
-  | { readonly kind: "boolean" | "date" }
+  | { readonly kind: "boolean" }
+  | { readonly kind: "date"; readonly hasTime?: true }
   | { readonly kind: "text"; readonly choices: readonly string[] | undefined; readonly unknownChoices?: AnyList }
   | { readonly kind: "list"; readonly item: Layout; readonly count: Interval }
   | { readonly kind: "option"; readonly item: Layout }
@@ -72,6 +73,8 @@ export function layoutOf(root: Type, rootConstraints: Constraints = {}): Layout 
         return { kind: "boolean", ...about };
       case DATE.definition:
         return { kind: "date", ...about };
+      case TIME.definition:
+        return { kind: "date", hasTime: true, ...about };
       case TEXT.definition:
         return text;
       case LIST: {

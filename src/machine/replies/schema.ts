@@ -42,7 +42,8 @@ function shapeOf(layout: Layout): JsonSchema {
     case "boolean":
       return { type: "boolean" };
     case "date":
-      return { type: "string", format: "date" };
+      // The format `date-time` would force an offset, which the text may not give.
+      return layout.hasTime ? { type: "string" } : { type: "string", format: "date" };
     case "text":
       return stringAmong(layout.choices);
     case "option":

@@ -4,6 +4,7 @@ import { impossible } from "../../base/diagnostics/fault.js";
 import { firstChunk } from "../../base/text/cut.js";
 import { Text } from "../../base/text/text.js";
 import { CUT_OFF, FAILED } from "../../language/types/builtin.js";
+import { rankedReply } from "../values/ranked-reply.js";
 import { variant, type Value } from "../values/value.js";
 import { catches, guardFor, isFailedCall, LONGEST_REASON, type Guard } from "./catching.js";
 import { Caught } from "./caught.js";
@@ -46,8 +47,6 @@ export interface Asked {
   readonly question: Question;
   readonly task: Task;
 }
-
-export { LONGEST_REASON };
 
 /** Runs a tree of threads, depth first, as far as it can go without a reply. It does no I/O. */
 export class Scheduler {
@@ -95,8 +94,8 @@ export class Scheduler {
     }
   }
 
-  answer({ task }: Asked, reply: Result): void {
-    this.resume(task, reply, "M");
+  answer({ task, question }: Asked, reply: Result): void {
+    this.resume(task, E.map((value: Value) => rankedReply(value, question.asker.reply))(reply), "M");
   }
 
   resume(task: Task, result: Result, rule: ReductionName): void {

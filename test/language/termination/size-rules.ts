@@ -20,7 +20,7 @@ const { primitives, scope } = standardLibrary();
 export const SIZED = [...primitives.values()].filter(({ size }) => size !== undefined);
 
 const TEXTS = [
-  ...["", " ", ",", "a", "\n", "😀", "fee", " 12.5 ", "2024-10-05", "a,b,,c,", "Été à Paris 😀"],
+  ..."| |,|a|\n|😀|fee| 12.5 |2024-10-05|a,b,,c,|Été à Paris 😀".split("|"),
   "one\n\n\n  \n- two\r\n- three\n",
   "# Terms\nThe fee is due.\n## Notice\n|a|b|\n|-|-|\n|1|2|\n",
   "話說天下大勢，分久必合，合久必分。",
@@ -35,7 +35,10 @@ class Trial {
   private readonly random;
   private readonly standIn;
 
-  constructor(readonly seed, { name }) {
+  constructor(
+    readonly seed,
+    { name },
+  ) {
     this.random = seeded(seed);
     this.standIn = this.pick(["Num", "Text", "List"]);
     // The library gives these one key for each item.
@@ -90,7 +93,9 @@ class Trial {
   finish(outcome) {
     if (outcome?.kind === "call") return outcome.callee.give();
     if (outcome?.kind !== "fork") return outcome;
-    return this.finish(outcome.finish(Array.from({ length: outcome.width }, (_, at) => this.finish(outcome.start(at)))));
+    return this.finish(
+      outcome.finish(Array.from({ length: outcome.width }, (_, at) => this.finish(outcome.start(at)))),
+    );
   }
 
   /** What a shape says of a value: that these forms have these sizes. */
@@ -138,7 +143,7 @@ function typeOf(primitive) {
 }
 
 /** `joinWith` knows more of pieces that were cut from one text, so a list of texts is often made by cutting. */
-const CUTTERS = SIZED.filter(({ type }) => /Text -> \[Text\]$/.test(type));
+const CUTTERS = SIZED.filter(({ type }) => type.endsWith("Text -> [Text]"));
 const THINNERS = SIZED.filter(({ name }) => ["take", "drop", "filter"].includes(name));
 
 /** Tries a size rule on real arguments. It gives "wrong" with the reason, "right", or "refused" if they gave no result. */
@@ -160,7 +165,7 @@ export function verdictOn(primitive, seed) {
     if (result !== undefined) claims.push(...trial.claims(result.shape, result.value));
     return result && { ...result, values };
   };
-  let pieces = /\[Text\] -> Text$/.test(primitive.type) && seed % 4 > 0 ? applied(trial.pick(CUTTERS)) : undefined;
+  let pieces = primitive.type.endsWith("[Text] -> Text") && seed % 4 > 0 ? applied(trial.pick(CUTTERS)) : undefined;
   if (pieces !== undefined && seed % 2 === 1) pieces = applied(trial.pick(THINNERS), pieces);
   const result = applied(primitive, pieces);
   if (result === undefined) return { verdict: "refused" };

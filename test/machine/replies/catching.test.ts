@@ -121,7 +121,10 @@ describe("`orSkip`", () => {
       code: "model/refused",
       cause: "not allowed",
     });
-    expect(missing.map(describeMissing)).toEqual(["tickets.csv, row 3: not allowed", "tickets.csv, row 5: not allowed"]);
+    expect(missing.map(describeMissing)).toEqual([
+      "tickets.csv, row 3: not allowed",
+      "tickets.csv, row 5: not allowed",
+    ]);
   });
 
   test("names an item that is not from the input by its value", async () => {
@@ -159,11 +162,17 @@ describe("`orSplit`", () => {
 
   test("adds to the plan's worst case alone", () => {
     const input = tickets(100);
-    const [plain, splitting] = [SPLITTING.replace("(orSplit many)", "many"), SPLITTING].map(
-      (source) => planOf(`${source}\n|> take K`, { input }),
+    const [plain, splitting] = [SPLITTING.replace("(orSplit many)", "many"), SPLITTING].map((source) =>
+      planOf(`${source}\n|> take K`, { input }),
     );
-    const most = ({ job, sites, bill: { total, rounds } }) =>
-      [total.calls.max, total.inputTokens.max, total.outputTokens.max, rounds.max, job.room, sites[0].largestPrompt];
+    const most = ({ job, sites, bill: { total, rounds } }) => [
+      total.calls.max,
+      total.inputTokens.max,
+      total.outputTokens.max,
+      rounds.max,
+      job.room,
+      sites[0].largestPrompt,
+    ];
     expect(most(splitting)).toEqual(most(plain));
     expect(splitting.bill.total.calls.min).toBe(4);
     expect(splitting.bill.total.worstRequests.max).toBe(2 * 4 * (1 + 5 + 25));
@@ -210,8 +219,12 @@ test.each([
 });
 
 describe("a shipped program finishes past a refusal:", () => {
-  const story = upTo(4).map((at) => prose(900, at) + (at === 2 ? " BAD" : "")).join("\n\n");
-  const table = upTo(60).map((at) => `${JSON.stringify({ id: at, body: at === 30 ? "BAD" : "fine" })}\n`).join("");
+  const story = upTo(4)
+    .map((at) => prose(900, at) + (at === 2 ? " BAD" : ""))
+    .join("\n\n");
+  const table = upTo(60)
+    .map((at) => `id=${at} body=${at === 30 ? "BAD" : "fine"}\n`)
+    .join("");
   const label = ({ properties }) => JSON.stringify({ value: Array(properties.value.minItems).fill("a") });
   test.each([
     ["label", table, label, (value) => expect(value.map((row) => row.label).indexOf("")).toBe(30)],
@@ -219,7 +232,9 @@ describe("a shipped program finishes past a refusal:", () => {
     ["characters", story, () => '{"place": "p", "mainCharacter": "c"}', (value) => expect(value.places).toContain("p")],
     ["summarise", story, () => "A note.", (value) => expect(value).toBe("A note.")],
   ])("%s", async (name, input, reply, check) => {
-    const model = { complete: (request) => (/BAD/.test(request.prompt) ? refusing().complete(request) : reply(request.schema)) };
+    const model = {
+      complete: (request) => (/BAD/.test(request.prompt) ? refusing().complete(request) : reply(request.schema)),
+    };
     const args = name === "label" ? { column: "body", question: "Which?", labels: ["a"] } : {};
     const { value, missing } = await outcomeOf(readFileSync(`programs/${name}.lam`, "utf8"), { input, args, model });
     check(value);

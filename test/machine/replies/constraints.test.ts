@@ -90,7 +90,9 @@ describe("a field's constraint", () => {
     const source = `let main = let r = (M {cap = 60} "first" : {n : Num, names : [Text]}) in
       (M {a = {min = r.n, max = r.n + 1}, b = {oneOf = r.names, atMost = count r.names}} "second" : {a : Num, b : [Text]})`;
     const model = modelOf(({ prompt }) =>
-      JSON.stringify(prompt.startsWith("first") ? { n: -1234567.123456789, names: ["x", "y"] } : { a: -1234567, b: [] }),
+      JSON.stringify(
+        prompt.startsWith("first") ? { n: -1234567.123456789, names: ["x", "y"] } : { a: -1234567, b: [] },
+      ),
     );
     const { value, usage, planned } = await planAndRun(source, model);
     expect(value).toEqual({ a: -1234567, b: [] });
@@ -176,11 +178,19 @@ describe("a system prompt", () => {
   });
 
   test("counts against the window, `K` and the bill", () => {
-    const [plain, told] = ["", long].map((system) => planOf(`param s : Text\nlet main = (K, M {system = s} "?" ++ "")`, { args: { s: system } }));
+    const [plain, told] = ["", long].map((system) =>
+      planOf(`param s : Text\nlet main = (K, M {system = s} "?" ++ "")`, { args: { s: system } }),
+    );
     expect(plain.job.room - told.job.room).toBeGreaterThan(300);
     expect(told.bill.total.inputTokens.max - plain.bill.total.inputTokens.max).toBeGreaterThan(300);
     expect(refusalOf(withSystem(long), { window: 400 }).shown).toContain("the system prompt");
   });
+});
+
+test("a time is asked for with its offset, and a reply that is none is refused", async () => {
+  const { value, requests } = await asking(asked("Time"), ['"soon"', '"2025-03-01T09:30:00+02:00"']);
+  expect(value).toBe("2025-03-01T09:30:00+02:00");
+  expect(requests[1].prompt).toContain('must be a time as "YYYY-MM-DDThh:mm:ss"');
 });
 
 describe("a recursive type", () => {
