@@ -2,7 +2,8 @@ import { error } from "../diagnostics/diagnostic.js";
 import { Fault } from "../diagnostics/fault.js";
 import { counted, shortened } from "../diagnostics/wording.js";
 import { bestCut } from "./boundaries.js";
-import type { Counter } from "./counter.js";
+import { LONGEST_TOKEN, type Counter } from "./counter.js";
+import { rowAcross } from "./rows.js";
 import type { Text } from "./text.js";
 import { indexOf, tokensOf } from "./tokens.js";
 
@@ -23,7 +24,10 @@ export function largestPiece(tokens: number, pieces: number): number {
   return Math.ceil((tokens / pieces) * (1 + GIVE + TOLERANCE)) + CUT_SLACK;
 }
 
-/** Every piece of `chunks` but the last takes at least this many of the text's tokens. `plan` relies on it. */
+/**
+ * Every piece of `chunks` but the last takes at least this many of the text's tokens. In a text with rows, any two
+ * pieces together do. `plan` relies on it.
+ */
 export function leastChunk(limit: number): number {
   return Math.floor(limit * (1 - GIVE - TOLERANCE)) - CUT_SLACK;
 }
@@ -52,11 +56,23 @@ export function split(text: Text, count: number, counter: Counter): Text[] {
 export function chunks(text: Text, limit: number, counter: Counter): Text[] {
   const pieces: Text[] = [];
   for (let rest = text; rest.size > 0;) {
-    const piece = firstChunk(rest, limit, counter);
+    const piece = withWholeRows(firstChunk(rest, limit, counter), rest, limit, counter);
     pieces.push(piece);
     rest = rest.slice(piece.size);
   }
   return pieces;
+}
+
+/** Ends a piece before a row that it would cut, if that row fits a piece of its own. */
+function withWholeRows(piece: Text, rest: Text, limit: number, counter: Counter): Text {
+  const row = piece.size < rest.size ? rowAcross(rest, piece.size) : undefined;
+  if (row === undefined || row.start < 0) return piece;
+  const fits = (text: Text): boolean => text.size <= limit * LONGEST_TOKEN && tokensOf(text, counter) <= limit;
+  const whole = rest.slice(row.start, Math.min(row.end, rest.size));
+  if (!fits(whole)) return piece;
+  if (row.start === 0) return whole;
+  const before = rest.slice(0, row.start);
+  return fits(before) ? before : piece;
 }
 
 export function firstChunk(text: Text, limit: number, counter: Counter): Text {

@@ -35,6 +35,19 @@ const READERS = {
   tsv: { extensions: ["tab"], isTable: true, text: plain },
   json: { isTable: true, text: plain },
   jsonl: { extensions: ["ndjson"], isTable: true, text: plain },
+  xlsx: {
+    extensions: ["xlsm"],
+    isBinary: true,
+    isTable: true,
+    text: async () => (await import("./tables/xlsx/xlsx.js")).xlsxText,
+    sheets: async () => (await import("./tables/xlsx/xlsx.js")).xlsxSheets,
+  },
+  parquet: {
+    isBinary: true,
+    isTable: true,
+    text: async () => (await import("./tables/parquet.js")).parquetText,
+    sheets: async () => (await import("./tables/parquet.js")).parquetSheets,
+  },
 } satisfies Record<string, Reader>;
 
 export type Format = keyof typeof READERS;

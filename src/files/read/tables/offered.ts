@@ -1,6 +1,7 @@
 import { isError, type Diagnostic } from "../../../base/diagnostics/diagnostic.js";
 import { Fault, present } from "../../../base/diagnostics/fault.js";
 import { offerTable, type Table } from "../../../base/text/records.js";
+import { offerRowSpans } from "../../../base/text/rows.js";
 import { Text, type Source } from "../../../base/text/text.js";
 import { jsonText } from "../../../machine/values/datum.js";
 import type { Format } from "../formats.js";
@@ -10,6 +11,7 @@ import { originOf, type Row, type Sheet } from "./datum.js";
 import { entriesOf } from "./entries.js";
 import { jsonLinesSheet, jsonSheet } from "./json.js";
 import type { TableOptions } from "./options.js";
+import { rowSpans } from "./spans.js";
 import { withoutTotals } from "./totals.js";
 
 /** The tables of a file that was read as Text. */
@@ -72,6 +74,7 @@ export async function offerRows(text: Text, path: string, format: Format, option
         throw thrown;
       }
     };
+    offerRowSpans(text.source, () => rowSpans(written, format));
     const linesAt = lineSlicer(text);
     offerSheets(text, options, sheets, (sheet, row) => {
       if (sheet.isJson) return objectText(sheet, row);
