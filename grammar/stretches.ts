@@ -11,7 +11,7 @@ export function declarationStretches(tokens: readonly IToken[], source: string):
   tokens.forEach((token, at) => {
     const [before = "", after = ""] = [tokens[at - 1]?.image, tokens[at + 1]?.image];
     const isAtMargin = STARTS.has(token.tokenType) && source[token.startOffset - 1] === "\n" && before !== "partial";
-    const isField = /^[{,]$/.test(before) && /^[=:]$/.test(after);
+    const isField = /^([{,]|with)$/.test(before) && /^[=:]$/.test(after);
     const isInner = closed.has(token.tokenType === T.Partial ? at + 1 : at) && WANTS_EXPRESSION.test(before);
     if (at === 0 || (isAtMargin && !isField && !isInner)) stretches.push([]);
     stretches.at(-1)?.push(token);

@@ -12,8 +12,9 @@ import { compileSource, jobOf } from "../support/language.js";
 import { evaluate, Failure, jsonOf } from "./substitution.js";
 import { programs } from "./terms.js";
 
-/** `PROPERTY_RUNS=20000` makes a longer search. */
+/** `PROPERTY_RUNS=20000 PROPERTY_SEED=10` makes a longer search, and another. */
 const numRuns = Number(process.env.PROPERTY_RUNS ?? 400);
+const seed = Number(process.env.PROPERTY_SEED ?? 1);
 
 function echoed({ asker, prompt }) {
   if (prompt.toString() === "refuse") return E.left(error("model/refused", "refused"));
@@ -55,7 +56,7 @@ test("a term built by the typing rules is accepted, and the machine agrees with 
     expect(outcome, source).toEqual(bySubstitution(term));
     seen[Object.keys(outcome)[0]]++;
   };
-  fc.assert(fc.property(programs(), agrees), { seed: 1, numRuns });
+  fc.assert(fc.property(programs(), agrees), { seed, numRuns });
   expect(seen.value).toBeGreaterThan(numRuns / 2);
   expect(seen.failure).toBeGreaterThan(numRuns / 50);
 });
@@ -63,11 +64,11 @@ test("a term built by the typing rules is accepted, and the machine agrees with 
 test("a term with random slips is either refused or never gets stuck", () => {
   const seen = { accepted: 0, refused: 0 };
   const isSafe = ({ term, source, slipped }) => {
-    const isAccepted = E.exists((entry) => entry.input === undefined)(E.flatMap(compileSource(source), entryOf));
+    const isAccepted = E.exists((entry) => entry.inputs.length === 0)(E.flatMap(compileSource(source), entryOf));
     if (slipped) seen[isAccepted ? "accepted" : "refused"]++;
     if (isAccepted) expect(onMachine(jobOf(source)).outcome, source).toEqual(bySubstitution(term));
   };
-  fc.assert(fc.property(programs(0.03), isSafe), { seed: 2, numRuns });
+  fc.assert(fc.property(programs(0.03), isSafe), { seed: seed + 1, numRuns });
   expect(Math.min(seen.accepted, seen.refused)).toBeGreaterThan(numRuns / 50);
 });
 
@@ -90,6 +91,9 @@ test("the order of replies changes neither the value nor the error", () => {
     for (const { outcome, place } of others) expect([outcome, place], source).toEqual([inOrder.outcome, inOrder.place]);
   };
   const branches = fc.array(programs(), { minLength: 3, maxLength: 4 });
-  fc.assert(fc.property(branches, fc.infiniteStream(fc.noBias(fc.nat())), isSteady), { seed: 3, numRuns: numRuns / 4 });
+  fc.assert(fc.property(branches, fc.infiniteStream(fc.noBias(fc.nat())), isSteady), {
+    seed: seed + 2,
+    numRuns: numRuns / 4,
+  });
   expect(raced).toBeGreaterThan(numRuns / 8);
 });

@@ -16,6 +16,9 @@ function stuck(value) {
 const plain = (value, sort) => (value.is === "constant" && typeof value.value === sort ? value.value : stuck(value));
 const partsOf = (value, ...tags) => (tags.includes(value.tag) ? value.parts : stuck(value));
 
+const fieldsOf = (value) => Object.fromEntries(partsOf(value, "record").map((part, at) => [value.labels[at], part]));
+const fieldOf = (value, label) => fieldsOf(value)[label] ?? stuck(value);
+
 /** Only closed values are put in, so no name can be captured. */
 function substituted(term, name, value) {
   if (term.is === "variable") return term.name === name ? value : term;
@@ -45,7 +48,12 @@ export function evaluate(term) {
     case "if":
       return evaluate(plain(evaluate(first), "boolean") ? second : third);
     case "field":
-      return partsOf(evaluate(first), "record")["ab".indexOf(term.name)];
+      return fieldOf(evaluate(first), term.name);
+    case "update": {
+      const [record, ...values] = term.parts.map(evaluate);
+      const fields = { ...fieldsOf(record), ...fieldsOf({ ...built("record", values), labels: term.labels }) };
+      return { ...built("record", Object.values(fields)), labels: Object.keys(fields) };
+    }
     case "holes": {
       const [text, numbers] = term.parts.map(evaluate);
       return constant(`<${plain(text, "string")}|${JSON.stringify(jsonOf(numbers))}>`);
@@ -72,7 +80,8 @@ function matched(value, arms) {
   const [head, ...tail] = value.parts ?? [];
   const { tag, parts } = value.tag !== "list" ? value : head ? built("::", [head, built("list", tail)]) : built("[]");
   const arm = arms.find((one) => one.tag === tag || (one.tag === "_" && tag === "Dot")) ?? stuck(value);
-  return evaluate(arm.names.reduce((body, name, at) => substituted(body, name, parts[at]), arm.body));
+  const held = arm.labels?.map((label) => fieldOf(value, label)) ?? parts;
+  return evaluate(arm.names.reduce((body, name, at) => substituted(body, name, held[at]), arm.body));
 }
 
 function operated(operator, left, evaluateRight) {
@@ -93,13 +102,17 @@ function operated(operator, left, evaluateRight) {
 function equal(a, b) {
   if (a.is === "constant") return a.value === plain(b, typeof a.value);
   if (a.is !== "built" || b.is !== "built") return stuck([a, b]);
+  if (a.tag === "record") {
+    if (a.parts.length !== partsOf(b, "record").length) stuck([a, b]);
+    return a.labels.every((label) => equal(fieldOf(a, label), fieldOf(b, label)));
+  }
   return a.tag === b.tag && a.parts.length === b.parts.length && a.parts.every((part, at) => equal(part, b.parts[at]));
 }
 
 /** JSON has one null, so `Some None` comes back from a model as `None`. */
 function throughJson(value) {
   if (jsonOf(value) === null) return built("None", []);
-  return value.is === "built" ? built(value.tag, value.parts.map(throughJson)) : value;
+  return value.is === "built" ? { ...value, parts: value.parts.map(throughJson) } : value;
 }
 
 function tree(f, items) {
@@ -137,7 +150,9 @@ const LIBRARY = {
 export function jsonOf(value) {
   if (value.is === "constant") return value.value;
   const parts = value.is === "built" ? value.parts.map(jsonOf) : stuck(value);
-  const [a = null, b] = parts;
-  const forms = { list: parts, pair: parts, record: { a, b }, Dot: "Dot", Box: { Box: parts }, Some: a, None: null };
-  return forms[value.tag];
+  const { tag, labels } = value;
+  if (tag === "record") return Object.fromEntries(labels.map((label, at) => [label, parts[at]]));
+  if (tag === "list" || tag === "pair") return parts;
+  if (tag === "Some" || tag === "None") return parts[0] ?? null;
+  return parts.length === 0 ? tag.replace("Mark.", "") : { [tag]: parts.length === 1 ? parts[0] : parts };
 }

@@ -2,7 +2,8 @@ import fc from "fast-check";
 
 // Random programs, as trees of their own that owe nothing to the parser or the type checker.
 
-const [NUM, BOOL, TEXT, SHAPE] = ["Num", "Bool", "Text", "Shape"].map((is) => ({ is }));
+const [NUM, BOOL, TEXT, SHAPE, MARK, TREE] = ["Num", "Bool", "Text", "Shape", "Mark", "Tree"].map((is) => ({ is }));
+const recordOf = (fields) => ({ is: "record", fields });
 const listOf = (item) => ({ is: "list", item });
 const arrow = (from, to) => ({ is: "function", from, to });
 const isData = (type) => !JSON.stringify(type).includes("function");
@@ -16,6 +17,9 @@ const library = (name, ...parts) => node("library", { name, parts });
 const binary = (operator, ...parts) => node("binary", { operator, parts });
 const built = (tag, ...parts) => node("built", { tag, parts });
 const arm = (tag, names, body) => ({ tag, names, body });
+const field = (name, record) => node("field", { name, parts: [record] });
+const update = (record, changes) =>
+  node("update", { labels: Object.keys(changes), parts: [record, ...Object.values(changes)] });
 
 /** With `slips` above 0, that share of the parts is made at a random type in place of the right one. */
 export function programs(slips = 0) {
@@ -29,6 +33,8 @@ export function programs(slips = 0) {
 
 // The simulated model repeats its prompt, so `echo` gives its argument back only if the right reply type reaches `M`.
 const PRELUDE = `type Shape = Dot | Box Num Text
+type Mark = Tick | Dot
+type Tree = Leaf Num | Fork Tree [Tree]
 let echo x = if false then x else M "{{x}}"
 let refused x = if false then x else M "refuse"`;
 
@@ -44,11 +50,23 @@ class Maker {
   }
 
   type(depth, onlyData = false) {
-    if (depth === 0 || this.below(2) === 0) return this.oneOf([NUM, NUM, BOOL, TEXT, SHAPE]);
+    if (depth === 0 || this.below(2) === 0) return this.oneOf([NUM, NUM, NUM, BOOL, TEXT, SHAPE, MARK, TREE]);
     const inner = () => this.type(depth - 1, onlyData);
-    const is = this.oneOf(["list", "list", "option", "pair", "record", ...(onlyData ? [] : ["function"])]);
+    const is = this.oneOf(["list", "list", "option", "pair", "record", "record", ...(onlyData ? [] : ["function"])]);
     if (is === "function") return arrow(inner(), inner());
+    if (is === "record") return recordOf(this.someFields(inner));
     return is === "list" || is === "option" ? { is, item: inner() } : { is, a: inner(), b: inner() };
+  }
+
+  /** Each of the labels is there or not. */
+  someFields(typeOf, labels = [..."abc"]) {
+    return Object.fromEntries(labels.filter(() => this.below(2) === 0).map((label) => [label, typeOf()]));
+  }
+
+  /** A record type that has these fields, and any others. */
+  recordWith(fields) {
+    const all = Object.entries({ ...this.someFields(() => this.type(1)), ...fields });
+    return recordOf(Object.fromEntries(all.sort(([a], [b]) => a.localeCompare(b))));
   }
 
   /** `scope` has the innermost name first. Names are few, so that they often hide each other. */
@@ -62,7 +80,7 @@ class Maker {
     const generic = visible.filter(({ use }) => use !== undefined);
     if (generic.length > 0 && this.below(3) === 0) {
       const { name, use } = this.oneOf(generic);
-      return use(variable(name), type, at);
+      return use(variable(name), type, at, this);
     }
     return this.oneOf([...this.anyType(type, at), ...this.ownType(type, at), ...this.ownType(type, at)])();
   }
@@ -82,7 +100,16 @@ class Maker {
       case "Text":
         return constant(this.oneOf(["", "a", "é 😀", '"\n']));
       case "Shape":
-        return this.below(2) ? built("Dot") : built("Box", at(NUM), at(TEXT));
+        return this.below(2) ? { ...built("Dot"), spelling: this.below(4) } : built("Box", at(NUM), at(TEXT));
+      case "Mark":
+        return this.below(2) ? { ...built("Mark.Dot"), spelling: this.below(4) } : built("Tick");
+      case "Tree":
+        return depth > 0 && this.below(3) ? built("Fork", at(TREE), at(listOf(TREE))) : built("Leaf", at(NUM));
+      case "record":
+        return {
+          ...built("record", ...Object.values(type.fields).map((one) => at(one))),
+          labels: Object.keys(type.fields),
+        };
       case "option":
         return this.below(3) ? built("Some", at(type.item)) : built("None");
       case "list":
@@ -107,7 +134,22 @@ class Maker {
       () => bind(at(other), at(type, as(other))),
       () => apply(at(arrow(other, type)), at(other)),
       () => node("pipe", { parts: [at(arrow(other, type)), at(other)] }),
-      () => node("field", { name: "b", parts: [at({ is: "record", a: other, b: type })] }),
+      () => field("b", at(this.recordWith({ b: type }))),
+      () =>
+        match(this.recordWith({ a: other, c: type }), {
+          ...arm("record", [x, y], at(type, also(other), as(type))),
+          labels: ["c", "a"],
+        }),
+      () => match(MARK, arm("Mark.Dot", [], at(type)), arm("Tick", [], at(type))),
+      () => match(SHAPE, arm("Dot", [], at(type)), arm("Box", [x, y], at(type, as(NUM), also(TEXT)))),
+      () => {
+        const parts = library("map", variable("rec"), binary("::", variable("left"), variable("more")));
+        const arms = [
+          arm("Leaf", [x], at(type, as(NUM))),
+          arm("Fork", ["left", "more"], bind(parts, at(type, as(listOf(type))))),
+        ];
+        return recursion(node("match", { parts: [variable("n")], arms }), at(TREE));
+      },
       () => match({ is: "option", item: other }, arm("Some", [x], at(type, as(other))), arm("None", [], at(type))),
       () => match(SHAPE, arm("Box", [x, y], at(type, as(NUM), also(TEXT))), arm("_", [], at(type))),
       () => match({ is: "pair", a: other, b: type }, arm("pair", [x, y], at(type, as(other), also(type)))),
@@ -146,6 +188,18 @@ class Maker {
         ];
       case "Text":
         return [() => binary("++", at(TEXT), at(TEXT)), () => node("holes", { parts: [at(TEXT), at(listOf(NUM))] })];
+      case "record":
+        return Array(8).fill(() => {
+          const labels = Object.keys(type.fields);
+          if (labels.length === 0) return at(type);
+          const changed = [...new Set([this.oneOf(labels), this.oneOf(labels)])];
+          const kept = Object.entries(type.fields).filter(([label]) => !changed.includes(label));
+          const before = { ...Object.fromEntries(kept), ...this.someFields(() => this.type(1), changed) };
+          return update(
+            at(recordOf(before)),
+            Object.fromEntries(changed.map((label) => [label, at(type.fields[label])])),
+          );
+        });
       case "option":
         return Array(4).fill(() => library("attempt", at(arrow(other, type.item)), at(other)));
       case "list":
@@ -167,9 +221,18 @@ const GENERIC = [
     lambda("f", lambda("v", apply(variable("f"), apply(variable("f"), variable("v"))))),
     (twice, type, at) => apply(twice, at(arrow(type, type)), at(type)),
   ],
+  [lambda("r", field("a", variable("r"))), (read, type, at, maker) => apply(read, at(maker.recordWith({ a: type })))],
   [
-    lambda("r", node("field", { name: "a", parts: [variable("r")] })),
-    (read, type, at) => apply(read, at({ is: "record", a: type, b: listOf(type) })),
+    lambda("r", update(variable("r"), { b: field("a", variable("r")) })),
+    (copy, type, at, maker) => field(maker.oneOf([..."abc"]), apply(copy, at(maker.recordWith({ a: type, c: type })))),
+  ],
+  [
+    // The record is given back too, with whatever it had under the label that the other has changed.
+    lambda("r", {
+      ...built("record", update(variable("r"), { b: constant(true) }), variable("r")),
+      labels: ["a", "b"],
+    }),
+    (both, type, at, maker) => field("b", field("b", apply(both, at(maker.recordWith({ b: type }))))),
   ],
   [
     lambda("v", library("echo", built("list", variable("v")))),
@@ -199,7 +262,9 @@ function printed(term) {
     case "binary":
       return `(${a} ${term.operator} ${b})`;
     case "built":
-      return shaped(term.tag, parts);
+      return term.spelling === undefined ? shaped(term, parts) : DOTS[term.tag][term.spelling];
+    case "update":
+      return `{${a} with ${labelled(term.labels, parts.slice(1))}}`;
     case "holes":
       return `"<{{(${a} : Text)}}|{{(${b} : [Num])}}>"`;
     case "field":
@@ -209,14 +274,27 @@ function printed(term) {
     case "let":
       return `(let ${term.name} = ${a} in ${printed(term.body)})`;
     default: {
-      const arms = term.arms.map(({ tag, names, body }) => `| ${shaped(tag, names)} -> ${printed(body)}`);
+      const arms = term.arms.map((one) => `| ${shaped(one, one.names)} -> ${printed(one.body)}`);
       return `(match ${a} with ${arms.join(" ")} end)`;
     }
   }
 }
 
-function shaped(tag, parts) {
+/** Two types have a `Dot`. These say which by a qualifier, an annotation, a later branch and a later use. */
+const dots = (type, other) => [
+  `${type}.Dot`,
+  `(Dot : ${type})`,
+  `(if true then Dot else ${other})`,
+  `(let dot = Dot in let same v = if true then dot else v in same ${other})`,
+];
+const DOTS = { Dot: dots("Shape", '(Box 0 "")'), "Mark.Dot": dots("Mark", "Tick") };
+
+const labelled = (labels, parts) => labels.map((label, at) => `${label} = ${parts[at]}`).join(", ");
+
+function shaped({ tag, labels }, parts) {
+  // The arm after it says which.
+  if (tag === "Mark.Dot") return "Dot";
   if (tag === "list") return `[${parts.join(", ")}]`;
-  if (tag === "record") return `{a = ${parts[0]}, b = ${parts[1]}}`;
+  if (tag === "record") return `{${labelled(labels, parts)}}`;
   return `(${tag === "pair" ? parts.join(", ") : tag === "::" ? parts.join(" :: ") : [tag, ...parts].join(" ")})`;
 }

@@ -114,7 +114,8 @@ export const filterSize: SizeRule = (items, context, typed) => ({
 export const takeSize: SizeRule = (items, context) => {
   const [origin, amount, { count, item, cutFrom }] = [derived(items, context), wholePart(items[0]), lastList(items)];
   const taken = clamped(amount, count, origin);
-  for (const atom of atomsOf(taken)) atom.most = constantOf(amount);
+  const most = constantOf(amount);
+  for (const atom of atomsOf(taken)) atom.most = most === undefined ? undefined : Math.max(0, most);
   return { ...list(origin, taken, item), cutFrom };
 };
 

@@ -2,7 +2,7 @@ import { error, type Span } from "../../base/diagnostics/diagnostic.js";
 import { Fault, present } from "../../base/diagnostics/fault.js";
 import { didYouMean, listed, quoted } from "../../base/diagnostics/wording.js";
 import type { ConstructorName, Named } from "../syntax/tree.js";
-import type { Pending } from "./pending.js";
+import type { PatternContext } from "./infer-pattern.js";
 import type { Scope } from "./scope.js";
 import { named, resolved, uncurried, variable, type Constructor, type Named as NamedType, type Type } from "./type.js";
 
@@ -23,7 +23,7 @@ export interface Use {
 export function findConstructor(
   written: Written,
   { type, held = [], choose }: Use,
-  { scope, pending }: { readonly scope: Scope; readonly pending: Pending },
+  { scope, pending, observer }: PatternContext,
 ): void {
   const groups = written.owner ? [[ownedBy(written.owner, written, scope)]] : scope.constructors.meanings(written.name);
   const nearest = groups[0] ?? [unknown(written, scope)];
@@ -31,7 +31,9 @@ export function findConstructor(
     const { result } = uncurried(type);
     if (result.kind === "variable" && nearest.length > 1) return false;
     const needed = groups.flat().find(({ owner }) => result.kind === "named" && result.definition === owner);
-    choose(needed ?? present(nearest[0]));
+    const tag = needed ?? present(nearest[0]);
+    observer?.tag(written.span, tag);
+    choose(tag);
     return true;
   };
   if (!attempt()) pending.add({ types: [type, ...held], attempt, giveUp: () => ambiguous(written, nearest) });

@@ -1,8 +1,8 @@
-import type { Diagnostic } from "../../base/diagnostics/diagnostic.js";
+import type { Diagnostic, Span } from "../../base/diagnostics/diagnostic.js";
 import type { Expression } from "../syntax/tree.js";
 import type { CheckedPattern, PatternContext } from "./infer-pattern.js";
 import type { Binder, Term } from "./term.js";
-import type { Scheme, Type } from "./type.js";
+import type { Constructor, Scheme, Type } from "./type.js";
 
 export interface Local {
   readonly binder: Binder;
@@ -19,6 +19,8 @@ export interface Typed {
 export interface Observer {
   readonly expression: (written: Expression, typed: Typed, locals: Local | undefined) => void;
   readonly local: (local: Local) => void;
+  /** Which constructor the name at a place, in an expression or a pattern, was found to mean. */
+  readonly tag: (place: Span, tag: Constructor) => void;
 }
 
 export interface Context extends PatternContext {
@@ -28,7 +30,6 @@ export interface Context extends PatternContext {
   /** Every top-level name of the file, wherever it stands. */
   readonly inFile: ReadonlySet<string>;
   readonly warnings: Diagnostic[];
-  readonly observer?: Observer | undefined;
 }
 
 export function withBound(context: Context, { bound }: CheckedPattern, schemeOf: (type: Type) => Scheme): Context {

@@ -5,6 +5,7 @@ import type * as Syntax from "../syntax/tree.js";
 import type { TypeReader } from "./annotation.js";
 import { BOOL, listOf, NUM, TEXT } from "./builtin.js";
 import { findConstructor, UNDECIDED, variantOf } from "./constructors.js";
+import type { Observer } from "./context.js";
 import { expectType } from "./mismatch.js";
 import type { Pending } from "./pending.js";
 import type { Scope } from "./scope.js";
@@ -16,6 +17,7 @@ export interface PatternContext {
   readonly annotations: TypeReader;
   readonly level: number;
   readonly pending: Pending;
+  readonly observer?: Observer | undefined;
 }
 
 export interface CheckedPattern {

@@ -29,8 +29,8 @@ export class Namespace<Meaning> {
   constructor(private readonly library: Namespace<Meaning> | undefined) {}
 
   /** Gives a name one more meaning, as two types may each have a constructor `Other`. */
-  add(name: string, meaning: Meaning): void {
-    this.added.set(name, [...this.ownMeanings(name), meaning]);
+  add(name: string, meaning: Meaning, replaces: (earlier: Meaning) => boolean = () => false): void {
+    this.added.set(name, [...this.ownMeanings(name).filter((earlier) => !replaces(earlier)), meaning]);
     this.own.set(name, meaning);
   }
 

@@ -23,8 +23,6 @@ export interface Entry {
   readonly needed: readonly Definition[];
   /** One for each parameter of `main`. */
   readonly inputs: readonly Input[];
-  /** The type of a job's `input`: that of the one input, or a tuple of several. */
-  readonly input: Type | undefined;
   readonly result: Type;
   /** Whether it holds an `M` or a `K`. */
   readonly usesModel: boolean;
@@ -40,9 +38,7 @@ export function entryOf(program: Executable, called = "main"): E.Either<Diagnost
     E.map(({ main, inputs, result }) => {
       const needed = neededBy([main], program.definitions);
       const usesModel = needed.some(({ term }) => termsWithin(term).some(({ kind }) => kind === "M" || kind === "K"));
-      const types = inputs.map(({ type }) => type);
-      const input: Type | undefined = types.length > 1 ? { kind: "tuple", items: types } : types[0];
-      return { program, main, needed, inputs, input, result, usesModel, isPartial: program.partial.has(main) };
+      return { program, main, needed, inputs, result, usesModel, isPartial: program.partial.has(main) };
     }),
   );
 }

@@ -25,8 +25,9 @@ export function operate(operator: Strict, left: Value, right: Value, world: Worl
       return negated(world.planning ? estimateEqual(left, right) : equal(left, right));
     default:
       if (typeof left === "number" && typeof right === "number") return calculate(operator, left, right);
-      if (isCompound(left) && isKnown(left) && isKnown(right)) return calculate(operator, compare(left, right), 0);
-      if (isCompound(left)) return EITHER;
+      if ((isCompound(left) || isCompound(right)) && isKnown(left) && isKnown(right))
+        return calculate(operator, compare(left, right), 0);
+      if (isCompound(left) || isCompound(right)) return EITHER;
       return /[<>]/.test(operator)
         ? estimateComparison(operator as Comparison, left as AnyNumber, right as AnyNumber)
         : estimate(operator as Arithmetic, left as AnyNumber, right as AnyNumber);

@@ -6,6 +6,7 @@ import { checkModule, settle, type CheckedModule } from "../../language/types/ch
 import type { Local, Observer, Typed } from "../../language/types/context.js";
 import type { Scope } from "../../language/types/scope.js";
 import type { Definition } from "../../language/types/term.js";
+import type { Constructor } from "../../language/types/type.js";
 import { mended } from "./mend.js";
 import { standardLibrary } from "../../session/standard-library.js";
 
@@ -25,9 +26,11 @@ export interface Analysis {
   /** Each comes before those that enclose it. */
   readonly expressions: readonly Inferred[];
   readonly locals: readonly Local[];
+  /** What each constructor's node means, under its span. */
+  readonly tags: ReadonlyMap<Span, Constructor>;
 }
 
-const UNWATCHED: Observer = { expression: () => undefined, local: () => undefined };
+const UNWATCHED: Observer = { expression: () => undefined, local: () => undefined, tag: () => undefined };
 
 export function analyse(entry: Found, read: ImportReader, library: Scope = standardLibrary().scope): Analysis {
   const { modules } = linkModules(entry, read);
@@ -39,13 +42,15 @@ export function analyse(entry: Found, read: ImportReader, library: Scope = stand
   const module = mended(present(modules.at(-1)));
   const expressions: Inferred[] = [];
   const locals: Local[] = [];
+  const tags = new Map<Span, Constructor>();
   const { scope, definitions } = check(module, {
     expression: (written, typed, visible) => expressions.push({ ...typed, written, locals: visible }),
     local: (local) => locals.push(local),
+    tag: (place, tag) => tags.set(place, tag),
   });
   settle([...[...checked.values()].flatMap((one) => one.definitions), ...definitions]);
   const outerScope = check({ ...module, declarations: [] }, UNWATCHED).scope;
-  return { module, scope, outerScope, definitions, expressions, locals };
+  return { module, scope, outerScope, definitions, expressions, locals, tags };
 }
 
 export type SyntaxNode = Declaration | Expression | Pattern | TypeExpression;

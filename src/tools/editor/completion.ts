@@ -1,13 +1,26 @@
-import { parseProgram } from "../../../grammar/parse.js";
+import { parseProgram, type Token } from "../../../grammar/parse.js";
 import * as T from "../../../grammar/tokens.js";
 import type { Span } from "../../base/diagnostics/diagnostic.js";
 import { caught } from "../../base/diagnostics/fault.js";
 import type { Found, ImportReader } from "../../language/syntax/imports.js";
-import type { ExpressionOf } from "../../language/syntax/tree.js";
+import type { Expression, ExpressionOf } from "../../language/syntax/tree.js";
+import { CONSTRAINTS } from "../../language/types/call-options.js";
+import type { Local } from "../../language/types/context.js";
 import type { Scope } from "../../language/types/scope.js";
 import { resolved, walk, type Type } from "../../language/types/type.js";
-import { analyse, declarationAt, expressionAt, nodesOf, type Analysis } from "./analysis.js";
-import { constructorsIn, lookUp, ofGlobal, ofLocal, ofTyped, OPTIONS, RESERVED, typesIn, valuesIn } from "./meaning.js";
+import { analyse, declarationAt, expressionAt, nodesOf, type Analysis, type SyntaxNode } from "./analysis.js";
+import {
+  constructorsIn,
+  lookUp,
+  ofConstructor,
+  ofGlobal,
+  ofLocal,
+  ofTyped,
+  OPTIONS,
+  RESERVED,
+  typesIn,
+  valuesIn,
+} from "./meaning.js";
 import type { Meaning } from "./meaning.js";
 import { BLANK } from "./mend.js";
 
@@ -52,11 +65,24 @@ function meaningsAt(marked: string, start: number, analysed: (source: string) =>
   const nodes = nodesOf(declarationAt(analysis, start));
   const isMark = ({ name }: { readonly name: string }): boolean => name === MARK;
 
+  const ofType = constructorsAfter(tokens[at - 2], tokens[at - 1], analysis.scope);
+  if (ofType !== undefined) return ofType;
   const access = nodes.find((node) => node.kind === "field" && isMark(node.field));
   if (access?.kind === "field") return fieldsOf(access, marked, analysed);
   const call = nodes.find((node) => node.kind === "M" && node.options.some(isMark));
   if (call?.kind === "M") return OPTIONS.filter(({ name }) => !call.options.some((given) => given.name === name));
-  if (nodes.some((node) => node.kind === "record" && node.fields.some(isMark))) return fieldNamesIn(analysis);
+  const record = nodes.find((node) => (node.kind === "record" || node.kind === "update") && node.fields.some(isMark));
+  if (record?.kind === "update") return changeable(record, analysis);
+  if (record !== undefined) {
+    const isConstraint = nodes.some(
+      (node) => node.kind === "M" && node.options.some(({ value }) => leadsTo(value, record)),
+    );
+    if (isConstraint) return [...OPTIONS.filter(({ name }) => name in CONSTRAINTS), ...fieldNamesIn(analysis)];
+    // The first word in braces may turn out to be the record of a `with`.
+    const isFirst = tokens[at - 1]?.tokenType === T.LeftBrace;
+    const locals = analysis.expressions.find(({ written }) => written === record)?.locals;
+    return [...fieldNamesIn(analysis), ...(isFirst ? localsOf(locals) : [])];
+  }
   if (nodes.some((node) => node.kind === "variable" && isMark(node))) return typesIn(analysis.scope);
 
   const previous = tokens[at - 1]?.tokenType;
@@ -67,12 +93,36 @@ function meaningsAt(marked: string, start: number, analysed: (source: string) =>
   if (!isExpression && nodes.some((node) => node.kind === "name" && isMark(node))) return [];
   if (!isExpression && [T.Dot, T.Param, T.Type].some((type) => type === previous)) return [];
 
-  const locals: Meaning[] = [];
-  for (let local = here?.locals; local; local = local.outer) locals.push(ofLocal(local));
   const ownStart = declarationAt(analysis, start)?.span.start ?? start;
   const above = analysis.definitions.filter(({ span }) => span.start < ownStart).reverse();
   const outer = [...valuesIn(analysis.outerScope), ...RESERVED.values()];
-  return [...locals, ...above.map(ofGlobal), ...constructorsIn(analysis.scope), ...outer, ...KEYWORDS];
+  return [...localsOf(here?.locals), ...above.map(ofGlobal), ...constructorsIn(analysis.scope), ...outer, ...KEYWORDS];
+}
+
+function localsOf(innermost: Local | undefined): Meaning[] {
+  const locals: Meaning[] = [];
+  for (let local = innermost; local; local = local.outer) locals.push(ofLocal(local));
+  return locals;
+}
+
+/** After `Topic.`, in an expression or a pattern. */
+function constructorsAfter(name: Token | undefined, dot: Token | undefined, scope: Scope): Meaning[] | undefined {
+  if (name?.tokenType !== T.UpperName || dot?.tokenType !== T.Dot) return undefined;
+  const body = lookUp(scope.types, name.image)?.body;
+  return body?.kind === "named" ? body.definition.constructors.map(ofConstructor) : undefined;
+}
+
+/** Whether a node is this record, or a record in one of its fields. */
+function leadsTo(outer: Expression, inner: SyntaxNode): boolean {
+  return outer === inner || (outer.kind === "record" && outer.fields.some(({ value }) => leadsTo(value, inner)));
+}
+
+/** The fields that the record has come first, but `with` may add any other. */
+function changeable({ record, fields }: ExpressionOf<"update">, analysis: Analysis): Meaning[] {
+  const before = analysis.expressions.find(({ written }) => written === record);
+  const type = before && resolved(before.type);
+  const known = type?.kind === "record" ? [...type.fields].map(([name, field]) => ofTyped("field", name, field)) : [];
+  return [...known, ...fieldNamesIn(analysis)].filter(({ name }) => !fields.some((given) => given.name === name));
 }
 
 function fieldsOf(access: ExpressionOf<"field">, marked: string, analysed: (source: string) => Analysis): Meaning[] {
@@ -93,7 +143,7 @@ function fieldsOf(access: ExpressionOf<"field">, marked: string, analysed: (sour
 function fieldNamesIn({ module, outerScope: { values, types } }: Analysis): Meaning[] {
   const names = module.declarations
     .flatMap(nodesOf)
-    .flatMap((node) => (node.kind === "field" ? [node.field] : node.kind === "record" ? [...node.fields] : []))
+    .flatMap((node) => (node.kind === "field" ? [node.field] : "fields" in node ? [...node.fields] : []))
     .map(({ name }) => name);
   const addFields = (span: Span | undefined, root: Type): void => {
     if (span === undefined || span.file.isLibrary) return;

@@ -34,7 +34,7 @@ export function mentionAt(analysis: Analysis, offset: number): Mention | undefin
     RESERVED.get(word.image) ??
     (word.tokenType === T.UpperName
       ? capitalised(word, declaration, analysis)
-      : (bound(word, declaration, analysis) ?? (inferred && used(word, inferred))));
+      : (bound(word, declaration, analysis) ?? (inferred && used(word, inferred, analysis))));
   if (meaning === undefined) return undefined;
   const isUse = inferred !== undefined && ["global", "local", "M"].includes(inferred.term.kind);
   const here = isUse && meaning.kind !== "field" ? ofTyped("value", word.image, inferred.type).signature() : undefined;
@@ -50,13 +50,14 @@ function isWord({ tokenType }: Token): boolean {
 function capitalised(
   { image, startOffset }: Token,
   declaration: Declaration,
-  { scope }: Analysis,
+  { scope, tags }: Analysis,
 ): Meaning | undefined {
-  const [type, tag] = [lookUp(scope.types, image), lookUp(scope.constructors, image)];
-  const innermost = nodesOf(declaration).findLast(({ span }) => holds(span, startOffset));
-  const isDeclared = declaration.kind === "type" && tag?.span?.start === startOffset;
-  if (innermost?.kind === "constructor" || isDeclared) return tag && ofConstructor(tag);
-  return type && ofType(image, type);
+  const node = nodesOf(declaration).findLast(({ span }) => holds(span, startOffset));
+  const all = scope.constructors.meanings(image).flat();
+  const declared = declaration.kind === "type" ? all.find(({ span }) => span?.start === startOffset) : undefined;
+  const isUse = node?.kind === "constructor" && node.owner?.span.start !== startOffset;
+  const [tag, type] = [isUse ? (tags.get(node.span) ?? all[0]) : declared, lookUp(scope.types, image)];
+  return isUse || declared ? tag && ofConstructor(tag) : type && ofType(image, type);
 }
 
 function bound({ startOffset }: Token, { span: { file } }: Declaration, analysis: Analysis): Meaning | undefined {
@@ -66,16 +67,24 @@ function bound({ startOffset }: Token, { span: { file } }: Declaration, analysis
   return definition ? ofGlobal(definition) : local && ofLocal(local);
 }
 
-function used({ image, startOffset }: Token, { written, term, type, locals }: Inferred): Meaning | undefined {
+function used(
+  { image, startOffset }: Token,
+  { written, term, type, locals }: Inferred,
+  analysis: Analysis,
+): Meaning | undefined {
   const isHere = ({ span }: { readonly span: Span }): boolean => span.start === startOffset;
   if (written.kind === "name" && term.kind === "global") return ofGlobal(term.global);
   if (written.kind === "name" && term.kind === "local") {
     for (let local = locals; local; local = local.outer) if (local.binder === term.binder) return ofLocal(local);
   }
-  if (written.kind === "field" && isHere(written.field)) return ofTyped("field", image, type);
+  if (written.kind === "field" && isHere(written.field)) {
+    const whole = analysis.expressions.find((one) => one.written === written.record);
+    const record = whole && resolved(whole.type);
+    return ofTyped("field", image, type, record?.kind === "record" ? record.fieldDocs?.get(image) : undefined);
+  }
   if (written.kind === "M" && written.options.some(isHere)) return OPTIONS.find(({ name }) => name === image);
   const record = resolved(type);
-  const isField = written.kind === "record" && written.fields.some(isHere) && record.kind === "record";
+  const isField = "fields" in written && written.fields.some(isHere) && record.kind === "record";
   const field = isField ? record.fields.get(image) : undefined;
   return field && ofTyped("field", image, field);
 }

@@ -94,5 +94,6 @@ function allOf<A>(namespace: Namespace<A>, meaningOf: (found: A, name: string) =
 }
 
 export const valuesIn = ({ values }: Scope): Meaning[] => allOf(values, ofGlobal);
-export const constructorsIn = ({ constructors }: Scope): Meaning[] => allOf(constructors, ofConstructor);
+export const constructorsIn = ({ constructors }: Scope): Meaning[] =>
+  [...new Set(constructors.names())].flatMap((name) => constructors.meanings(name)[0] ?? []).map(ofConstructor);
 export const typesIn = ({ types }: Scope): Meaning[] => allOf(types, (type, name) => ofType(name, type));

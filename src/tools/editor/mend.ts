@@ -9,7 +9,7 @@ import type { Module } from "../../language/syntax/tree.js";
 export const BLANK = "_'";
 
 /** In order of preference: what closes a form, what goes on with one, and last what fills a gap. */
-const ENDINGS = [")", "]", "}", "}}", '"""', '"', "end", "then", "else", "in", "with", "=", "->", ".", ":", BLANK];
+const ENDINGS = [")", "]", "}", "}}", '"""', '"', "end", "then", "else", "in", "=", "with", "->", ".", ":", BLANK];
 
 const MOST_ENDINGS = 30;
 const MOST_MENDED = 20;

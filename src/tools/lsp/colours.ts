@@ -42,6 +42,6 @@ function colourOf(
   if (tokenType === T.UpperName) return "type";
   // A keyword may name a field. After the dot of a λ there is a space.
   const isRead = before?.tokenType === T.Dot && before.startOffset + 1 === startOffset;
-  const isWritten = /^[{,]$/.test(before?.image ?? "") && /^[=:]$/.test(after?.image ?? "");
+  const isWritten = /^([{,]|with)$/.test(before?.image ?? "") && /^[=:]$/.test(after?.image ?? "");
   return tokenType === T.Lambda || (T.KEYWORDS.includes(tokenType) && !isRead && !isWritten) ? "keyword" : undefined;
 }

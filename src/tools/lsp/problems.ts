@@ -1,7 +1,6 @@
 import * as E from "fp-ts/lib/Either.js";
 import { DiagnosticSeverity, type Diagnostic as Problem } from "vscode-languageserver";
-import { compile } from "../../language/compile/compile.js";
-import { faultsOfMain } from "../../machine/program/entry.js";
+import { compileRunnable } from "../../session/check.js";
 import { isError, type Diagnostic, type SourceFile, type Span } from "../../base/diagnostics/diagnostic.js";
 import { linkModules, type Found, type LinkedModule } from "../../language/syntax/imports.js";
 import { isInLibrary, rangeOf, type Workspace } from "./workspace.js";
@@ -35,9 +34,7 @@ export function problemsOf(entry: Found, workspace: Workspace): Problem[] {
 }
 
 function diagnosticsOf(entry: Found, { read }: Workspace): readonly Diagnostic[] {
-  const compiled = compile(entry, read, standardLibrary());
-  if (E.isLeft(compiled)) return compiled.left.diagnostics;
-  return [...compiled.right.diagnostics, ...faultsOfMain(compiled.right)];
+  return E.toUnion(compileRunnable(entry, read, standardLibrary())).diagnostics;
 }
 
 function leadsTo(first: LinkedModule, { path }: SourceFile): boolean {

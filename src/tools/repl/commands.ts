@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { isDynamicPattern } from "globby";
+import { parseProgram } from "../../../grammar/parse.js";
+import * as T from "../../../grammar/tokens.js";
+import { namedSource } from "../../session/given-input.js";
 import { LamrunError } from "../../session/errors.js";
 import { error } from "../../base/diagnostics/diagnostic.js";
 import { didYouMean } from "../../base/diagnostics/wording.js";
@@ -27,7 +30,14 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map([
     ":load",
     command("FILE", "a program's definitions; load it again after an edit", (repl, path) => repl.load(pathOf(path))),
   ],
-  [":input", command("PATH…", "the files, folders or globs that `input` stands for", setInput)],
+  [
+    ":input",
+    command(
+      "PATH…",
+      "the files, folders or globs that `input` stands for; NAME=PATH gives them another name",
+      setInput,
+    ),
+  ],
   [":arg", command("NAME=VALUE", "set a param", setArgument)],
   [":plan", command("EXPR", "its calls, tokens and cost; asks the model nothing", (repl, text) => repl.plan(text))],
   [":trace", command("EXPR", "run it, and show each reduction", (repl, text) => repl.trace(text))],
@@ -82,16 +92,30 @@ export function pathOf(written: string): string {
 }
 
 function setInput(repl: Repl, written: string): void {
-  const words = existsSync(pathOf(written)) ? [written] : (written.match(/"[^"]*"|'[^']*'|\S+/g) ?? []);
-  useInput(repl, words.map(pathOf));
+  const words = existsSync(pathOf(written))
+    ? [written]
+    : (written.match(/(?:[^\s"'=]+=)?(?:"[^"]*"|'[^']*')|\S+/g) ?? []);
+  const plain = (word: string): string => {
+    const named = namedSource(word, isName);
+    return named ? `${named.name}=${pathOf(named.path)}` : pathOf(word);
+  };
+  useInput(repl, words.map(plain));
 }
 
 /** The files are read only when `input` is used, since its type says how. A wrong path is told now. */
-export function useInput({ options }: Repl, paths: readonly string[]): void {
+export function useInput(repl: Repl, written: readonly string[]): void {
+  const sources = written.map((one) => namedSource(one, isName) ?? { name: "input", path: one });
+  const paths = sources.map(({ path }) => path);
   if (paths.includes("-")) refuse("standard input cannot be the input, because the entries come from it");
   const missing = paths.find((path) => !existsSync(path) && !isDynamicPattern(path));
   if (missing !== undefined) refuse(`there is no file or folder ${missing}`);
-  options.files = paths;
+  const pathsOf = (input: string): string[] => paths.filter((_, at) => sources[at]?.name === input);
+  repl.setInputs(new Map(sources.map(({ name }) => [name, pathsOf(name)])));
+}
+
+function isName(word: string): boolean {
+  const [token] = parseProgram(word).tokens;
+  return token?.tokenType === T.Name && token.image === word;
 }
 
 function setArgument(repl: Repl, written: string): void {

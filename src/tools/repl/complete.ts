@@ -20,7 +20,8 @@ export function complete(entry: string, definitions: Definitions): Completed {
   const command = commandIn(entry);
   const text = command?.argument ?? entry;
   const takes = command && COMMANDS.get(command.name)?.takes;
-  if (takes === "FILE" || takes === "PATH…") return paths(text);
+  if (takes === "FILE") return paths(text);
+  if (takes === "PATH…") return paths(text.replace(/^(?:.*\s)?[\p{L}\p{N}_']+=/u, ""));
   const { file, identity } = entryFile(isExpression(text) || text.trim() === "" ? AS_IT + text : text);
   const { start, meanings } = completionsAt(
     { file, identity },

@@ -3,10 +3,9 @@ import { foundAt } from "../../session/check.js";
 import { readImport } from "../../files/source-files.js";
 import { compile, type Rejected, type Typed } from "../../language/compile/compile.js";
 import { type Library } from "../../language/compile/library.js";
-import { present } from "../../base/diagnostics/fault.js";
 import { lookUp } from "../editor/meaning.js";
 import type { Found } from "../../language/syntax/imports.js";
-import { TEXT } from "../../language/types/builtin.js";
+import { defaultOf } from "../../language/types/ordering.js";
 import { monomorphic } from "../../language/types/scheme.js";
 import { Scope, type Namespace } from "../../language/types/scope.js";
 import { neededBy, type Definition } from "../../language/types/term.js";
@@ -19,10 +18,15 @@ export const entryFile = (source: string): Found => foundAt("repl", source);
 
 const INPUT_DOC = "What `:input` names, read as the type that its use needs: `Text`, `[File]` or a list of records.";
 
-const INPUT_SPAN = { file: entryFile("input").file, start: 0, end: "input".length };
+const INPUT_FILE = entryFile("input").file;
 
 export function isInput(definition: Definition): boolean {
-  return definition.span === INPUT_SPAN;
+  return definition.span.file === INPUT_FILE;
+}
+
+function inputNamed(name: string): Definition {
+  const span = { file: INPUT_FILE, start: 0, end: INPUT_FILE.text.length };
+  return { kind: "param", name, doc: INPUT_DOC, scheme: monomorphic(variable(0, "data")), term: undefined, span };
 }
 
 /** All that has been defined so far. Each entry is compiled with it as its library, so nothing is checked twice. */
@@ -31,35 +35,35 @@ export class Definitions {
     /** Only what the user has defined or loaded. */
     private readonly scope: Scope,
     readonly all: ReadonlySet<Definition>,
+    private readonly inputs: readonly string[],
   ) {}
 
   static none(): Definitions {
-    return new Definitions(new Scope(), new Set(standardLibrary().definitions));
+    return new Definitions(new Scope(), new Set(standardLibrary().definitions), ["input"]);
   }
 
-  /** Each library has an `input` of its own, so that each entry can read it at another type. */
-  library(): Library<Primitive> {
-    const scheme = monomorphic(variable(0, "data"));
-    const input: Definition = {
-      kind: "param",
-      name: "input",
-      doc: INPUT_DOC,
-      scheme,
-      term: undefined,
-      span: INPUT_SPAN,
-    };
+  /** Each library has inputs of its own, so that each entry can read them at other types. */
+  library(inputs = this.inputs.map(inputNamed)): Library<Primitive> {
     const scope = new Scope(standardLibrary().scope);
-    scope.values.own.set("input", input);
+    for (const input of inputs) scope.values.own.set(input.name, input);
     copyNames(this.scope, scope);
-    return { ...standardLibrary(), scope, definitions: [input, ...this.all] };
+    return { ...standardLibrary(), scope, definitions: [...inputs, ...this.all] };
   }
 
   compile(source: string): E.Either<Rejected, Executable> {
-    const library = this.library();
-    const compiled = compile(entryFile(source), readImport, library);
-    // What nothing constrains is text, as in the argument of `main`.
-    if (E.isRight(compiled)) walk(present(library.definitions[0]).scheme.type, closeInput);
+    const inputs = this.inputs.map(inputNamed);
+    const compiled = compile(entryFile(source), readImport, this.library(inputs));
+    // What nothing constrains is text, as in an argument of `main`.
+    if (E.isRight(compiled)) for (const { scheme } of inputs) walk(scheme.type, closeInput);
     return compiled;
+  }
+
+  /** Like any new definitions, these hide older ones. */
+  withInputs(names: readonly string[]): Definitions {
+    const scope = new Scope();
+    copyNames(this.scope, scope);
+    for (const name of names) scope.values.own.delete(name);
+    return new Definitions(scope, this.all, [...new Set([...this.inputs, ...names])]);
   }
 
   /** Adds what a program defines and imports. */
@@ -70,12 +74,12 @@ export class Definitions {
     // What no name leads to any more is let go, and its value with it.
     const named = [...scope.values.own.values()].filter((global) => global.kind !== "primitive");
     const needed = neededBy(named, [...new Set([...this.all, ...definitions])]);
-    return new Definitions(scope, new Set([...standardLibrary().definitions, ...needed]));
+    return new Definitions(scope, new Set([...standardLibrary().definitions, ...needed]), this.inputs);
   }
 }
 
 function closeInput(type: Type): void {
-  if (type.kind === "variable") type.link = TEXT;
+  if (type.kind === "variable") type.link = defaultOf(type);
   if (type.kind === "record" && type.rest) type.rest.link = { kind: "record", fields: new Map(), rest: undefined };
 }
 
@@ -89,5 +93,10 @@ function copyNames(from: Scope, to: Scope, except?: Scope): void {
   };
   copy(({ values }) => values);
   copy(({ types }) => types);
-  copy(({ constructors }) => constructors);
+  for (const name of new Set(from.constructors.names())) {
+    const inherited = except?.constructors.meanings(name).flat() ?? [];
+    // A type that is declared again takes the place of the old one, and any other stands beside it.
+    for (const tag of from.constructors.meanings(name)[0]?.filter((one) => !inherited.includes(one)) ?? [])
+      to.constructors.add(name, tag, ({ owner }) => owner.name === tag.owner.name);
+  }
 }

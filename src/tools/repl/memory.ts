@@ -14,6 +14,8 @@ import type { Executable } from "../../machine/program/entry.js";
 export class Memory {
   private readonly values = new WeakMap<Definition, Value>();
   private readonly args = new Map<string, TypedArgument>();
+  /** The paths that each input stands for. */
+  readonly files = new Map<string, readonly string[]>();
 
   /** Sets a `param`, and forgets the values that came from its old setting. */
   setArgument(name: string, argument: TypedArgument, all: readonly Definition[]): void {
@@ -27,11 +29,12 @@ export class Memory {
 
   async readInputs(definitions: readonly Definition[], session: Session): Promise<void> {
     for (const input of definitions.filter((one) => isInput(one) && !this.values.has(one))) {
-      if ((session.options.files ?? []).length === 0)
+      const files = this.files.get(input.name) ?? [];
+      if (files.length === 0)
         throw new LamrunError([
           error("input/missing", "there is no input yet", { hint: "name it with `:input PATH`" }),
         ]);
-      this.values.set(input, await session.read(input.scheme.type));
+      this.values.set(input, await session.read(input.scheme.type, false, { files }));
     }
   }
 
@@ -43,7 +46,6 @@ export class Memory {
       main,
       needed,
       inputs: [],
-      input: undefined,
       result: closed(main.scheme.type),
       usesModel: uses(needed, "M") || uses(needed, "K"),
       isPartial: needed.some((one) => program.partial.has(one)),

@@ -24,7 +24,7 @@ import { showType } from "../../language/types/show.js";
 import type { Definition } from "../../language/types/term.js";
 import { resolved, variable } from "../../language/types/type.js";
 import { unify } from "../../language/types/unify.js";
-import { toJson } from "../../machine/values/json.js";
+import { resultJson } from "../../machine/values/result.js";
 import { Definitions, entryFile, isInput } from "./definitions.js";
 import { AS_IT } from "./entries.js";
 import { Memory } from "./memory.js";
@@ -50,7 +50,7 @@ const isFunction = ({ scheme }: Definition): boolean => resolved(scheme.type).ki
 /** What can be done at the prompt. A method that fails throws a `LamrunError`, and defines nothing. */
 export class Repl {
   definitions = Definitions.none();
-  /** The session reads `files` and `signal` anew for each run. */
+  /** The session reads `signal` anew for each run. */
   readonly options: Changing;
   /** One for the whole sitting, so that the model is opened once and the limits hold for all entries together. */
   private readonly session: Session;
@@ -112,6 +112,12 @@ export class Repl {
     this.list(program, () => "");
   }
 
+  /** `input` is the name of those that are given none. */
+  setInputs(files: ReadonlyMap<string, readonly string[]>): void {
+    files.forEach((paths, name) => this.memory.files.set(name, paths));
+    this.definitions = this.definitions.withInputs([...files.keys()]);
+  }
+
   setArgument(name: string, written: string): void {
     const all = [...this.definitions.all];
     const names = all.filter((one) => one.kind === "param" && !isInput(one)).map((param) => param.name);
@@ -134,7 +140,7 @@ export class Repl {
         error("type/not-data", `only data can be printed, but this is ${showType(it.scheme.type)}`),
       ]);
     const [value] = await this.memory.evaluate(program, [it], this.session);
-    this.screen.result(toJson(present(value)));
+    this.screen.result(resultJson(present(value)));
   }
 
   /** A plan has a session of its own, since it needs no key and fetches no model. */

@@ -9,11 +9,12 @@ const many = (item, minLength, maxLength) => fc.array(item, { minLength, maxLeng
 const separated = (item, separator, least, most) =>
   many(item, least, most).map((items) => items.map((each, at) => (at === 0 ? each : [separator, each])));
 const commas = (item) => fc.oneof(fc.constant([]), row(separated(item, ",", 1, 3), maybe(",")));
-const fields = (sign, value) =>
-  many(value, 0, 3).map((values) => values.map((each, at) => [at ? "," : [], ["a", "type", "né"][at], sign, each]));
+const fields = (sign, value, least = 0) =>
+  many(value, least, 3).map((values) => values.map((each, at) => [at ? "," : [], ["a", "type", "né"][at], sign, each]));
 
 const name = one("x", "rows", "名前", "aRatherLongNameThatHelpsToFillTheLine", "x'");
 const upper = one("Some", "None", "AConstructorWithAVeryLongNameIndeed");
+const qualified = row(upper, ".", upper);
 const arrow = one("->", "→");
 
 const shortText = many(one("a", " ", "-- no comment", "\\n", '\\"', "{{ x }}", '{{f  "😀"}}', "{ ", "}"), 0, 5).map(
@@ -41,6 +42,8 @@ const { program } = fc.letrec((tie) => {
     row("[", commas(expression), "]"),
     row("[", separated(one("1", "123456789012345"), ",", 1, 20), "]"),
     row("{", fields("=", expression), "}"),
+    row("{", expression, "with", fields("=", expression, 1), maybe(","), "}"),
+    qualified,
   );
   const operand = row(one([], [], [], "-", ["-", "-"]), many(atom, 1, 3));
   const sum = row(operand, many(row(one("+", "-", "*", "++", "::"), operand), 0, 1));
@@ -60,9 +63,17 @@ const { program } = fc.letrec((tie) => {
     patternAtom: small(
       fc.oneof(name, upper, one("_", "0", '"a"', "false")),
       row("[", commas(pattern), "]"),
+      row("{", maybe("x", ","), fields("=", pattern, 1), maybe(","), "}"),
+      row("{", name, "}"),
       row("(", separated(pattern, ",", 1, 2), maybe(":", upper, maybe(type)), ")"),
     ),
-    pattern: small(patternAtom, row("-", "1"), row(upper, patternAtom), row(patternAtom, "::", pattern)),
+    pattern: small(
+      patternAtom,
+      row("-", "1"),
+      row(upper, patternAtom),
+      row(qualified, maybe(qualified)),
+      row(patternAtom, "::", pattern),
+    ),
     typeAtom: small(
       fc.oneof(name, upper),
       row("[", type, "]"),

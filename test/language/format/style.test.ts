@@ -16,6 +16,21 @@ describe("the style", () => {
       "let f(x:Num)=\\y.{a=x≤y,b=[1,2,]} . a",
       ["let f (x : Num) = λy. {a = x <= y, b = [1, 2]}.a"],
     ],
+    [
+      "an update, a record pattern and a qualified constructor",
+      "let f { a,b=T . C } = { a with c=T . C, }",
+      ["let f {a, b = T.C} = {a with c = T.C}"],
+    ],
+    [
+      "a long update has a field to a line",
+      `let f r = {r with ${a} = ${b}, ${c} = 1}`,
+      ["let f r = {r with", `  ${a} = ${b},`, `  ${c} = 1,`, "}"],
+    ],
+    [
+      "a field's doc stays above it",
+      "type T = {--| Why.\nreason : Text,\n--| How sure.\nscore : Num}",
+      ["type T = {", "  --| Why.", "  reason : Text,", "  --| How sure.", "  score : Num,", "}"],
+    ],
     ["two minus signs do not become a comment", "let x = - - 1", ["let x = - -1"]],
     [
       "a lone constructor keeps its bar",

@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { TREE_GRAMMAR, treeProgram, TREES } from "./tree-programs.js";
 
 // Random recursions over a text `t`, a list `xs` and numbers `n` and `m`. Most can loop, and many only just.
 // Each call tells the model its depth, which is how a test sees a chain of calls go on.
@@ -9,6 +10,7 @@ import fc from "fast-check";
 export const ROOM = 8;
 
 const PRELUDE = `
+type Tree = Tip | Wrap Tree | Node [Tree]
 let twice f = Y (λgo left x. if left <= 0 then x else go (left - 1) (f x))
 let eager f = let early = f 1 in Y (λgo left. if left <= 0 then early else go (left - 1))
 let each f = Y (λgo items. match items with | [] -> [] | item :: rest -> f item :: go rest end)
@@ -16,6 +18,7 @@ let rounds f = Y (λgo left. if left <= 0 then 0 else f (λk. k) + go (left - 1)
 `;
 
 const GRAMMAR = {
+  ...TREE_GRAMMAR,
   body: [
     "if <guard> then <call> else 0",
     "if <stop> then 0 else <call>",
@@ -223,7 +226,7 @@ const DEEPEST = 5;
 function expanded(start, choices) {
   let next = 0;
   const expand = (text, depth) =>
-    text.replace(/<([a-z:]+)>/g, (_, name) => {
+    text.replace(/<([a-z:-]+)>/g, (_, name) => {
       const options = GRAMMAR[name];
       const isLeaf = options.every((option) => !/<[a-z]/.test(option));
       return expand(options[depth > DEEPEST && !isLeaf ? 0 : (choices[next++] ?? 0) % options.length], depth + 1);
@@ -234,9 +237,15 @@ function expanded(start, choices) {
 // The start is written out, since whether it is whole matters to the proof.
 const STARTS = ["n m", "n m", "(floor n) (floor m)"];
 
+const plainProgram = (body, start) => `
+let main = Y (λself depth (t : Text) (xs : [Num]) (n : Num) (m : Num).
+  let rec = self (depth + 1) in let told : Bool = M "depth {{depth}}" in
+  let ask _ : Num = M "number at {{depth}}" in
+  3 + 0 * (${body})) 0 t xs ${start}`;
+
 export const programs = fc
   .tuple(
-    fc.noBias(fc.constantFrom("<body>", "<fitting>", "<fitting>", "<claim>")),
+    fc.noBias(fc.constantFrom("<body>", "<fitting>", "<fitting>", "<claim>", "<tree:body>", "<tree:body>")),
     fc.constantFrom(...STARTS),
     fc.array(fc.noBias(fc.nat(9_999)), { minLength: 60, maxLength: 60 }),
   )
@@ -246,10 +255,8 @@ param t : Text
 param xs : [Num]
 param n : Num
 param m : Num
-let ask _ : Num = M "number"
-let main = Y (λself depth (t : Text) (xs : [Num]) (n : Num) (m : Num).
-  let rec = self (depth + 1) in let told : Bool = M "depth {{depth}}" in
-  3 + 0 * (${expanded(kind, choices)})) 0 t xs ${start}`,
+param tree : Tree
+${kind === "<tree:body>" ? treeProgram(expanded(kind, choices)) : plainProgram(expanded(kind, choices), start)}`,
   );
 
 const TEXTS = ["", "a", " ", "a b", "\n", "a\n", "aaaaaaaa", "a b c d e f g h i j", "# A\nb\n\n# C\nd e"];
@@ -263,6 +270,7 @@ export const inputs = fc.noBias(
       xs: fc.constantFrom(...LISTS),
       n: fc.constantFrom(...NUMBERS),
       m: fc.constantFrom(...NUMBERS),
+      tree: fc.constantFrom(...TREES),
     }),
     verdicts: fc.constantFrom([true], [false], [true, false]),
     numbers: fc.constantFrom("rising", "halving", "zero"),

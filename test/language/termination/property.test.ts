@@ -3,11 +3,14 @@ import * as E from "fp-ts/lib/Either.js";
 import { expect, test } from "vitest";
 import { entryOf } from "../../../src/machine/program/entry.js";
 import { bindParams } from "../../../src/machine/program/params.js";
+import { decode } from "../../../src/machine/replies/decode.js";
+import { layoutOf } from "../../../src/machine/replies/layout.js";
 import { Text } from "../../../src/base/text/text.js";
 import { compileSource, evaluateJob, rendered, right } from "../../support/language.js";
 import { inputs, programs, ROOM } from "./programs.js";
+import { TREES } from "./tree-programs.js";
 
-// TERMINATION_CASES=100000 TERMINATION_SEED=2 npx vitest run test/termination/property
+// TERMINATION_CASES=100000 TERMINATION_SEED=2 npx vitest run test/language/termination/property
 const numRuns = Number(process.env.TERMINATION_CASES ?? 1_000);
 const seed = Number(process.env.TERMINATION_SEED ?? 1);
 
@@ -19,19 +22,22 @@ const MOST_STEPS = 150_000;
 
 function hostileModel({ verdicts, numbers }) {
   let asked = 0;
-  return ({ prompt }) => {
+  return ({ prompt, asker }) => {
     const depth = /^depth (\d+)$/.exec(prompt.toString())?.[1];
     if (Number(depth) > ENDLESS) throw new Error("the recursion does not end");
     if (depth !== undefined) return true;
     asked++;
     if (prompt.toString() === "?") return verdicts[asked % verdicts.length];
-    if (prompt.toString() !== "number") return Text.of("a b c d e f g h i j");
-    return { rising: 3 * asked, halving: 2 ** -asked, zero: 0 }[numbers];
+    if (prompt.toString() === "tree") return right(decode(TREES.at(-1), layoutOf(asker.reply), "the reply"));
+    const at = /^number at (\d+)$/.exec(prompt.toString())?.[1];
+    if (at === undefined) return Text.of("a b c d e f g h i j");
+    // It keeps ahead of a counter. Any faster, and a recursion that does end could pass for endless.
+    return { rising: Number(at) + 6, halving: 2 ** -asked, zero: 0 }[numbers];
   };
 }
 
 test("an accepted program ends, without the machine's own check having to stop it", { timeout: 0 }, () => {
-  const seen = { accepted: 0, runs: 0, tooWide: 0 };
+  const seen = { accepted: 0, onTrees: 0, runs: 0, tooWide: 0 };
   const ends = fc.property(programs, fc.array(inputs, { minLength: 16, maxLength: 16 }), (source, runs) => {
     const compiled = compileSource(source);
     if (E.isLeft(compiled)) {
@@ -39,6 +45,7 @@ test("an accepted program ends, without the machine's own check having to stop i
       return;
     }
     seen.accepted++;
+    if (source.includes("(tr : Tree)")) seen.onTrees++;
     const entry = right(entryOf(compiled.right));
     for (const run of runs) {
       const job = { entry, params: right(bindParams(entry, run.args)), room: ROOM, maxSteps: MOST_STEPS };
@@ -53,5 +60,6 @@ test("an accepted program ends, without the machine's own check having to stop i
   fc.assert(ends, { seed, numRuns, endOnFailure: true });
   if (process.env.TERMINATION_CASES) console.log(seen);
   expect(seen.accepted / numRuns).toBeGreaterThan(0.15);
+  expect(seen.onTrees / numRuns).toBeGreaterThan(0.05);
   expect(seen.tooWide / seen.runs).toBeLessThan(0.01);
 });

@@ -64,7 +64,7 @@ test("the colours agree with the compiler's lexer on any program", () => {
 test("each keyword is coloured, but not as a field or as part of a name", () => {
   for (const word of KEYWORDS.map(({ PATTERN }) => PATTERN as string)) {
     expect(scopeOf(`(${word})`, word)).toMatch(/^(keyword|storage|constant)/);
-    for (const source of [`row.${word}`, `{${word} = 1}`, `${word}'`, `é${word}`])
+    for (const source of [`row.${word}`, `{${word} = 1}`, `{r with ${word} = 1}`, `${word}'`, `é${word}`])
       expect(scopeOf(source, word)).toMatch(/^variable/);
   }
 });

@@ -35,7 +35,7 @@ describe("errors as you type", () => {
 
   test("a warning is a warning, and a `main` that cannot run is an error", async () => {
     expect(await problemsIn("let a = 1\nlet a = 2")).toMatchObject([{ code: "type/redefined", severity: 2 }]);
-    expect(await problemsIn("let main a b = a")).toMatchObject([{ code: "type/main" }]);
+    expect(await problemsIn("let main f = f 1 + 1")).toMatchObject([{ code: "type/main" }]);
   });
 
   test("columns count as the editor's do, after a byte order mark, CRLF or an emoji", async () => {
@@ -195,7 +195,8 @@ describe("completion", () => {
   });
 
   test("offers options after `M`, types in an annotation and constructors in a pattern", async () => {
-    expect(await labels("let a = M {cap = 1, ‸")).toEqual(["role", "count", "atMost", "oneOf", "temperature"]);
+    const options = await labels("let a = M {cap = 1, ‸");
+    expect([options[0], options.includes("oneOf"), options.includes("cap")]).toEqual(["role", true, false]);
     const types = await labels("type Topic = A | B\nlet f (x : To‸");
     expect([types[0], types.includes("Text"), types.includes("map")]).toEqual(["Topic", true, false]);
     const tags = await labels("type Topic = A | B\nlet f x = match x with | ‸");

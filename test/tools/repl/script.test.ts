@@ -32,6 +32,13 @@ describe("definitions and expressions", () => {
     ]);
   });
 
+  test("types from different entries may share a constructor, and one declared again replaces its own", async () => {
+    const types = ["type A = X | Other", "type B = Y1 | Other", "type B = Z | Other"];
+    const { lines, stderr } = await script([...types, "([Other, X], [Other, Z], B.Other)", "Other"]);
+    expect(lines.at(-1)).toBe("([Other, X], [Other, Z], Other) : ([A], [B], B)");
+    expect(stderr).toContain("write `A.Other` or `B.Other`");
+  });
+
   test("a script is read as a file would be, with CRLF, a byte order mark and pipelines over several lines", async () => {
     const source = '\uFEFF[1, 2]\n-- why\n|> sum\n\n--| Its doc.\nlet t = """\na\n\n:b\n"""\n:doc t\n:print t\n';
     const { lines } = await script([source.replaceAll("\n", "\r\n")]);
@@ -88,6 +95,20 @@ describe("files", () => {
   test("`input` is read as the type that each use needs", async () => {
     const entries = [":input my rows.csv", "input |> map (λrow. row.price) |> sum", "count (lines input)"];
     expect((await script(entries, { files })).lines).toEqual(["3.5 : Num", "3 : Num"]);
+  });
+
+  test("several inputs have names, and a file may have `=` in its own", async () => {
+    const given = { "a b.csv": "id,n\nx,1\n", "c.csv": "id,n\ny,2\n", "k=v.txt": "text" };
+    const entries = [
+      "let old = 0",
+      ':input old="a b.csv" k=v.txt',
+      "let total rows = sum (map (λ{n}. n) rows)",
+      "(total old, total new, input)",
+      ":print map (λr. {r with twice = r.n * 2}) old",
+    ];
+    const { lines } = await script(entries, { files: given, flags: ["--input", "new=c.csv"] });
+    expect(lines[2]).toBe('(1, 2, "text") : (Num, Num, Text)');
+    expect(JSON.parse(lines.slice(3).join(""))).toEqual([{ id: "x", n: 1, twice: 2 }]);
   });
 
   test("a definition keeps the input that it was made with", async () => {
