@@ -32,6 +32,8 @@ const NAME_OR_MODEL = described(
   "a name, or an object with a `complete` method",
 );
 
+const AN_OBJECT = described(z.record(z.string(), z.unknown()), "an object");
+
 const PRICE = described(
   z.object({ input: AMOUNT, output: AMOUNT }),
   "{ input, output }, in dollars for a million tokens",
@@ -80,6 +82,24 @@ export const MODEL_OPTIONS = {
       { usage: "--price-in <usd>", field: "input", help: "for a million input tokens, where no price is listed" },
       { usage: "--price-out <usd>", field: "output", help: "for a million output tokens" },
     ],
+    worker: true,
+  }),
+  /** Tokens for a model's hidden reasoning, on top of each reply's cap. */
+  thinkingRoom: option(wholeFrom(0), {
+    ...flag(
+      MODEL,
+      "--thinking-room <tokens>",
+      "for hidden reasoning, on top of each cap (else up to 4,096 for a model that thinks)",
+    ),
+    worker: true,
+  }),
+  /** Further fields of each request to a server. A null leaves that field out. */
+  requestFields: option(AN_OBJECT, {
+    ...flag(
+      MODEL,
+      "--request-field <name=value>",
+      "a further field of each request, as JSON or text; null leaves one out (repeatable)",
+    ),
     worker: true,
   }),
 };
@@ -138,7 +158,7 @@ export const RUN_OPTIONS = {
     "what to do with a row that may be a row of totals",
   ),
   /** The value of each `param`. */
-  args: option(described(z.record(z.string(), z.unknown()), "an object"), {
+  args: option(AN_OBJECT, {
     ...flag(INPUT, "--arg <name=value>", "set a param (repeatable)"),
     mcp: "The value of each `param`.",
   }),
@@ -148,7 +168,11 @@ export const RUN_OPTIONS = {
   /** The model for each `M {role = …}`. A role that is not here gets the usual model. */
   roles: option(
     ROLES,
-    flag(MODEL, "--role <name=model,…>", "a role's model, then any of base-url= window= key-env= price-in= price-out="),
+    flag(
+      MODEL,
+      "--role <name=model,…>",
+      "a role's model, then any of base-url= window= key-env= price-in= price-out= thinking-room=",
+    ),
   ),
   /** The cap of a reply, in tokens, where the call site gives none. */
   maxReply: option(wholeFrom(1), flag(MODEL, "--max-reply <tokens>", "the cap of a reply whose call gives none")),

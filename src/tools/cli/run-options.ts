@@ -1,23 +1,26 @@
 import { listed } from "../../base/diagnostics/wording.js";
 import { TypedArgument } from "../../machine/program/params.js";
+import { parseOrText } from "../../models/json.js";
 import { AMOUNT, wantedOf, type Schema } from "../../session/option-schema.js";
 import { MODEL_OPTIONS, RUN_OPTIONS, type ModelOptions, type RunOptions } from "../../session/options.js";
 import { usageError } from "./exit.js";
 import { numberBy, valuesOf, type RunFlags } from "./flags.js";
 
-type Typed = Omit<RunOptions, "args" | "roles" | "price"> & {
+type Typed = Omit<RunOptions, "args" | "roles" | "price" | "requestFields"> & {
   readonly args?: readonly string[];
+  readonly requestFields?: readonly string[];
   readonly roles?: readonly string[];
   readonly price?: Partial<NonNullable<RunOptions["price"]>>;
 };
 
 /** Most flags give their option as it is. These few have a syntax of their own, or a variable to fall back on. */
 export function optionsFrom(flags: RunFlags): RunOptions {
-  const { args, roles, price, ...options }: Typed = valuesOf(RUN_OPTIONS, flags);
+  const { args, roles, price, requestFields, ...options }: Typed = valuesOf(RUN_OPTIONS, flags);
   return {
     ...options,
     args: byName("--arg", args, (value) => new TypedArgument(value)),
     roles: byName("--role", roles, roleFrom),
+    requestFields: requestFields && byName("--request-field", requestFields, parseOrText),
     price: priceFrom(price?.input, price?.output),
     // A flag that says where calls go counts for more than the environment.
     queue: options.queue ?? (options.batch || options.baseUrl !== undefined ? undefined : usualQueue()),
@@ -48,7 +51,7 @@ export function priceFrom(input: number | undefined, output: number | undefined)
   throw usageError("a price needs both halves", "give --price-in and --price-out, even if one is 0");
 }
 
-const ROLE_SETTINGS = ["base-url", "window", "key-env", "price-in", "price-out"];
+const ROLE_SETTINGS = ["base-url", "window", "key-env", "price-in", "price-out", "thinking-room"];
 
 function roleFrom(written: string): ModelOptions {
   const [model = "", ...rest] = written.split(",");
@@ -75,6 +78,7 @@ function roleFrom(written: string): ModelOptions {
     baseUrl: settings["base-url"],
     apiKey,
     window: number("window", MODEL_OPTIONS.window),
+    thinkingRoom: number("thinking-room", MODEL_OPTIONS.thinkingRoom),
     price: priceFrom(number("price-in", AMOUNT), number("price-out", AMOUNT)),
   };
 }
