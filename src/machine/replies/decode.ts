@@ -12,9 +12,14 @@ import { DEEPEST_DATA, type Layout } from "./layout.js";
 class Misfit extends Error {}
 
 /** The value that some JSON stands for, or why it does not fit. Fields that the layout lacks are ignored. */
-export function decode(json: unknown, layout: Layout, path = "the value"): E.Either<string, Value> {
+export function decode(
+  json: unknown,
+  layout: Layout,
+  path = "the value",
+  ignoresCase = false,
+): E.Either<string, Value> {
   try {
-    return E.right(read(json, layout, path, 0));
+    return E.right(read(json, layout, path, { depth: 0, ignoresCase }));
   } catch (thrown) {
     if (thrown instanceof Misfit) return E.left(thrown.message);
     throw thrown;
@@ -30,8 +35,8 @@ export function decodeReply(reply: string, layout: Layout): E.Either<string, Val
   if (parsed === undefined) return E.left(reply.trim() === "" ? "it was empty" : "it was not JSON");
   const json = parsed.right;
   if (layout.kind === "record" || !isObject(json) || !Object.hasOwn(json, "value"))
-    return decode(json, layout, "the reply");
-  return decode(json["value"], layout, "the reply");
+    return decode(json, layout, "the reply", true);
+  return decode(json["value"], layout, "the reply", true);
 }
 
 function isObject(json: unknown): json is Readonly<Record<string, unknown>> {
@@ -54,15 +59,30 @@ function required(layout: Layout): string {
   return layout.kind === "text" && layout.choices === undefined ? "a string" : describe(layout);
 }
 
-/** The depth counts the levels of a recursive type. `whole` is the option that holds this layout, if one does. */
-function read(json: unknown, layout: Layout, path: string, outerDepth: number, whole = layout): Value {
-  const depth = layout.kind === "variant" && layout.name !== undefined ? outerDepth + 1 : outerDepth;
-  if (depth > DEEPEST_DATA) throw new Misfit(`the data is nested more than ${DEEPEST_DATA} levels deep`);
+interface Reading {
+  /** The levels of a recursive type so far. */
+  readonly depth: number;
+  /** Some servers hold a reply to its choices, but not to their capitals. */
+  readonly ignoresCase: boolean;
+}
+
+/** The choice that some JSON names, in the choice's own spelling. */
+function chosen(json: unknown, choices: readonly string[], { ignoresCase }: Reading): string | undefined {
+  if (typeof json !== "string") return undefined;
+  if (choices.includes(json)) return json;
+  const alike = ignoresCase ? choices.filter((choice) => choice.toLowerCase() === json.toLowerCase()) : [];
+  return alike.length === 1 ? alike[0] : undefined;
+}
+
+/** `whole` is the option that holds this layout, if one does. */
+function read(json: unknown, layout: Layout, path: string, outer: Reading, whole = layout): Value {
+  const reading = layout.kind === "variant" && layout.name !== undefined ? { ...outer, depth: outer.depth + 1 } : outer;
+  if (reading.depth > DEEPEST_DATA) throw new Misfit(`the data is nested more than ${DEEPEST_DATA} levels deep`);
   const misfit = (): never => {
     throw new Misfit(`${path} is ${described(json)}, but must be ${shortened(required(whole), 200)}`);
   };
   const field = (name: string, item: Layout): Value =>
-    read(isObject(json) && Object.hasOwn(json, name) ? json[name] : undefined, item, `"${name}" of ${path}`, depth);
+    read(isObject(json) && Object.hasOwn(json, name) ? json[name] : undefined, item, `"${name}" of ${path}`, reading);
   switch (layout.kind) {
     case "number": {
       if (typeof json !== "number" || !(layout.isWhole ? Number.isInteger : Number.isFinite)(json)) return misfit();
@@ -73,9 +93,10 @@ function read(json: unknown, layout: Layout, path: string, outerDepth: number, w
     case "date":
       return (typeof json === "string" ? (layout.hasTime ? parseTime : parseDate)(json) : undefined) ?? misfit();
     case "text":
-      return typeof json === "string" && (layout.choices?.includes(json) ?? true) ? Text.of(json) : misfit();
+      if (layout.choices !== undefined) return Text.of(chosen(json, layout.choices, reading) ?? misfit());
+      return typeof json === "string" ? Text.of(json) : misfit();
     case "option":
-      return json === null ? none : option(read(json, layout.item, path, depth, layout));
+      return json === null ? none : option(read(json, layout.item, path, reading, layout));
     case "list": {
       if (!Array.isArray(json)) return misfit();
       const { min, max } = layout.count;
@@ -85,14 +106,14 @@ function read(json: unknown, layout: Layout, path: string, outerDepth: number, w
         throw new Misfit(`${path} has ${counted(json.length, "item")}, but must have ${lengthInWords(broken)}`);
       }
       return List.of(
-        Array.from(json, (item: unknown, at) => read(item, layout.item, `item ${at + 1} of ${path}`, depth)),
+        Array.from(json, (item: unknown, at) => read(item, layout.item, `item ${at + 1} of ${path}`, reading)),
       );
     }
     case "tuple":
       if (Array.isArray(json) && json.length === layout.items.length) {
         return {
           kind: "tuple",
-          items: layout.items.map((item, at) => read(json[at], item, `item ${at + 1} of ${path}`, depth)),
+          items: layout.items.map((item, at) => read(json[at], item, `item ${at + 1} of ${path}`, reading)),
         };
       }
       return isObject(json)
@@ -108,8 +129,13 @@ function read(json: unknown, layout: Layout, path: string, outerDepth: number, w
         : misfit();
     case "variant": {
       const names = isObject(json) ? Object.keys(json) : [];
+      const bare = chosen(
+        json,
+        layout.cases.flatMap(({ tag, held }) => (held ? [] : tag.name)),
+        reading,
+      );
       const { tag, held } =
-        layout.cases.find((one) => one.tag.name === (one.held ? names.length === 1 && names[0] : json)) ?? misfit();
+        layout.cases.find((one) => one.tag.name === (one.held ? names.length === 1 && names[0] : bare)) ?? misfit();
       if (held === undefined) return variant(tag);
       const content = field(tag.name, held);
       return tag.items.length > 1 ? variant(tag, ...(content as Tuple).items) : variant(tag, content);

@@ -187,6 +187,15 @@ describe("a system prompt", () => {
   });
 });
 
+test.each([
+  ["Topic", "", "billing", "Billing"],
+  ["Text", '{oneOf = ["Été", "hiver"]}', "ÉTÉ", "Été"],
+  ["Text", '{oneOf = ["US", "us"]}', "us", "us"],
+  ["Text", '{oneOf = ["US", "us"]}', "Us", undefined],
+])("a choice for %s %s, written as %s, is %s", async (type, options, written, meant) => {
+  expect((await asking(asked(type, options), [JSON.stringify(written)])).value).toBe(meant);
+});
+
 test("a time is asked for with its offset, and a reply that is none is refused", async () => {
   const { value, requests } = await asking(asked("Time"), ['"soon"', '"2025-03-01T09:30:00+02:00"']);
   expect(value).toBe("2025-03-01T09:30:00+02:00");

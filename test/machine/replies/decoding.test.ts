@@ -48,7 +48,7 @@ test.each([
   ["Bool", '"yes"', 'the reply is "yes", but must be true or false'],
   ["Date", '"2023-02-29"', 'the reply is "2023-02-29", but must be a date as "YYYY-MM-DD"'],
   ["Date", '"01/02/2024"', 'the reply is "01/02/2024", but must be a date as "YYYY-MM-DD"'],
-  ["Topic", '"billing"', 'the reply is "billing", but must be "Billing" | "Bug" | "Other"'],
+  ["Topic", '"bills"', 'the reply is "bills", but must be "Billing" | "Bug" | "Other"'],
   ["Option Num", "{}", "the reply is an object, but must be a number"],
   ["{a : Option Num}", "{}", '"a" of the reply is missing, but must be a number'],
   ["[{a : [Text]}]", '[{"a": []}, {"a": ["x", 1]}]', 'item 2 of "a" of item 2 of the reply is 1, but must be a string'],
