@@ -24,7 +24,7 @@ export interface Served {
 }
 
 /** Its reply depends on the prompt alone, so that any two runs can be compared. */
-function serveModel(latencyMs: number) {
+function serveModel(latencyMs: number, refusedShare: number) {
   const served = { requests: 0, peakInFlight: 0, first: 0, last: 0, repeats: [] as number[] };
   const seen = new Set<string>();
   let inFlight = 0;
@@ -44,6 +44,10 @@ function serveModel(latencyMs: number) {
     if (latencyMs > 0) await sleep(latencyMs);
     inFlight--;
     served.last = Date.now();
+    if (Number.parseInt(content, 16) / 16 ** content.length < refusedShare) {
+      response.statusCode = 400;
+      return send({ error: { code: "content_filter", message: "Filtered" } });
+    }
     const usage = { prompt_tokens: Math.ceil(prompt.length / 4.4), completion_tokens: 8 };
     return send({ choices: [{ message: { content }, finish_reason: "stop" }], usage });
   });
@@ -52,8 +56,8 @@ function serveModel(latencyMs: number) {
   process.on("disconnect", () => process.exit());
 }
 
-export async function startModel(latencyMs: number) {
-  const child = fork(import.meta.filename, ["model", `${latencyMs}`]);
+export async function startModel(latencyMs: number, refusedShare = 0) {
+  const child = fork(import.meta.filename, ["model", `${latencyMs}`, `${refusedShare}`]);
   children.push(child);
   const origin = `http://127.0.0.1:${(await once(child, "message"))[0]}`;
   return { url: `${origin}/v1`, served: async () => (await (await fetch(`${origin}/served`)).json()) as Served };
@@ -103,11 +107,13 @@ export async function startWorker(folder: string, queue: string, modelUrl: strin
   return { ...worker, stop: () => (worker.child.kill("SIGTERM"), worker.finished()) };
 }
 
-export function writeProgram(folder: string, calls: number) {
+export function writeProgram(folder: string, calls: number, catches = false) {
+  const ask = `(λn. (M "Is ticket {{n}} about billing?" : Text))`;
   writeFileSync(
     join(folder, "main.lam"),
-    `let main = range 0 ${calls} |> map (λn. M "Is ticket {{n}} about billing?")`,
+    `let main = range 0 ${calls} |> ${catches ? `map (attempt ${ask}) |> map toOption` : `map ${ask}`}`,
   );
 }
 
-if (process.argv[1] === import.meta.filename && process.argv[2] === "model") serveModel(Number(process.argv[3]));
+if (process.argv[1] === import.meta.filename && process.argv[2] === "model")
+  serveModel(Number(process.argv[3]), Number(process.argv[4]));

@@ -1,5 +1,5 @@
 // A long run on four workers, during which one worker and then Redis are killed, against the same run with no queue.
-// The model is simulated. Usage: tsx bench/workers-faults.ts [CALLS]
+// The model is simulated. Usage: tsx bench/workers-faults.ts [CALLS] [SHARE_REFUSED]
 import { deepStrictEqual, ok } from "node:assert";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startRedis } from "../test/models/queue/redis.js";
@@ -7,13 +7,14 @@ import { benchmark, startLamrun, startModel, startWorker, writeProgram } from ".
 
 const [SLOTS, LATENCY_MS, REDIS_AWAY_MS] = [32, 50, 3_000];
 const calls = Number(process.argv[2] ?? 100_000);
+const refused = Number(process.argv[3] ?? 0);
 
 await benchmark(async (folder) => {
-  writeProgram(folder, calls);
-  const direct = ["main.lam", "--base-url", (await startModel(0)).url, "--concurrency", 64, "--json"];
+  writeProgram(folder, calls, refused > 0);
+  const direct = ["main.lam", "--base-url", (await startModel(0, refused)).url, "--concurrency", 64, "--json"];
   const expected = JSON.parse((await startLamrun(folder, direct).finished()).stdout).value;
 
-  const [redis, model] = [await startRedis(), await startModel(LATENCY_MS)];
+  const [redis, model] = [await startRedis(), await startModel(LATENCY_MS, refused)];
   try {
     const fleet = await Promise.all([1, 2, 3, 4].map(() => startWorker(folder, redis.url, model.url, SLOTS)));
     const run = startLamrun(folder, ["main.lam", "--queue", redis.url, "--json"]);
@@ -42,6 +43,7 @@ await benchmark(async (folder) => {
     const left = await redis.client.keys("*:request:*");
     console.log(stderr.trim());
     console.log(`all ${value.length} replies equal those of the direct run`);
+    console.log(`${value.filter((reply: unknown) => reply === null).length} of them are refusals`);
     console.log(`the run counted ${usage.calls + usage.retries} requests, and the model saw ${requests}`);
     console.log(
       `${moved.length} calls of the killed worker were sent again, the last after ${moved.at(-1)! - killedAt} ms`,

@@ -47,7 +47,7 @@ export class Audit {
     if (room > call.sentRoom)
       this.lateThinking ??= warning("model/thinks", `${name} turned out to think before it answers`, {
         notes: [`requests then got ${grouped(room)} more tokens, which the limits count, but the plan did not`],
-        hint: `give --thinking-room ${room}, so that the plan counts them and no request is spent on finding out`,
+        hint: `give --thinking-room ${room}, so that the plan counts them, or switch its thinking off with --request-field`,
       });
 
     const { cap } = call.spec.contract;

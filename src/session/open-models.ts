@@ -17,7 +17,7 @@ export async function openModels(options: RunOptions, opening: Opening): Promise
   const { timeoutSeconds, signal } = options;
   const fault = faultInRoute(options, opening.purpose);
   if (fault) return E.left(fault);
-  const open = async (chosen: Chosen, route: Route): Promise<Priced> => {
+  const open = async (chosen: ModelOptions, route: Route): Promise<Priced> => {
     const { model, baseUrl, apiKey, window, price, thinkingRoom, requestFields } = chosen;
     if (typeof model === "object" && (thinkingRoom ?? requestFields) !== undefined) return E.left(NOT_FOR_HOSTS);
     if (typeof model === "object") return hostModel(withTimeout(model, timeoutSeconds), window, price);
@@ -42,11 +42,11 @@ export async function openModels(options: RunOptions, opening: Opening): Promise
     // The usual key goes only to the usual server.
     const isElsewhere = role.baseUrl !== undefined && role.baseUrl !== server.baseUrl;
     const apiKey = role.apiKey ?? (isElsewhere ? undefined : server.apiKey);
-    const chosen: Chosen = { ...role, baseUrl: role.baseUrl ?? server.baseUrl, apiKey };
+    const chosen = { ...role, baseUrl: role.baseUrl ?? server.baseUrl, apiKey };
     // So do the fields for it.
     const { model } = chosen;
     const isBeside = !isElsewhere && typeof model !== "object" && !isEmbedded({ ...chosen, model });
-    const requestFields = chosen.requestFields ?? (isBeside ? (options as Chosen).requestFields : undefined);
+    const requestFields = chosen.requestFields ?? (isBeside ? options.requestFields : undefined);
     const opened = await open({ ...chosen, requestFields }, routeOf(options, role, isElsewhere));
     if (E.isLeft(opened))
       return E.left({ ...opened.left, notes: [...(opened.left.notes ?? []), `it is the model of role "${name}"`] });
@@ -54,8 +54,6 @@ export async function openModels(options: RunOptions, opening: Opening): Promise
   }
   return E.right(modelSet(usual.right, roles, options.maxReply));
 }
-
-type Chosen = ModelOptions & Pick<ModelSettings, "thinkingRoom" | "requestFields">;
 
 const NOT_FOR_HOSTS = error("input/option", "`thinkingRoom` and `requestFields` cannot be used with a model object", {
   hint: "give the object a `thinkingRoom` member, and send any further fields from its `complete`",

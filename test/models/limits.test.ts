@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { costOf } from "../../src/machine/replies/models.js";
 import { inBatch, priceOf } from "../../src/models/prices.js";
 import { listedWindowOf } from "../../src/models/server/listed-window.js";
-import { asking, planAndRun, storeIn } from "../run/running.js";
+import { asking, json, planAndRun, storeIn } from "../run/running.js";
 import { ask, failure, objectOf, opened, refusal, serve } from "./opening.js";
 
 const prose = (tokens) => "The ferry left the harbour late in the evening. ".repeat(tokens / 10);
@@ -217,4 +217,11 @@ describe("a server that silently drops the start of a prompt", () => {
     expect(value).toEqual(["reply 0", "reply 2", "reply 3", "reply 4"]);
     expect(usage.retries).toBe(1);
   });
+});
+
+test("a label in other capitals, which Anthropic does not rule out, needs no repair", async () => {
+  const { url } = await serve({ window: 4096, reply: () => json("billing") });
+  const source = `type Topic = Billing | Bug\nlet main : Topic = M "Topic?"`;
+  const { value, usage } = await planAndRun(source, await opened({ baseUrl: url }));
+  expect([value, usage.retries]).toEqual(["Billing", 0]);
 });

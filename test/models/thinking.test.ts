@@ -172,6 +172,12 @@ describe("the room for thinking", () => {
     expect(usage.inputTokens + usage.outputTokens).toBeLessThanOrEqual(5000);
   });
 
+  test.todo("is counted by the plan", async () => {
+    const { planned, usage } = await runOn(thinker(), { settings });
+    expect(planned.outputTokens.max).toBe(20 * (50 + 1000));
+    expect(usage.outputTokens).toBe(20 * (THOUGHT + 8));
+  });
+
   test("is no part of a reply's key in the cache", async () => {
     const [server, store] = [await serve({ reply: thinker() }), await storeIn()];
     for (const thinkingRoom of [1000, 2000])

@@ -44,6 +44,23 @@ describe("what is sent", () => {
     expect(server.requests).toHaveLength(12);
   });
 
+  test("a system prompt is part of the key", async () => {
+    const [{ model }, store] = [await served(echo), await storeIn()];
+    const told = (options) => run(`let main : Text = M ${options} "q"`, model, { store });
+    const outcomes = [
+      await told(""),
+      await told(`{system = "a"}`),
+      await told(`{system = "b"}`),
+      await told(`{system = "a"}`),
+    ];
+    expect(outcomes.map(({ value, usage }) => [value, usage.cached])).toEqual([
+      ["q", 0],
+      ["a\nq", 0],
+      ["b\nq", 0],
+      ["a\nq", 1],
+    ]);
+  });
+
   test("two servers with a model of one name do not share replies", async () => {
     const store = await storeIn();
     for (const text of ["one", "other"])

@@ -25,11 +25,15 @@ const TWO_STAGES = `
   type Topic = Billing | Bug | Other
   let label row : Topic = M "Label {{row.body}}."
   let review (n, labels) = (labels, (M "Review batch {{n}}: {{labels}}." : Num))
-  let main rows = rows |> map label |> batch 9 |> indexed |> map review`;
+  let main rows = rows |> map (orSkip label) |> batch 9 |> indexed |> map review`;
+
+/** One row in twenty, on every try. */
+const isRefused = (question) => question.startsWith("Label") && chanceOf(`refuse ${question}`) < 0.05;
 
 function honestly({ prompt }) {
   const [question] = prompt.split(".");
   const chance = chanceOf(question);
+  if (isRefused(question)) return { status: 400, body: { error: { code: "content_filter", message: "Filtered" } } };
   return json(
     question.startsWith("Label") ? ["Billing", "Bug", "Other"][Math.floor(chance * 3)] : chance.toFixed(6) * 1,
   );
@@ -64,34 +68,40 @@ function faulty() {
   };
 }
 
-test("a run that meets a fault in one request of five, and is killed three times, equals a clean run", async () => {
+test("a run that meets faults and lasting refusals, and is killed three times, equals one with the refusals alone", async () => {
   const tickets = upTo(CALLS * 0.9).map((n) => `ticket ${n}\n`);
   const files = { "main.lam": TWO_STAGES, "tickets.csv": `body\n${tickets.join("")}` };
   const flags = ["--input", "tickets.csv", "--json", ...(IS_FULL_SIZE ? ["--timeout", "5"] : [])];
   const cleanServer = await serve({ window: 8192, reply: honestly });
   const clean = (await lamrun(commandFor(cleanServer, ...flags), { cwd: folderWith(files) })).json();
   expect(clean.usage).toMatchObject({ calls: CALLS, cached: 0, retries: 0 });
+  const refused = tickets.filter((ticket) => isRefused(`Label ${ticket.trim()}`)).length;
+  expect(clean.missing).toHaveLength(refused);
+  expect(clean.value).toHaveLength(CALLS / 10);
 
   const [cwd, faultFor] = [folderWith(files), faulty()];
-  let [answered, killAt, running] = [0, 0, undefined];
+  let [answered, faults, killAt, running] = [0, 0, 0, undefined];
   const reply = (request) => {
     const fault = faultFor(request);
-    if (fault === undefined && ++answered === killAt) running.child.kill("SIGKILL");
-    return fault ?? honestly(request);
+    if (fault !== undefined) faults++;
+    const response = fault ?? honestly(request);
+    if (fault === undefined && typeof response === "string" && ++answered === killAt) running.child.kill("SIGKILL");
+    return response;
   };
   const server = await serve({ window: 8192, reply });
   for (const share of [0.2, 0.55, 0.92]) {
-    killAt = Math.round(CALLS * share);
+    killAt = Math.round((CALLS - refused) * share);
     running = startLamrun(commandFor(server, ...flags), { cwd });
     expect(await running.finished).toMatchObject({ code: null, stdout: "" });
   }
   const last = (await lamrun(commandFor(server, ...flags), { cwd })).json();
 
-  expect(last).toMatchObject({ ok: true, diagnostics: [], usage: { calls: CALLS } });
+  expect(last).toMatchObject({ ok: false, diagnostics: [{ code: "model/missing" }], usage: { calls: CALLS } });
   expect(last.value).toEqual(clean.value);
-  expect(1 - answered / server.requests.length).toBeCloseTo(0.2, 1);
-  expect(answered - CALLS).toBeLessThanOrEqual(3 * CONCURRENCY);
-  if (IS_FULL_SIZE) console.log({ requests: server.requests.length, answered });
+  expect(last.missing).toEqual(clean.missing);
+  expect(faults / server.requests.length).toBeCloseTo(0.2, 1);
+  expect(answered - (CALLS - refused)).toBeLessThanOrEqual(3 * CONCURRENCY);
+  if (IS_FULL_SIZE) console.log({ requests: server.requests.length, answered, refused });
 }, 900_000);
 
 test.each([

@@ -56,8 +56,8 @@ describe("a call that fails for good", () => {
     const { error } = await run(asking(3), model);
     expect(error.notes).toEqual([
       'the prompt was "q0"',
-      expect.stringContaining("map (attempt f) rows"),
       "2 other calls failed too",
+      expect.stringContaining("map (attempt f) rows"),
     ]);
   });
 

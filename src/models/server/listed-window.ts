@@ -30,7 +30,7 @@ export async function listedWindowOf(name: string, baseUrl: string, listing: unk
 }
 
 function makerOf(name: string): "openai" | "anthropic" | "google" | undefined {
-  if (/^(ft:)?(gpt-\d|chatgpt-|o\d|codex-)/.test(name)) return "openai";
+  if (/^(ft:)?(gpt-(?!oss)|chatgpt-|o\d|codex-)/.test(name)) return "openai";
   if (name.startsWith("claude-")) return "anthropic";
   return /^(models\/)?gemini-/.test(name) ? "google" : undefined;
 }

@@ -31,7 +31,7 @@ export function readCompletion(body: unknown, redact: (text: string) => string):
   if (content === undefined && !lostInThought) throw new ModelError("transient", "the reply has no content", { usage });
   // Some servers show reasoning only as tokens that the text does not account for.
   const hasHidden = (): boolean => (usage?.outputTokens ?? 0) > 2 * countO200k(text) + 8;
-  const isStarved = lostInThought || (cutOff && (hasReasoned(body, message, text) || hasHidden()));
+  const isStarved = cutOff ? text === "" || hasReasoned(body, message, text) || hasHidden() : lostInThought;
   return { text: lostInThought ? "" : text, cutOff, usage, isStarved };
 }
 

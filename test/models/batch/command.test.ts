@@ -47,6 +47,6 @@ test("resumes after it is killed, bills half, and shares its cache with a direct
 
 test("refuses a batch that could not be resumed, or that has no server", async () => {
   const [program, { url }] = [compile(asking(1)), await batchServer()];
-  await expect(program.run({ batch: true, cache: false, baseUrl: url })).rejects.toThrow("--batch needs the cache");
+  await expect(program.run({ batch: true, cache: false, baseUrl: url })).rejects.toThrow("needs the cache");
   await expect(program.run({ batch: true, model: "local.gguf" })).rejects.toMatchObject({ code: "input/batch" });
 });

@@ -62,6 +62,15 @@ describeWithRedis("a queue with workers", () => {
     expect((await ask(model)).text).toBe("re Hello");
   });
 
+  test("gives room for thinking once a worker has found that its model needs it", async () => {
+    const redis = await redisServer();
+    const reply = (request) => (request.cap < 500 ? { finishReason: "length" } : echo(request));
+    const { server } = await workerOn(redis, { reply, concurrency: 1 });
+    const { value } = await runOn(redis, asking(10), { maxReply: 100 });
+    expect(value).toEqual(echoes(10));
+    expect(server.requests).toHaveLength(10 + 2);
+  });
+
   test("holds two jobs for each slot, and more when a worker joins", async () => {
     const redis = await redisServer();
     const { open, reply } = gate();
