@@ -62,5 +62,3 @@ export const BUILT_IN_TYPES: readonly TypeDefinition[] = [
 export function listOf(item: Type): Type {
   return named(LIST, item);
 }
-
-export type { CallOption } from "./call-options.js";
