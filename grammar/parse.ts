@@ -1,6 +1,7 @@
 import { EOF, Lexer, type CstNode, type IToken } from "chevrotain";
+import { DEEPEST_NESTING, TooDeep } from "./base-parser.js";
 import { END_OF_FILE, MESSAGES, OPERATOR_OR_DEFINITION } from "./messages.js";
-import { DEEPEST_NESTING, LamParser, TooDeep } from "./rules.js";
+import { LamParser } from "./rules.js";
 import { hintFor, runawayHole, unclosed } from "./slips.js";
 import { declarationStretches } from "./stretches.js";
 import * as T from "./tokens.js";

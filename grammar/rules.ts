@@ -1,36 +1,9 @@
-import {
-  CstParser,
-  EOF,
-  tokenMatcher,
-  type CstNode,
-  type IParserConfig,
-  type IToken,
-  type ParserMethod,
-  type TokenType,
-} from "chevrotain";
+import type { IParserConfig, TokenType } from "chevrotain";
+import { BaseParser } from "./base-parser.js";
 import * as T from "./tokens.js";
 
-/** Well above any real program. A level can take 8 kB of the JavaScript stack, which has under 1,000. */
-export const DEEPEST_NESTING = 100;
-
-export class TooDeep extends Error {
-  constructor(readonly token: IToken) {
-    super("too deep");
-  }
-}
-
-type Rule = ParserMethod<[], CstNode>;
-
-/** An alternative that starts as a later one does. */
-interface Guarded {
-  readonly rule: Rule;
-  readonly when: () => boolean;
-}
-
 /** Operators are parsed as a flat chain. `src/language/syntax` gives them their precedence. */
-export class LamParser extends CstParser {
-  private depth = 0;
-
+export class LamParser extends BaseParser {
   constructor(config: IParserConfig = {}) {
     super(T.ALL_TOKENS, { maxLookahead: 2, ...config });
     this.performSelfAnalysis();
@@ -310,39 +283,6 @@ export class LamParser extends CstParser {
     this.SUBRULE(this.type);
   });
 
-  // Chevrotain tells a rule's steps apart by number. The helpers use numbers from 5 up, which the rules leave free.
-
-  private oneOf(...choices: (TokenType | Rule | Guarded)[]): void {
-    const take = (choice: TokenType | Rule): unknown =>
-      typeof choice === "function"
-        ? this.SUBRULE5(choice, { LABEL: "chosen" })
-        : this.CONSUME5(choice, { LABEL: "chosen" });
-    this.OR5({
-      // Where a guard decides, a second token must not rule out the alternative that it falls back on.
-      MAX_LOOKAHEAD: choices.some((choice) => "when" in choice) ? 1 : 2,
-      DEF: choices.map((choice) =>
-        "when" in choice
-          ? { GATE: choice.when, IGNORE_AMBIGUITIES: true, ALT: () => take(choice.rule) }
-          : { ALT: () => take(choice) },
-      ),
-    });
-  }
-
-  private opensQualified(): boolean {
-    return this.LA(2).tokenType === T.Dot && this.LA(3).tokenType === T.UpperName;
-  }
-
-  /** A brace with no `with` of its own is taken for a record, so that `{a: 1}` is told how a record is written. */
-  private opensUpdate(): boolean {
-    if (this.LA(3).tokenType === T.Equals) return false;
-    for (let ahead = 2, open = 1; open > 0 && this.LA(ahead).tokenType !== EOF; ahead++) {
-      const token = this.LA(ahead);
-      if (open === 1 && token.tokenType === T.With) return true;
-      open += token.tokenType === T.LeftBrace ? 1 : tokenMatcher(token, T.RightBrace) ? -1 : 0;
-    }
-    return false;
-  }
-
   private annotation(): void {
     this.OPTION6(() => {
       this.CONSUME6(T.Colon);
@@ -350,32 +290,9 @@ export class LamParser extends CstParser {
     });
   }
 
-  private commaSeparated(item: Rule): void {
-    this.OPTION7(() => this.oneOrMore(item));
-  }
-
-  /** A comma may follow the last item. */
-  private oneOrMore(item: Rule): void {
-    this.SUBRULE7(item);
-    this.MANY7(() => {
-      this.CONSUME7(T.Comma);
-      this.SUBRULE8(item);
-    });
-    this.OPTION8(() => this.CONSUME8(T.Comma));
-  }
-
   private quoted(open: TokenType, close: TokenType): void {
     this.CONSUME(open);
     this.MANY(() => this.oneOf(T.Characters, this.hole));
     this.CONSUME(close);
-  }
-
-  private nested(rule: () => void): void {
-    try {
-      if (++this.depth > DEEPEST_NESTING) throw new TooDeep(this.LA(1));
-      rule();
-    } finally {
-      this.depth--;
-    }
   }
 }

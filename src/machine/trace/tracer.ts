@@ -110,12 +110,12 @@ class Trace {
     this.announce(this.waiting.length);
     const { entry, input } = this.options.job;
     const printer = new Printer(FULL, this.names);
-    if (input === undefined) this.print("main =", printer.term(present(entry.main.term), EMPTY).text);
+    if (input === undefined) this.print(`${entry.main.name} =`, printer.term(present(entry.main.term), EMPTY).text);
     else
       this.print(
         "",
         applied(
-          atom("main"),
+          atom(entry.main.name),
           argumentsOf(this.options.job).map((one) => printer.value(one)),
         ).text,
       );

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { asOneInput } from "../../../src/machine/program/inputs.js";
 import { showValue } from "../../../src/machine/trace/show-value.js";
 import { Text } from "../../../src/base/text/text.js";
 import { evaluateJob, jobOf, right, valueOf } from "../../support/language.js";
@@ -159,4 +160,17 @@ test("a text is shown as source that means the same text", () => {
 test("a long value is cut short, and says how much is left", () => {
   const value = right(evaluateJob(jobOf('let main = (range 0 1000, concat (repeat 50 "😀"))')));
   expect(showValue(value, { items: 3, characters: 10 })).toBe('([0, 1, 2, … 997 more], "😀😀😀…😀")');
+});
+
+test("several inputs, a record pattern and an update are shown as they are written", () => {
+  const input = asOneInput([Text.of("a"), Text.of("b")]);
+  expect(
+    traceOf("let main x y = (λ{n}. {{old = x} with old = y, n = n}) {n = 1}", { input }).map((line) => line.trim()),
+  ).toEqual([
+    'main "a" "b"',
+    '→ β         (λy. (λ{n}. {{old = "a"} with old = y, n = n}) {n = 1}) "b"',
+    '→ β         (λ{n}. {{old = "a"} with old = "b", n = n}) {n = 1}',
+    '→ β         {{old = "a"} with old = "b", n = 1}',
+    '→ with      {old = "b", n = 1}',
+  ]);
 });
