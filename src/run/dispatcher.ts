@@ -77,7 +77,13 @@ export class Dispatcher {
     for (const { call, worst, held } of flights) {
       this.budget.settle(held, worst);
       const about = { call: call.id, attempt: call.sent, ...worst };
-      this.reporter?.tell({ type: "failure", ...about, kind: "aborted", message: "the run ended first" });
+      this.reporter?.tell({
+        type: "failure",
+        ...about,
+        kind: "aborted",
+        isAssumed: true,
+        message: "the run ended first",
+      });
     }
   }
 
@@ -166,6 +172,7 @@ export class Dispatcher {
       call: call.id,
       attempt: call.sent,
       ...charge,
+      isAssumed: !usage,
     });
 
     const [lane, now] = [this.laneOf(call), performance.now()];

@@ -48,6 +48,8 @@ export interface CallEvent {
   readonly system?: string;
   /** Where the prompt's first text from the input stands there. */
   readonly origin: Origin | null;
+  /** Where each of them does, as for the rows of a batch. */
+  readonly origins: readonly Origin[];
 }
 
 interface AboutRequest {
@@ -63,14 +65,19 @@ export interface RequestEvent extends AboutRequest {
   readonly repairs: string | null;
 }
 
-export interface ReplyEvent extends AboutRequest, Charge {
+interface Charged extends AboutRequest, Charge {
+  /** True when the model reported no usage, so that the charge is the request's worst case. */
+  readonly isAssumed: boolean;
+}
+
+export interface ReplyEvent extends Charged {
   readonly type: "reply";
   readonly text: string;
   readonly cutOff: boolean;
 }
 
 /** A request brought no reply. */
-export interface FailureEvent extends AboutRequest, Charge {
+export interface FailureEvent extends Charged {
   readonly type: "failure";
   readonly kind: ModelErrorKind | "aborted";
   readonly message: string;

@@ -3,6 +3,7 @@ import type { Asked, Join, Task } from "../machine/step/scheduler.js";
 import type { CallSpec } from "../machine/replies/call-spec.js";
 import { originOf } from "../base/text/place.js";
 import type { Text } from "../base/text/text.js";
+import { originsWithin } from "../machine/values/origin.js";
 import type { Branch, Happening, RunEvent } from "./events.js";
 
 /** Exists only when someone listens, so that `reporter?.tell(…)` otherwise builds nothing. */
@@ -33,6 +34,7 @@ export class Reporter {
       instruction: contract.instruction,
       ...(contract.system !== undefined && { system: contract.system }),
       origin: originOf(prompt) ?? null,
+      origins: originsWithin(prompt),
     });
   }
 

@@ -8,6 +8,7 @@ import { missingItems } from "./incomplete.js";
 import { faultsInOptions, type RunOptions } from "./options.js";
 import type { ReportFile } from "./report/file.js";
 import type { Ending } from "./report/html.js";
+import type { Plot } from "./report/page/data.js";
 import { Session, type Hooks } from "./session.js";
 
 /** What a report says of the work, beyond what the session knows. */
@@ -15,6 +16,7 @@ export interface About {
   readonly title?: string | undefined;
   /** True when the work ends with a plan, though it may have run something first. */
   readonly isPlan?: boolean | undefined;
+  readonly plot?: (() => Plot | undefined) | undefined;
   /** The result as it is shown to the user. */
   readonly shown?: (() => string | Promise<string>) | undefined;
 }
@@ -36,7 +38,17 @@ export async function withSession<Result>(
     if (report === undefined) return;
     const result = value === undefined ? undefined : { value, text: (await hooks.shown?.()) ?? shownResult(value) };
     session.report(
-      await report.write({ title, status, diagnostics: diagnostics.map(session.worded), usage: session.usage, result }),
+      await report.write({
+        title,
+        status,
+        diagnostics: diagnostics.map(session.worded),
+        usage: session.usage,
+        result,
+        caught: session.caught,
+        missing: status === "failed" && value !== undefined ? session.missing.length : 0,
+        isBatch: options.batch === true,
+        plot: hooks.plot?.(),
+      }),
     );
   };
   try {
@@ -54,11 +66,7 @@ export async function withSession<Result>(
     const causes = causesOf(asLamrunError(thrown));
     const isIncomplete = causes[0]?.code === "model/missing";
     const finished = isIncomplete ? session.value : salvaged.length > 0 ? List.of(salvaged) : undefined;
-    await write(
-      isIncomplete ? "incomplete" : "failed",
-      [...new Set([...warnings, ...causes])],
-      isIncomplete ? finished : undefined,
-    );
+    await write("failed", [...new Set([...warnings, ...causes])], isIncomplete ? finished : undefined);
     if (!(thrown instanceof LamrunError)) throw thrown;
     const partial = finished === undefined ? undefined : resultJson(finished);
     const diagnostics = [...new Set([...warnings, ...causes])].map(session.worded);

@@ -36,6 +36,11 @@ export function gridOf(value: Value, type: Type): Grid {
       (typeof row === "object" && row.kind === "tuple" ? row.items : [row]).map(resultDatum);
     return { header: present(columnsOfType(type)), rows: items.map(cellsOf) };
   }
+  return gridOfRecords(records);
+}
+
+/** `names` has the field that reads each column. */
+export function gridOfRecords(records: readonly RecordValue[]): Grid & { readonly names: readonly string[] } {
   const headers = new Map<string, string>();
   const add = (name: string, header: string): unknown => headers.has(name) || headers.set(name, header);
   for (const columns of new Set(records.map(({ source }) => source?.columns)))
@@ -52,5 +57,5 @@ export function gridOf(value: Value, type: Type): Grid {
       cells[present(positions.get(name))] = resultDatum(present(fieldOf(row, name)));
     return cells;
   });
-  return { header: [...headers.values()], rows };
+  return { header: [...headers.values()], names: [...headers.keys()], rows };
 }

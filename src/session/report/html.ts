@@ -1,17 +1,25 @@
 import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import type { Diagnostic } from "../../base/diagnostics/diagnostic.js";
+import { isError, type Diagnostic } from "../../base/diagnostics/diagnostic.js";
 import { renderDiagnostic } from "../../base/diagnostics/render.js";
-import { grouped } from "../../base/diagnostics/wording.js";
+import { counted, grouped } from "../../base/diagnostics/wording.js";
 import type { Usage } from "../../run/events.js";
 import type { Value } from "../../machine/values/value.js";
-import { citationsIn } from "./citations.js";
-import type { ReportData } from "./page/data.js";
-import { together, type Recorder } from "./recorder.js";
+import { List } from "../../machine/values/list.js";
+import { accountsOf } from "./accounts.js";
+import { Citations } from "./citations.js";
+import type { Plot, ReportData } from "./page/data.js";
+import type { Recorder } from "./recorder.js";
+import { tablesOf } from "./tables.js";
 
 export interface Ending {
   readonly title: string;
-  readonly status: ReportData["status"];
+  readonly status: "done" | "failed" | "plan";
+  /** How many failures the program caught, and how many items its result lacks. */
+  readonly caught: number;
+  readonly missing: number;
+  readonly isBatch: boolean;
+  readonly plot?: Plot | undefined;
   readonly diagnostics: readonly Diagnostic[];
   readonly usage: Usage;
   /** The result, and what the command printed of it. */
@@ -35,33 +43,52 @@ export function htmlOf(recorder: Recorder, ending: Ending): string[] {
   ];
 }
 
-function dataOf(
-  { plans, sites, forks, calls }: Recorder,
-  { title, status, diagnostics, usage, result }: Ending,
-): ReportData {
-  const plan = plans.at(-1);
-  const facts: [string, string | undefined][] = [
-    ["model", plan?.model?.name],
-    ["window", plan?.model ? grouped(plan.model.window) : undefined],
-    ["largest prompt planned", plan?.maxPromptTokens ? grouped(plan.maxPromptTokens) : undefined],
-    ["cached", usage.cached > 0 ? grouped(usage.cached) : undefined],
-    ["retries", usage.retries > 0 ? grouped(usage.retries) : undefined],
-  ];
+function dataOf(recorder: Recorder, ending: Ending): ReportData {
+  const { title, status, diagnostics, usage, result, plot = null, isBatch } = ending;
+  const { plans, sites, forks, calls } = recorder;
+  const citations = new Citations();
+  const tables = result ? tablesOf(result.value, citations, recorder) : [];
+  if (result) citations.within(result.value);
+  const models = [...new Set(sites.flatMap((site) => [...site.models]))];
+  const counts = {
+    cached: usage.cached,
+    retries: usage.retries,
+    warnings: diagnostics.filter((one) => !isError(one)).length,
+  };
   return {
     title,
-    status,
-    facts: facts.filter((fact): fact is [string, string] => fact[1] !== undefined),
+    ...headline(recorder, ending),
+    facts: [
+      ...(models.length > 0 ? [[models.length === 1 ? "model" : "models", models.join(", ")] as const] : []),
+      ...Object.entries(counts).flatMap(([name, count]) => (count > 0 ? [[name, grouped(count)] as const] : [])),
+    ],
     problems: diagnostics.map((diagnostic) => renderDiagnostic(diagnostic)),
-    result: result?.text ?? null,
-    total: { planned: plan ? together(plans) : null, actual: usage },
-    sites,
-    recursions: (plan?.recursions ?? []).map(({ file, line, levels, depth, exact }) => ({
+    // A table says all that the text of a list would.
+    result: result === undefined || (result.value instanceof List && tables.length > 0) ? null : result.text,
+    tables,
+    plot,
+    accounts: accountsOf(recorder, status === "plan" ? undefined : usage, isBatch),
+    places: sites.map(({ place }) => place),
+    recursions: (plans.at(-1)?.recursions ?? []).map(({ file, line, levels, depth, exact }) => ({
       place: `${file}:${line}`,
       levels,
       note: exact ? `depth ${grouped(depth)}` : "as deep as the replies lead it",
     })),
     forks,
     calls: calls.toSorted((a, b) => a.call - b.call),
-    citations: result ? citationsIn(result.value) : [],
+    citations: citations.rows,
+  };
+}
+
+/** Only a run in which nothing failed is plainly "done". */
+function headline({ calls }: Recorder, { status, caught, missing }: Ending): Pick<ReportData, "status" | "tone"> {
+  if (status !== "done" && missing === 0) return { status, tone: status };
+  if (missing > 0) return { status: `not the whole: ${counted(missing, "item")} missing`, tone: "failed" };
+  const failed = calls.filter(({ outcome }) => outcome === "failed").length;
+  if (caught === 0 && failed === 0) return { status, tone: "done" };
+  return {
+    status:
+      caught > 0 ? `done, with ${counted(caught, "failure")} caught` : `done, after ${counted(failed, "failed call")}`,
+    tone: "doubtful",
   };
 }

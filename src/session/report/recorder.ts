@@ -4,14 +4,26 @@ import type { Plan, Spending } from "../plan.js";
 import type { ProgressEvent } from "../progress.js";
 import { present } from "../../base/diagnostics/fault.js";
 import { shortened } from "../../base/diagnostics/wording.js";
-import type { CallEvent, DoneEvent, FailureEvent, ReplyEvent } from "../../run/events.js";
+import type { CallEvent, DoneEvent, FailureEvent, ReplyEvent, Usage } from "../../run/events.js";
 import { describeOrigin } from "../../base/text/place.js";
-import { TRANSCRIPTS_IN_BLOCK, type CallRow, type ForkRow, type SiteRow, type Transcript } from "./page/data.js";
+import type { Origin } from "../../base/text/text.js";
+import { TRANSCRIPTS_IN_BLOCK, type CallRow, type ForkRow, type Transcript } from "./page/data.js";
 
-interface Site extends SiteRow {
+export type Actual = Pick<Usage, "calls" | "inputTokens" | "outputTokens" | "cost">;
+
+export interface Site {
+  readonly place: string;
+  readonly source: string;
+  readonly models: Set<string>;
   planned: Spending | null;
-  readonly actual: { calls: number; inputTokens: number; outputTokens: number; cost: number | null };
+  largestPrompt: number | null;
+  readonly actual: { -readonly [Name in keyof Actual]: Actual[Name] };
 }
+
+/** A row, or else a line, of one file. */
+export const placeKey = ({ path, row, line }: Origin): string => JSON.stringify([path, row ?? line]);
+
+const MOST_CALLS_FOR_A_ROW = 5;
 
 interface OpenCall {
   readonly event: CallEvent;
@@ -20,6 +32,7 @@ interface OpenCall {
   start: number;
   requests: number;
   tokens: number;
+  isAssumed: boolean;
 }
 
 /** Keeps what a report needs of a session's events. Prompts are packed as they end, so a long run stays small. */
@@ -28,6 +41,9 @@ export class Recorder {
   readonly sites: Site[] = [];
   readonly forks: ForkRow[] = [];
   readonly calls: CallRow[] = [];
+  /** Requests whose tokens the model did not report. */
+  unreported = 0;
+  private readonly callsByPlace = new Map<string, number[]>();
   private readonly siteNumbers = new Map<string, number>();
   private readonly open = new Map<number, OpenCall>();
   private readonly packed: string[] = [];
@@ -40,9 +56,27 @@ export class Recorder {
       this.forks.push({ fork, parent, label, width });
     }
     if (event.type === "call") {
-      const transcript: [string, string][] = [["Prompt", event.prompt + event.instruction]];
+      const parts: [string, string][] = [
+        ["System prompt", event.system ?? ""],
+        ["Prompt", event.prompt],
+        ["Shape of the reply, sent after it", event.instruction.trim()],
+      ];
+      const transcript = parts.filter(([heading, text]) => text !== "" || heading === "Prompt");
       const site = this.siteAt(event, "", null);
-      this.open.set(event.call, { event, site, transcript, start: event.time, requests: 0, tokens: 0 });
+      present(this.sites[site]).models.add(event.model);
+      for (const key of new Set(event.origins.map(placeKey))) {
+        const calls = this.callsByPlace.get(key) ?? [];
+        if (calls.length < MOST_CALLS_FOR_A_ROW) this.callsByPlace.set(key, [...calls, event.call]);
+      }
+      this.open.set(event.call, {
+        event,
+        site,
+        transcript,
+        start: event.time,
+        requests: 0,
+        tokens: 0,
+        isAssumed: false,
+      });
     }
     const call = "call" in event ? this.open.get(event.call) : undefined;
     if (call === undefined) return;
@@ -53,6 +87,10 @@ export class Recorder {
     if (event.type === "done") this.end(call, event);
   };
 
+  callsAbout(places: readonly string[]): number[] {
+    return [...new Set(places.flatMap((place) => this.callsByPlace.get(place) ?? []))].slice(0, MOST_CALLS_FOR_A_ROW);
+  }
+
   /** Gzipped JSON in base64, which holds no character that means anything in HTML. */
   get blocks(): string[] {
     return [...this.packed, packedOf(this.unpacked)];
@@ -60,7 +98,11 @@ export class Recorder {
 
   private addPlan(plan: Plan): void {
     this.plans.push(plan);
-    for (const site of plan.sites) this.siteAt(site, site.source, site);
+    for (const planned of plan.sites) {
+      const site = present(this.sites[this.siteAt(planned, planned.source, planned)]);
+      for (const model of planned.models) site.models.add(model);
+      site.largestPrompt = planned.maxPromptTokens;
+    }
   }
 
   private siteAt({ file, line, column }: Place, source: string, planned: Spending | null): number {
@@ -69,7 +111,14 @@ export class Recorder {
     if (number === undefined) {
       const actual = { calls: 0, inputTokens: 0, outputTokens: 0, cost: planned?.cost ? 0 : null };
       number =
-        this.sites.push({ place, source: shortened(source.replace(/\s+/g, " "), 70), planned: null, actual }) - 1;
+        this.sites.push({
+          place,
+          source: shortened(source.replace(/\s+/g, " "), 70),
+          models: new Set(),
+          planned: null,
+          largestPrompt: null,
+          actual,
+        }) - 1;
       this.siteNumbers.set(place, number);
     }
     const site = present(this.sites[number]);
@@ -82,13 +131,15 @@ export class Recorder {
     actual.inputTokens += event.inputTokens;
     actual.outputTokens += event.outputTokens;
     if (event.cost !== null) actual.cost = (actual.cost ?? 0) + event.cost;
+    call.isAssumed ||= event.isAssumed;
+    this.unreported += Number(event.isAssumed);
     call.tokens += event.inputTokens + event.outputTokens;
     if (event.type === "failure") call.transcript.push(["The request failed", event.message]);
     else call.transcript.push([event.cutOff ? "Reply, cut off at its cap" : "Reply", event.text]);
   }
 
   private end(
-    { event, site, transcript, start, requests, tokens }: OpenCall,
+    { event, site, transcript, start, requests, tokens, isAssumed }: OpenCall,
     done: DoneEvent & { time: number },
   ): void {
     const { call, outcome, time: end } = done;
@@ -105,7 +156,10 @@ export class Recorder {
       call,
       parent,
       site,
+      model: event.model,
       origin,
+      rows: [...new Set(event.origins.flatMap(({ row }) => row ?? []))],
+      isAssumed,
       outcome,
       requests,
       start,

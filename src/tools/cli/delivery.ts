@@ -6,6 +6,7 @@ import type { Type } from "../../language/types/type.js";
 import { resultText } from "../../machine/values/result.js";
 import type { Value } from "../../machine/values/value.js";
 import { orThrow, type LamrunError } from "../../session/errors.js";
+import type { Plot } from "../../session/report/page/data.js";
 import { usageError } from "./exit.js";
 import type { RunFlags } from "./flags.js";
 import { checkOutputPath, refuseWithinInput } from "./outputs.js";
@@ -17,6 +18,8 @@ export interface Outcome {
   /** Its field `value`, where that is a program's result: it keeps the input's own digits and order of columns. */
   readonly value?: Value | undefined;
   readonly text: () => string | Promise<string>;
+  /** For the report. */
+  readonly plot?: Plot | undefined;
   /** What `--format` and `--output` write. */
   readonly table?: (() => { readonly value: Value; readonly type: Type } | undefined) | undefined;
 }

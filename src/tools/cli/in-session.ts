@@ -41,6 +41,7 @@ export async function inSession(
     onDownload: progress?.onDownload,
     onNotice: progress?.onNotice,
     onPlan: live?.onPlan,
+    plot: () => reached.outcome?.plot,
     shown: () => reached.outcome?.text() ?? "",
   };
   const { signal, release } = interruption();

@@ -1,7 +1,7 @@
 import { counted, money } from "../../base/diagnostics/wording.js";
+import { range } from "../../session/describe-plan.js";
 import type { TrialEstimate } from "../../session/trial.js";
 import { duration } from "./progress.js";
-import { range } from "./show-plan.js";
 
 export function showEstimate({ calls, inputTokens, outputTokens, cost, seconds, bound }: TrialEstimate): string {
   const expected = [

@@ -50,7 +50,7 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
     const { page, part, troubles } = await reportOf(["p.lam", "-i", "<b>.txt"], files, () => markup);
     await panelOf(part).toContain(`Reply\n${markup}`);
     expect(await part("Citations").innerText()).toMatch(
-      /<b>\.txt:1\s+Before it\. <\/script>.* After it\.\s+unverified/,
+      /<b>\.txt:1\s+Before it\. <\/script>.* After it\.\s+✗ unverified/,
     );
     expect(await page.locator("mark").allInnerTexts()).toEqual([markup, "<i>invented</i>"]);
     expect([await page.locator("img, i").count(), await page.title(), troubles]).toEqual([0, "p.lam · lamrun", []]);
@@ -79,9 +79,9 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
       "p.lam": EACH_LINE,
       "a.txt": numberedLines(1000),
     });
-    expect(await page.locator("main *").count()).toBeLessThan(300);
-    await page.getByRole("searchbox").fill("987");
-    await part("Calls").getByRole("button").click();
+    expect(await page.locator("main *").count()).toBeLessThan(400);
+    await page.getByRole("searchbox").fill("call 987");
+    await part("Calls").getByRole("button", { name: "call 987" }).click();
     await panelOf(part).toContain("line 986");
   });
 });

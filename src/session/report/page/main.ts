@@ -1,41 +1,52 @@
 import { bySite, totals } from "./accounts.js";
-import { callList, CallPanel } from "./calls.js";
-import type { CitationRow, ReportData } from "./data.js";
-import { el, paged, section, textBox, type Child } from "./dom.js";
+import { callList } from "./call-list.js";
+import { CallPanel } from "./calls.js";
+import { CitationList } from "./citations.js";
+import type { ReportData } from "./data.js";
+import { definitions, el, section, textBox, type Child } from "./dom.js";
+import { accuracyPlot } from "./plot.js";
+import { resultTable } from "./results.js";
 import { timeline } from "./timeline.js";
 import { callTree, plannedTree } from "./tree.js";
 
-function citation({ place, before, quote, after }: CitationRow): HTMLElement {
-  const caption = place ?? el("span", "badge failed", "unverified: these words are not in the input");
-  const passage = Object.assign(el("blockquote", "", before, el("mark", "", quote), after), { dir: "auto" });
-  return el("figure", "", el("figcaption", "", caption), passage);
-}
-
-function aboutCalls(data: ReportData): Child[] {
-  const shown = data.calls.find(({ outcome }) => outcome === "failed") ?? data.calls[0];
-  if (shown === undefined) return data.total.planned ? [plannedTree(data)] : [];
-  const panel = new CallPanel(data);
-  const views = [
-    timeline(data, panel),
-    el("div", "beside", el("div", "", callTree(data, panel), callList(data, panel)), panel.element),
-  ];
-  void panel.show(shown);
-  return views;
-}
-
 const data = JSON.parse(document.querySelector("#data")?.textContent ?? "") as ReportData;
-const { title, status, facts, problems, result, sites, citations } = data;
+const { title, status, tone, facts, problems, result, tables, plot, accounts, calls } = data;
+const [panel, citations] = [new CallPanel(data), new CitationList(data.citations)];
+
+function aboutCalls(): Child[] {
+  if (calls.length === 0) return accounts.facts.length > 0 ? [plannedTree(data)] : [];
+  return [
+    timeline(data, panel),
+    el("div", "beside", el("div", "", callList(data, panel), callTree(data, panel)), panel.element),
+  ];
+}
+
+function followAddress(): void {
+  const [, kind, number] = /^#(call|citation)=(\d+)$/.exec(location.hash) ?? [];
+  if (kind === "call") void panel.open(Number(number));
+  if (kind === "citation") citations.show(Number(number) - 1);
+}
+
+// What makes a result less than the whole must be read before it. Mere warnings come after.
+const troubles = problems.length > 0 ? section("Errors and warnings", textBox(problems.join("\n\n"), "problems")) : "";
 document.title = `${title} · lamrun`;
 document.body.append(
   el(
     "main",
     "",
-    el("h1", "", `${title} `, el("span", `badge ${status}`, status)),
-    el("dl", "", ...facts.map(([name, value]) => el("div", "", el("dt", "faint", name), el("dd", "", value)))),
-    problems.length > 0 ? section("Errors and warnings", textBox(problems.join("\n\n"), "problems")) : "",
-    result === null ? "" : section("Result", textBox(result)),
-    ...(sites.length > 0 ? [totals(data), bySite(data)] : []),
-    ...aboutCalls(data),
-    citations.length > 0 ? section("Citations", paged(citations, citation, 10)) : "",
+    el("h1", "", `${title} `, el("span", `badge ${tone}`, status)),
+    definitions(facts),
+    tone === "failed" ? troubles : "",
+    result === null ? "" : section("Result", textBox(result, "answer")),
+    ...tables.map((table) => resultTable(table, citations, panel)),
+    plot === null ? "" : accuracyPlot(plot),
+    tone === "failed" ? "" : troubles,
+    data.citations.length > 0 ? citations.element : "",
+    ...(accounts.sites.length > 0 ? [totals(accounts, tone === "plan"), bySite(accounts)] : []),
+    ...aboutCalls(),
   ),
 );
+const first = calls.find(({ outcome }) => outcome === "failed") ?? calls[0];
+if (first !== undefined) void panel.show(first);
+followAddress();
+addEventListener("hashchange", followAddress);

@@ -30,7 +30,10 @@ export function timeline({ calls }: ReportData, panel: CallPanel): HTMLElement {
   const laneHeight = Math.max(2, Math.min(18, Math.floor(200 / lanes)));
   const canvas = Object.assign(el("canvas", ""), { tabIndex: 0 });
   canvas.style.height = `${lanes * laneHeight}px`;
-  canvas.setAttribute("aria-label", "Timeline of calls. The left and right arrow keys choose a call.");
+  canvas.setAttribute(
+    "aria-label",
+    "Timeline of calls. The left and right arrow keys choose a call, and Enter goes to it.",
+  );
 
   const draw = (): void => {
     const [width, scale, style] = [canvas.clientWidth, devicePixelRatio, getComputedStyle(canvas)];
@@ -48,22 +51,26 @@ export function timeline({ calls }: ReportData, panel: CallPanel): HTMLElement {
       for (const bar of bars) if (colourOf(bar.row) === colour) paint(bar, colour);
     for (const bar of bars) if (bar.row === panel.shown) paint(bar, "ink");
   };
-  panel.onShow = draw;
+  panel.onShow(draw);
   new ResizeObserver(draw).observe(canvas);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
 
-  const choose = (bar: Bar | undefined): void => void (bar && panel.show(bar.row));
   canvas.addEventListener("click", ({ offsetX, offsetY }) => {
     const time = (offsetX / canvas.clientWidth) * span;
     const inLane = bars.filter(({ lane }) => lane === Math.floor(offsetY / laneHeight));
-    choose(inLane.findLast(({ row }) => row.start <= time) ?? inLane[0]);
+    const bar = inLane.findLast(({ row }) => row.start <= time) ?? inLane[0];
+    if (bar) void panel.open(bar.row.call, canvas);
   });
   canvas.addEventListener("keydown", (event) => {
     const at = bars.findIndex(({ row }) => row === panel.shown);
     const next = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: bars.length - 1 }[event.key];
-    if (next === undefined) return;
+    if (event.key === "Enter" && panel.shown) void panel.open(panel.shown.call, canvas);
+    const row = next === undefined ? undefined : bars[next]?.row;
+    if (row === undefined) return;
     event.preventDefault();
-    choose(bars[next]);
+    // The keyboard stays here, so that the next press goes on.
+    history.replaceState(null, "", `#call=${row.call}`);
+    void panel.show(row);
   });
 
   const legend = [...new Set(calls.map(colourOf))].map((colour) => el("span", "", el("span", `dot ${colour}`), colour));

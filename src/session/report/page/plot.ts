@@ -1,0 +1,54 @@
+import type { Plot } from "./data.js";
+import { el, section } from "./dom.js";
+
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [420, 260, 44, 28, 14, 44];
+
+function svg(
+  tag: string,
+  attributes: Readonly<Record<string, string | number>>,
+  ...children: (Node | string)[]
+): Element {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
+const percent = (share: number): string => `${Number((100 * share).toFixed(1))}%`;
+
+/** Accuracy against cost. Each point has its interval, and a number that the list under the plot explains. */
+export function accuracyPlot({ costName, points }: Plot): HTMLElement {
+  const dearest = Math.max(...points.map(({ cost }) => cost)) || 1;
+  const floor = Math.min(0.9, Math.floor(10 * Math.min(...points.map(({ low }) => low))) / 10);
+  const x = (cost: number): number => LEFT + (cost / dearest) * (WIDTH - LEFT - RIGHT);
+  const y = (accuracy: number): number => TOP + ((1 - accuracy) / (1 - floor)) * (HEIGHT - TOP - BOTTOM);
+  const grid = [floor, (floor + 1) / 2, 1].flatMap((level) => [
+    svg("line", { class: "grid", x1: LEFT, x2: WIDTH - RIGHT, y1: y(level), y2: y(level) }),
+    svg("text", { x: LEFT - 8, y: y(level) + 4, "text-anchor": "end" }, percent(level)),
+  ]);
+  const ticks = [0, dearest / 2, dearest].map((cost) =>
+    svg(
+      "text",
+      { x: x(cost), y: HEIGHT - BOTTOM + 16, "text-anchor": "middle" },
+      cost.toLocaleString("en-US", { maximumSignificantDigits: 3 }),
+    ),
+  );
+  const marks = points.flatMap(({ cost, accuracy, low, high }, at) => [
+    svg("line", { class: "interval", x1: x(cost), x2: x(cost), y1: y(low), y2: y(high) }),
+    svg("circle", { cx: x(cost), cy: y(accuracy), r: 4 }),
+    svg("text", { x: x(cost) + 8, y: y(accuracy) + 4 }, String(at + 1)),
+  ]);
+  const axis = svg("text", { x: x(dearest / 2), y: HEIGHT - 6, "text-anchor": "middle" }, costName);
+  const drawing = svg(
+    "svg",
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "A plot of the list below" },
+    ...grid,
+    ...ticks,
+    axis,
+    ...marks,
+  );
+  const legend = points.map(({ name, accuracy, low, high }) =>
+    el("li", "", `${name}: ${percent(accuracy)} (${percent(low)} to ${percent(high)})`),
+  );
+  return section("Accuracy against cost", drawing, el("ol", "", ...legend));
+}
