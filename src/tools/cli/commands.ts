@@ -49,15 +49,18 @@ export function withCommands(lamrun: Command, finish: Finish): Command {
 
   const asking = lamrun.command("ask").description("answer a question: pick the task, write the program and run it");
   withResultFlags(withOutputFlags(withFlags(withAskFlags(asking), without("args", "entry"))))
-    .argument("<question>")
+    .argument("[question]", "optional with --sql or --column")
     .addHelpText(
       "after",
       examples(
         'ask "Who may end the lease?" --input lease.docx',
         'ask "How many tickets are about billing?" --input tickets.csv --dry-run --emit count.lam',
+        "ask --input tickets.csv --column 'topic : billing|bug|other = What is it about?' --output labelled.csv",
       ),
     )
-    .action(async (question: string, flags: AskFlags) => finish(await (await import("./ask.js")).ask(question, flags)));
+    .action(async (question: string | undefined, flags: AskFlags) =>
+      finish(await (await import("./ask.js")).ask(question ?? "", flags)),
+    );
 
   lamrun
     .command("fmt")

@@ -91,7 +91,7 @@ export function mcpServer(grant: Grant): McpServer {
       description:
         "Answers a question about an input of any length, with checked quotations. It spends from the budget.",
       inputSchema: z.strictObject({
-        question: z.string(),
+        question: text("It is optional with `sql` or `columns`."),
         ...offered(ASK_OPTIONS, "mcp"),
         ...RUN_WITHOUT_ARGS,
         ...WAIT,
