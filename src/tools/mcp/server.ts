@@ -98,7 +98,7 @@ export function mcpServer(grant: Grant): McpServer {
       }),
       annotations: { destructiveHint: false },
     },
-    ({ question, waitSeconds, ...chosen }, extra) =>
+    ({ question = "", waitSeconds, ...chosen }, extra) =>
       call({ tool: "ask", question, settings: askSettingsOf(chosen) }, { ...runOptionsOf(chosen), waitSeconds }, extra),
   );
   for (const [tool, description] of [

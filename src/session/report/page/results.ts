@@ -33,7 +33,9 @@ export function resultTable({ name, columns, rows }: Table, citations: CitationL
     el(
       "tr",
       "",
-      ...cells.map((cell) => Object.assign(el("td", "", ...content(cell)), { dir: "auto" })),
+      ...cells.map((cell) =>
+        Object.assign(el("td", textOf(cell).length > 30 ? "long" : "", ...content(cell)), { dir: "auto" }),
+      ),
       ...(hasCalls ? [el("td", "", ...calls.map((call) => panel.shortLink(call)))] : []),
     );
 
