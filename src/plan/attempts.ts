@@ -14,7 +14,7 @@ export function planAttempt(exploration: Exploration, thread: Thread, fork: Guar
 /** The batches that fail whatever the replies, as one does that is too long. */
 const doomed = new WeakSet<object>();
 
-const noMinimum: Combine = ([{ max } = ZERO]) => ({ min: 0, max });
+const noMinimum: Combine = ([amount = ZERO]) => ({ ...amount, min: 0 });
 
 /** Any call inside a guard may fail, and then nothing after it happens. */
 function* planGuard(exploration: Exploration, thread: Thread, guard: Guard): Coroutine<Bill> {

@@ -1,10 +1,24 @@
-import { SPANNING } from "../machine/values/join.js";
-import { leastOver, mostOf, mostOver, sumOf, times, type Interval } from "../machine/values/unknown.js";
+import { added, compacted, larger, tightened, wholeWithin, type Line, type Size } from "../machine/values/linear.js";
+import type { Scope } from "../machine/values/scope.js";
+import {
+  leastOver,
+  mostOf,
+  sumOf,
+  times,
+  type Group,
+  type Interval,
+  type UnknownList,
+} from "../machine/values/unknown.js";
 
 /** The `worst` amounts allow for every repair and retry. The others count each call's first request. */
 const AMOUNTS = ["calls", "inputTokens", "outputTokens", "cost", "worstRequests", "worstTokens", "worstCost"] as const;
 
-export type Amounts = Readonly<Record<(typeof AMOUNTS)[number], Interval>>;
+export interface Amount extends Interval {
+  /** A second bound, for work whose size is shared with other work. */
+  readonly line?: Line | undefined;
+}
+
+export type Amounts = Readonly<Record<(typeof AMOUNTS)[number], Amount>>;
 
 /** What a piece of work spends. */
 export interface Bill {
@@ -13,14 +27,18 @@ export interface Bill {
   readonly rounds: Interval;
   /** Keyed by whatever stands for a call site. */
   readonly sites: ReadonlyMap<object, Amounts>;
-  /** A second bound, `fixed + slope × s`, for work on an item whose size is its share s of a list's total. */
-  readonly shared?: { readonly pool: object; readonly fixed: Bill; readonly slope: Bill } | undefined;
 }
 
 export const ZERO: Interval = { min: 0, max: 0 };
 
-function amounts(each: (name: keyof Amounts) => Interval): Amounts {
-  const made: Partial<Record<keyof Amounts, Interval>> = {};
+const sizeOf = ({ max, line }: Amount): Size => ({ most: max, line });
+
+export function amountOf(min: number, { most, line }: Size): Amount {
+  return line === undefined ? { min, max: most } : { min, max: most, line };
+}
+
+function amounts(each: (name: keyof Amounts) => Amount): Amounts {
+  const made: Partial<Record<keyof Amounts, Amount>> = {};
   for (const name of AMOUNTS) made[name] = each(name);
   return made as Amounts;
 }
@@ -47,7 +65,7 @@ export function takeMark(key: object, bill: Bill): [most: number, rest: Bill] {
   ];
 }
 
-export type Combine = (parts: readonly Interval[], name?: keyof Amounts) => Interval;
+export type Combine = (parts: readonly Amount[], name?: keyof Amounts) => Amount;
 
 export function combined(bills: readonly Bill[], combine: Combine, combineRounds: Combine): Bill {
   if (bills.every((bill) => bill === NOTHING)) return NOTHING;
@@ -72,84 +90,63 @@ export function combined(bills: readonly Bill[], combine: Combine, combineRounds
   };
 }
 
-function keepingShares(bills: readonly Bill[], combine: Combine, combineRounds: Combine): Bill {
-  const whole = combined(bills, combine, combineRounds);
-  const pool = bills.find(({ shared }) => shared)?.shared?.pool;
-  if (pool === undefined) return whole;
-  const part = (name: "fixed" | "slope"): Bill =>
-    combined(
-      bills.map((bill) => lineOf(bill, pool)[name]),
-      combine,
-      combineRounds,
-    );
-  return { ...whole, shared: { pool, fixed: part("fixed"), slope: part("slope") } };
-}
+const summing: Combine = (parts) => {
+  const min = sumOf(parts, (part) => part.min);
+  if (parts.every(({ line }) => line === undefined)) return { min, max: sumOf(parts, ({ max }) => max) };
+  return amountOf(min, compacted(added(parts.map(sizeOf))));
+};
 
-function lineOf(bill: Bill, pool: object): { readonly fixed: Bill; readonly slope: Bill } {
-  return bill.shared?.pool === pool ? bill.shared : { fixed: bill, slope: NOTHING };
-}
-
-const summing: Combine = (parts) => ({ min: sumOf(parts, ({ min }) => min), max: sumOf(parts, ({ max }) => max) });
 const longest: Combine = (parts) => ({ min: mostOf(parts, ({ min }) => min), max: mostOf(parts, ({ max }) => max) });
-const spanning: Combine = (parts) => parts.reduce((a, b) => SPANNING(a, b));
+
+const leastOf = (parts: readonly Amount[]): number => parts.reduce((least, { min }) => Math.min(least, min), Infinity);
 
 export function inSequence(first: Bill, second: Bill): Bill {
-  return first === NOTHING ? second : second === NOTHING ? first : keepingShares([first, second], summing, summing);
+  return first === NOTHING ? second : second === NOTHING ? first : combined([first, second], summing, summing);
 }
 
 export function inParallel(bills: readonly Bill[]): Bill {
-  return bills.length < 2 ? (bills[0] ?? NOTHING) : keepingShares(bills, summing, longest);
+  return bills.length < 2 ? (bills[0] ?? NOTHING) : combined(bills, summing, longest);
 }
 
 /** Exactly one of these is spent. Minimums are for runs that succeed, so the `failing` ones raise only the maximum. */
 export function oneOf(succeeding: readonly Bill[], failing: readonly Bill[] = []): Bill {
   if (succeeding.length + failing.length < 2) return succeeding[0] ?? failing[0] ?? NOTHING;
-  const combine: Combine = (parts) => ({
-    min: spanning(parts.slice(0, succeeding.length || undefined)).min,
-    max: spanning(parts).max,
-  });
-  return keepingShares([...succeeding, ...failing], combine, combine);
+  const combine: Combine = (parts) =>
+    amountOf(leastOf(parts.slice(0, succeeding.length || undefined)), compacted(parts.map(sizeOf).reduce(larger)));
+  return combined([...succeeding, ...failing], combine, combine);
 }
 
 /** The bill of a fork over a list of unknown length, from the bill of one item in each of its groups. */
-export function overGroups(
-  groups: readonly (Interval & { readonly bill: Bill })[],
-  count: Interval,
-  pool: object,
-  total: number,
-): Bill {
-  const withCounts = (parts: readonly Interval[]): (Interval & { each: Interval })[] =>
-    groups.map(({ min, max }, at) => ({ min, max, each: parts[at] ?? ZERO }));
-  const repeated: Combine = (parts) => {
-    const counted = withCounts(parts);
-    return {
-      min: leastOver(counted, count, ({ each }) => each.min),
-      max: mostOver(counted, count, ({ each }) => each.max),
-    };
+export function overGroups(list: UnknownList, bills: readonly Bill[], scope: Scope): Bill {
+  const { groups, count } = list;
+  const withCounts = (parts: readonly Amount[]): (Interval & { each: Amount })[] =>
+    groups.map(({ min, max }: Group, at) => ({ min, max, each: parts[at] ?? ZERO }));
+  const repeated: Combine = (parts, name) => {
+    const least = leastOver(withCounts(parts), count, ({ each }) => each.min);
+    return wholeIfCalls(amountOf(least, scope.sum(list, groups, parts.map(sizeOf))), name);
   };
   const rounds: Combine = (parts) => {
     const sure = mostOf(withCounts(parts), ({ min, each }) => (min > 0 ? each.min : 0));
-    return { min: Math.max(sure, count.min > 0 ? spanning(parts).min : 0), max: longest(parts).max };
+    return { min: Math.max(sure, count.min > 0 ? leastOf(parts) : 0), max: longest(parts).max };
   };
-  const byItem = combined(
-    groups.map(({ bill }) => bill),
-    repeated,
-    rounds,
-  );
-  if (!groups.some(({ bill }) => bill.shared?.pool === pool)) return byItem;
-  const lines = groups.map(({ bill }) => lineOf(bill, pool));
-  const fixed = combined(
-    lines.map((line) => line.fixed),
-    repeated,
-    rounds,
-  );
-  const sloping = combined(
-    lines.map((line) => line.slope),
-    (parts) => ({ min: 0, max: times(total, longest(parts).max) }),
-    longest,
-  );
-  const tighter: Combine = ([own = ZERO, ...line]) => ({ min: own.min, max: Math.min(own.max, summing(line).max) });
-  return combined([byItem, fixed, sloping], tighter, () => byItem.rounds);
+  return combined(bills, repeated, rounds);
+}
+
+function wholeIfCalls(amount: Amount, name: keyof Amounts | undefined): Amount {
+  return name === "calls" || name === "worstRequests" ? { ...amount, max: wholeWithin(sizeOf(amount)) } : amount;
+}
+
+/** The same bill, with each line changed. */
+export function withLines(bill: Bill, change: (size: Size) => Size): Bill {
+  const each: Combine = ([amount = ZERO], name) => wholeIfCalls(amountOf(amount.min, change(sizeOf(amount))), name);
+  const { total, rounds, sites } = combined([bill], each, ([{ min, max } = ZERO]) => ({ min, max }));
+  // One call waits for another at most.
+  return bill === NOTHING ? bill : { total, sites, rounds: { ...rounds, max: Math.min(rounds.max, total.calls.max) } };
+}
+
+/** The same bill, with all that its lines say put in its maximums. */
+export function settled(bill: Bill): Bill {
+  return withLines(bill, (size) => ({ most: tightened(size).most }));
 }
 
 /** The same work, done at least once and at most so many times. */
@@ -160,9 +157,9 @@ export function repeatedUpTo(most: number, bill: Bill): Bill {
 
 /** Work that a failed call may end early. Only its first call is sure, and that may be charged nothing. */
 export function interruptible(bill: Bill): Bill {
-  const early: Combine = ([{ min, max } = ZERO], name = "calls") => ({
-    min: name === "calls" ? Math.min(1, min) : 0,
-    max,
+  const early: Combine = ([amount = ZERO], name = "calls") => ({
+    ...amount,
+    min: name === "calls" ? Math.min(1, amount.min) : 0,
   });
   const atMostOne = combined([bill], early, early);
   if (bill.sites.size < 2) return atMostOne;

@@ -4,9 +4,12 @@ import type { Choice, Failure, Recursion } from "../machine/step/outcome.js";
 import type { Thread } from "../machine/step/thread.js";
 import { fresh, snapshot } from "../machine/values/fresh.js";
 import type { Joiner } from "../machine/values/join.js";
+import { orNone } from "../machine/values/linear.js";
+import { carriedSizes, sharesAnything } from "../machine/values/measure.js";
+import { mapSizes } from "../machine/values/sizes.js";
 import type { AnyBool, Narrowing } from "../machine/values/unknown.js";
 import type { Value } from "../machine/values/value.js";
-import { inSequence, oneOf } from "./bill.js";
+import { inSequence, oneOf, settled } from "./bill.js";
 import {
   endOf,
   isFailure,
@@ -46,7 +49,7 @@ export function* endsOfChoice(exploration: Exploration, thread: Thread, choice: 
         : isPutOff(outcome)
           ? withArguments(outcome, outcome.recursive.collected.map(snapshot))
           : keep(outcome);
-      ends.push({ bill, outcome: kept, assumed: [...assume, ...assumed] });
+      ends.push({ bill: isOpaque ? settled(bill) : bill, outcome: kept, assumed: [...assume, ...assumed] });
     }
     assumptions.leave();
   }
@@ -92,7 +95,15 @@ export function* joinEnds(exploration: Exploration, thread: Thread, ends: readon
     succeeding.map((end) => end.bill),
     failing.map((end) => end.bill),
   );
-  if (succeeding.length > 0) return { bill, outcome: joinValues(succeeding, joiner) };
+  if (succeeding.length > 0) {
+    const outcome = joinValues(succeeding, joiner);
+    // What follows is billed for the runs that failed here too, so it may not rest on the guard of the only branch left.
+    const isGuarded = succeeding.length === 1 && failing.length > 0 && sharesAnything(outcome);
+    return {
+      bill,
+      outcome: isGuarded ? fresh(outcome, mapSizes(carriedSizes(outcome, joiner.counter), orNone)) : outcome,
+    };
+  }
   return { bill, outcome: failing.find(({ outcome }) => outcome !== NEVER)?.outcome ?? NEVER };
 }
 

@@ -3,6 +3,7 @@ import type { Thread } from "../machine/step/thread.js";
 import type { World } from "../machine/step/world.js";
 import { fresh } from "../machine/values/fresh.js";
 import type { Joiner } from "../machine/values/join.js";
+import type { Scope } from "../machine/values/scope.js";
 import type { Narrowing } from "../machine/values/unknown.js";
 import type { Value } from "../machine/values/value.js";
 import type { Assumptions } from "./assumptions.js";
@@ -29,6 +30,8 @@ export interface Exploration {
   readonly joiner: Joiner;
   readonly assumptions: Assumptions;
   readonly effort: Effort;
+  /** The work now being planned that stands for many passes, outermost first. */
+  readonly scopes: Scope[];
   /** Whether every run that succeeds comes this way. */
   isSure: boolean;
   /** Inside `attempt`, where nothing after a call is sure. */
@@ -56,6 +59,11 @@ export function isPutOff(outcome: End["outcome"]): outcome is Recursion {
 export function* endOf(exploration: Exploration, thread: Thread): Coroutine<End> {
   const [end] = yield exploration.follow(thread);
   return end as End;
+}
+
+export function leaveScope({ scopes }: Exploration): void {
+  const scope = scopes.pop();
+  if (scope !== undefined) scope.isOpen = false;
 }
 
 /** Goes on from an end that may be used again, and gives its bill. */

@@ -8,12 +8,13 @@ import type { Thread } from "../machine/step/thread.js";
 import { UNPLANNABLE, type World } from "../machine/step/world.js";
 import { countO200k } from "../base/text/counter.js";
 import { Joiner } from "../machine/values/join.js";
+import { Scope } from "../machine/values/scope.js";
 import { Assumptions } from "./assumptions.js";
 import { planAttempt } from "./attempts.js";
-import { inSequence, NOTHING, type Bill } from "./bill.js";
+import { inSequence, NOTHING, settled, type Bill } from "./bill.js";
 import { endsOfChoice, joinEnds } from "./choices.js";
 import { Effort } from "./effort.js";
-import { endOf, isPutOff, resume, type End, type Exploration, type Coroutine } from "./exploration.js";
+import { endOf, isPutOff, leaveScope, resume, type End, type Exploration, type Coroutine } from "./exploration.js";
 import { planFork, planSpread } from "./forks.js";
 import { Ledger, type Recall } from "./ledger.js";
 import { longestPathIn } from "./paths.js";
@@ -33,6 +34,7 @@ export class Explorer implements Exploration {
   readonly ledger: Ledger;
   readonly recursions: Recursions;
   readonly warnings = new Map<Span, Diagnostic>();
+  readonly scopes: Scope[] = [];
   isSure = true;
   isAttempting = false;
   isOpaque = false;
@@ -71,7 +73,8 @@ export class Explorer implements Exploration {
       else if (next.value === undefined) yield;
       else waiting.push(next.value);
     }
-    return ends[0] as End;
+    const { bill, outcome } = ends[0] as End;
+    return { bill: settled(bill), outcome };
   }
 
   *follow(thread: Thread, mayPutOff = false): Coroutine {
@@ -102,7 +105,7 @@ export class Explorer implements Exploration {
           spent = yield* planSpread(this, thread, effect);
           break;
         case "repeated": {
-          const end = this.repeated.get(effect) ?? (yield* endOf(this, thread.branch(effect.outcome)));
+          const end = this.repeated.get(effect) ?? (yield* this.once(thread.branch(effect.outcome)));
           this.repeated.set(effect, end);
           spent = resume(thread, end);
           break;
@@ -127,6 +130,14 @@ export class Explorer implements Exploration {
       }
       bill = inSequence(bill, spent);
     }
+  }
+
+  /** Plans work whose end will stand for many. */
+  private *once(thread: Thread): Coroutine<End> {
+    this.scopes.push(new Scope());
+    const end = yield* endOf(this, thread);
+    leaveScope(this);
+    return end;
   }
 
   /** Turns to a thread, and says whether it is time to pause. */

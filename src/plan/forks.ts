@@ -2,10 +2,20 @@ import type { Failure, Fork, MappedGroup, Spread } from "../machine/step/outcome
 import { advance, proceedWith } from "../machine/step/step.js";
 import type { Thread } from "../machine/step/thread.js";
 import { fresh } from "../machine/values/fresh.js";
-import type { Interval } from "../machine/values/unknown.js";
+import { typicalOf } from "../machine/values/linear.js";
+import { Scope } from "../machine/values/scope.js";
+import { countSize } from "../machine/values/unknown-list.js";
 import type { Value } from "../machine/values/value.js";
 import { inParallel, NOTHING, overGroups, type Bill } from "./bill.js";
-import { endOf, isFailure, conditionally, type End, type Exploration, type Coroutine } from "./exploration.js";
+import {
+  endOf,
+  isFailure,
+  conditionally,
+  leaveScope,
+  type End,
+  type Exploration,
+  type Coroutine,
+} from "./exploration.js";
 
 /** Most branches are a few steps of plain code, and need none of the planner's machinery. */
 const QUICK_STEPS = 200;
@@ -49,15 +59,16 @@ export function* planSpread(
   thread: Thread,
   { list, start, finish }: Spread,
 ): Coroutine<Bill> {
-  const pool = {};
+  const scope = new Scope(typicalOf(countSize(list)));
+  const shares = list.totals && scope.sharesOf(list.totals);
   const mapped: MappedGroup[] = [];
-  const bills: (Interval & { bill: Bill })[] = [];
+  const bills: Bill[] = [];
   let failure: Failure | undefined;
   let isDoomed = false;
+  exploration.scopes.push(scope);
   for (const group of list.groups) {
-    const { min, max } = group;
-    const item = fresh(group.item, pool);
-    const isPresent = min > 0 || (list.groups.length === 1 && list.count.min > 0);
+    const item = fresh(group.item, shares, scope);
+    const isPresent = group.min > 0 || (list.groups.length === 1 && list.count.min > 0);
     exploration.assumptions.enter([]);
     const { bill, outcome } = yield* conditionally(
       exploration,
@@ -65,12 +76,13 @@ export function* planSpread(
       endOf(exploration, thread.branch(start(item))),
     );
     exploration.assumptions.leave();
-    bills.push({ min, max, bill });
-    if (!isFailure(outcome)) mapped.push({ item, result: outcome as Value, min, max });
+    bills.push(bill);
+    if (!isFailure(outcome)) mapped.push({ group, item, result: outcome as Value });
     else [failure, isDoomed] = [failure ?? outcome, isDoomed || isPresent];
   }
+  leaveScope(exploration);
   proceedWith(thread, () =>
-    failure && (isDoomed || (mapped.length === 0 && list.count.min > 0)) ? failure : finish(mapped, pool),
+    failure && (isDoomed || (mapped.length === 0 && list.count.min > 0)) ? failure : finish(mapped, scope),
   );
-  return overGroups(bills, list.count, pool, list.total);
+  return overGroups(list, bills, scope);
 }

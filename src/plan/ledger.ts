@@ -1,18 +1,27 @@
-import type { Diagnostic, Span } from "../base/diagnostics/diagnostic.js";
+import type { Span } from "../base/diagnostics/diagnostic.js";
 import { Fault, impossible } from "../base/diagnostics/fault.js";
 import type { Question } from "../machine/step/outcome.js";
-import { overflow } from "../machine/replies/contract.js";
-import { counterOf, dollars, type ModelSet, type SizedModel } from "../machine/replies/models.js";
+import {
+  basePrice,
+  counterOf,
+  dollars,
+  priceAt,
+  thinkingRoomOf,
+  type ModelSet,
+  type SizedModel,
+} from "../machine/replies/models.js";
 import { CallSpecCache, type CallSpec } from "../machine/replies/call-spec.js";
 import { countO200k, digitSaving } from "../base/text/counter.js";
 import { Text } from "../base/text/text.js";
 import { tokensOf } from "../base/text/tokens.js";
 import type { Joiner } from "../machine/values/join.js";
+import { added, scaled, sized, without, type Size } from "../machine/values/linear.js";
 import { SEAM, tokenRange } from "../machine/values/size.js";
 import { isKnown, sumOf, type AnyText, type Interval } from "../machine/values/unknown.js";
 import type { Value } from "../machine/values/value.js";
-import { billAt, NOTHING, oneOf, ZERO, type Amounts, type Bill } from "./bill.js";
+import { amountOf, billAt, NOTHING, oneOf, type Amounts, type Bill } from "./bill.js";
 import type { Exploration } from "./exploration.js";
+import { overflowOf, worse, type Overflow } from "./overflow.js";
 import { unknownReply } from "./reply.js";
 
 /** A call's key in the cache, and its reply if that is there. */
@@ -28,20 +37,13 @@ export interface Site {
   overflow: Overflow | undefined;
 }
 
-export interface Overflow {
-  readonly excess: number;
-  /** Whether every run that gets so far meets it. */
-  readonly isCertain: boolean;
-  readonly diagnostic: Diagnostic;
-}
-
 export interface Answer {
   readonly reply: Value;
   readonly bill: Bill;
   readonly mayOverflow: boolean;
 }
 
-type Circumstances = Pick<Exploration, "isSure" | "catchesOverflow" | "isRetrying">;
+type Circumstances = Pick<Exploration, "isSure" | "catchesOverflow" | "isRetrying" | "scopes">;
 
 /** What a run that succeeds is sure to send. With a cache, calls that are alike go once. */
 export interface Unavoidable {
@@ -74,7 +76,7 @@ export class Ledger {
   }
 
   /** A bad option is a `Fault`, and so is a known prompt that is too long, where the program catches that. */
-  answer(question: Question, { isSure, catchesOverflow, isRetrying }: Circumstances): Answer {
+  answer(question: Question, { isSure, catchesOverflow, isRetrying, scopes }: Circumstances): Answer {
     const { asker, prompt } = question;
     this.asked++;
     const candidates = this.book?.specsOf(asker) ?? impossible("a question with no model");
@@ -82,8 +84,7 @@ export class Ledger {
     const answers = candidates.map((spec) => {
       const site = this.siteFor(question, spec);
       const over = overflowOf(question, spec, isSure && candidates.length === 1);
-      if (over && catchesOverflow && prompt.kind === "text" && candidates.length === 1)
-        throw new Fault(over.diagnostic);
+      if (over && catchesOverflow && prompt.kind === "text" && candidates.length === 1) throw new Fault(over.explain());
       if (over && !catchesOverflow) site.overflow = worse(site.overflow, over);
       mayOverflow ||= over !== undefined;
       if (!isRetrying) noteSizes(site, spec, prompt);
@@ -96,7 +97,7 @@ export class Ledger {
       // A prompt that holds a reply may turn out to be one that the cache has.
       const isUncached = this.recall === undefined || spec.model.model.identity === undefined || stored !== undefined;
       if (isSure && !over && isUncached && candidates.length === 1) this.count(stored?.key, bill.total);
-      return { reply: unknownReply(spec), bill };
+      return { reply: unknownReply(spec, scopes), bill };
     });
     return {
       reply: answers.map(({ reply }) => reply).reduce((a, b) => this.joiner.join(a, b)),
@@ -139,26 +140,27 @@ export class Ledger {
     const { overhead, repair, firstCap, cap } = contract;
     const price = model.price ?? { input: 0, output: 0 };
     const requests = this.retries + 2;
-    const upTo = (max: number): Interval => ({ min: 0, max });
-    const amounts = (input: Interval, calls: number): Amounts => ({
-      calls: { min: calls, max: calls },
-      inputTokens: input,
-      outputTokens: upTo(calls * firstCap),
-      cost: { min: dollars(price, input.min, 0), max: dollars(price, input.max, calls * firstCap) },
-      worstRequests: upTo(calls * requests),
-      worstTokens: upTo(requests * (input.max + calls * (repair + cap))),
-      worstCost: upTo(requests * dollars(price, input.max + calls * repair, calls * cap)),
+    const thinking = thinkingRoomOf(model);
+    const { min, max } = sentTokens(prompt, spec);
+    const least = Math.min(max, leastRead(prompt, min, model)) + leastInstruction(spec);
+    // What a prompt shares with others matters only where it is one of many that are planned as one.
+    const sent = without(
+      sized(max, prompt.kind === "text?" ? prompt.line : undefined),
+      ({ kind }) => kind !== undefined,
+    );
+    const input = added([sent], overhead);
+    const highest = priceAt(price, input.most + repair);
+    const priced = (tokens: Size, output: number): Size =>
+      added([scaled(tokens, dollars(highest, 1, 0))], dollars(highest, 0, output + thinking));
+    return billAt(site, {
+      calls: { min: 1, max: 1 },
+      inputTokens: amountOf(least, input),
+      outputTokens: { min: 0, max: firstCap + thinking },
+      cost: amountOf(dollars(basePrice(price), least, 0), priced(input, firstCap)),
+      worstRequests: { min: 0, max: requests },
+      worstTokens: amountOf(0, scaled(added([input], repair + cap + thinking), requests)),
+      worstCost: amountOf(0, scaled(priced(added([input], repair), cap), requests)),
     });
-    const tokens = sentTokens(prompt, spec);
-    const least = Math.min(tokens.max, leastRead(prompt, tokens.min, model)) + leastInstruction(spec);
-    const bill = billAt(site, amounts({ min: least, max: tokens.max + overhead }, 1));
-    const share = prompt.kind === "text?" ? prompt.share : undefined;
-    if (share === undefined) return bill;
-    const slope = { ...billAt(site, amounts(upTo(share.slope), 0)), rounds: ZERO };
-    return {
-      ...bill,
-      shared: { pool: share.pool, fixed: billAt(site, amounts(upTo(share.fixed + overhead), 1)), slope },
-    };
   }
 }
 
@@ -172,23 +174,6 @@ function sentTokens(prompt: AnyText, { contract, model }: CallSpec): Interval {
   const { min, max } = tokenRange(prompt, model.counter);
   const room = Math.max(0, contract.room);
   return { min: Math.min(min, room), max: Math.min(max, room) };
-}
-
-function overflowOf({ prompt, span }: Question, { contract, model }: CallSpec, isSure: boolean): Overflow | undefined {
-  const { min, max } = tokenRange(prompt, model.counter);
-  if (max <= contract.room) return undefined;
-  const isKnownPrompt = prompt.kind === "text";
-  return {
-    excess: max - contract.room,
-    isCertain: isSure && min > contract.room,
-    diagnostic: overflow(max, isKnownPrompt, contract, model.window, span, isKnownPrompt ? CUT_SMALLER : BOUND_REPLIES),
-  };
-}
-
-function worse(earlier: Overflow | undefined, later: Overflow): Overflow {
-  if (earlier === undefined) return later;
-  const rise = Number(later.isCertain) - Number(earlier.isCertain) || later.excess - earlier.excess;
-  return rise > 0 ? later : earlier;
 }
 
 /** Our count errs on the high side, so the least that a model reads can be lower. */
@@ -211,7 +196,3 @@ function leastInstruction(spec: CallSpec): number {
   instructions.set(spec, least);
   return Math.max(0, least - 2 * SEAM);
 }
-
-const CUT_SMALLER = "cut the text first, and leave room for the words around it: `chunks (K - 100) doc`";
-const BOUND_REPLIES =
-  "its length depends on replies: combine them with `merge` (any two must fit), lower their cap with `M {cap = …}` or `--max-reply`, or limit it with `take`, `truncate` or `if length … <= K`";

@@ -10,5 +10,8 @@ export function longestPathIn(values: Iterable<Value | undefined>, counter: Coun
     else if ("items" in value) value.items.forEach(visit);
   };
   for (const value of values) visit(value);
-  return [...paths].reduce((most, path) => Math.max(most, counter(path)), 0);
+  return [...paths].reduce(
+    (most, path) => Math.max(most, counter(path), counter(JSON.stringify(path).slice(1, -1))),
+    0,
+  );
 }

@@ -91,9 +91,9 @@ function* boundsFrom(explorer: Explorer, job: Job, { allowUnproved }: PlanSettin
   }
   const sites = [...ledger.sites.values()].sort((a, b) => a.span.start - b.span.start);
   const overflows = sites.flatMap((site) => site.overflow ?? []);
-  for (const { diagnostic, isCertain } of overflows) {
-    if (allowUnproved && !isCertain) warnings.push(unproved(diagnostic));
-    else errors.push(diagnostic);
+  for (const { explain, isCertain } of overflows) {
+    if (allowUnproved && !isCertain) warnings.push(unproved(explain()));
+    else errors.push(isCertain ? explain() : withWayOut(explain()));
   }
   if (errors.length > 0) return E.left(errors);
   return E.right({
@@ -107,6 +107,11 @@ function* boundsFrom(explorer: Explorer, job: Job, { allowUnproved }: PlanSettin
     isProved: overflows.length === 0,
     warnings: [...explorer.warnings.values(), ...warnings],
   });
+}
+
+function withWayOut(overflow: Diagnostic): Diagnostic {
+  const notes = [...(overflow.notes ?? []), "to run it as it is, under a budget, give `--allow-unproved`"];
+  return { ...overflow, notes };
 }
 
 function unproved(overflow: Diagnostic): Diagnostic {

@@ -5,12 +5,15 @@ import { sizesOf, unfold } from "../machine/step/recursion.js";
 import { proceedWith } from "../machine/step/step.js";
 import type { Thread } from "../machine/step/thread.js";
 import { fresh } from "../machine/values/fresh.js";
+import { carriedSizes } from "../machine/values/measure.js";
+import { partOf } from "../machine/values/sizes.js";
 import { anyNumber, countOf, rangeOf, sumOf, type AnyNumber } from "../machine/values/unknown.js";
 import { isCompound, tuple, type Recursive, type Value } from "../machine/values/value.js";
 import type { Supposition } from "./assumptions.js";
 import { NOTHING, type Bill } from "./bill.js";
-import { endOf, resume, type End, type Exploration, type Coroutine } from "./exploration.js";
+import { endOf, leaveScope, resume, type End, type Exploration, type Coroutine } from "./exploration.js";
 import { fixedPoint, type Loop } from "./fixed-point.js";
+import { Summary } from "./summary.js";
 import { boundsKey } from "./value-key.js";
 
 export interface RecursionProfile {
@@ -30,8 +33,8 @@ interface Root {
   readonly base: Supposition | undefined;
   readonly shape: RecursionProfile;
   readonly askedBefore: number;
-  /** The calls that depended on a reply, by their arguments' bounds. One that is still being planned has no end yet. */
-  guessed: Map<string, End | undefined> | undefined;
+  /** The calls that depended on a reply, by their arguments' bounds. */
+  guessed: Map<string, Summary> | undefined;
 }
 
 interface Activation {
@@ -136,7 +139,8 @@ export class Recursions {
   private *guessed(thread: Thread, recursive: Recursive, activation: Activation, isTooLong: boolean): Coroutine<Bill> {
     const { exploration } = this;
     const { assumptions, effort, world } = exploration;
-    const ends = (activation.root.guessed ??= new Map<string, End | undefined>());
+    const summaries = (activation.root.guessed ??= new Map<string, Summary>());
+    const given = carriedSizes(tuple(...recursive.collected), world.counter);
     const first = tuple(...recursive.collected.map((item) => fresh(item)));
     const key = `${exploration.catchesOverflow} ${boundsKey(first)}`;
     const body = (collected: readonly Value[], loop?: Loop): Coroutine<End> => {
@@ -150,23 +154,28 @@ export class Recursions {
       const isCounted = measure?.quantities.length === 1 && measure.quantities[0]?.kind !== "text";
       return isCounted ? present(sizesOf(measure, items, world.counter)[0]) : anyNumber();
     };
-    let end = ends.get(key);
+    let summary = summaries.get(key);
     effort.guess();
-    if (end === undefined) {
-      const isCircular = ends.has(key);
+    if (!summary?.isDone) {
+      const isCircular = summary !== undefined;
       const goBack = assumptions.liftTo(activation.root.base);
-      ends.set(key, undefined);
+      summary = new Summary(given, world.counter);
+      summaries.set(key, summary);
       effort.unfoldingsLeft--;
       effort.openGuesses++;
-      const { bill, outcome } = yield* isTooLong || isCircular
-        ? fixedPoint(exploration, { first, body, sizeOf, span: thread.blame })
-        : body(first.items);
+      exploration.scopes.push(summary.scope);
+      summary.finish(
+        yield* isTooLong || isCircular
+          ? fixedPoint(exploration, { first, body, sizeOf, span: thread.blame })
+          : body(first.items.map((item, at) => fresh(item, partOf(summary?.parameters, at)))),
+      );
+      leaveScope(exploration);
       effort.openGuesses--;
-      end = { bill: bill.shared ? { ...bill, shared: undefined } : bill, outcome };
-      ends.set(key, end);
       goBack();
     }
-    return resume(thread, end);
+    const { bill, outcome } = summary.appliedTo(given);
+    thread.proceed(outcome);
+    return bill;
   }
 }
 

@@ -1,5 +1,6 @@
 import { MOST_GROUPS } from "../machine/values/join.js";
 import { jsonLimits } from "../machine/values/size.js";
+import { sizesIn, type Sizes } from "../machine/values/sizes.js";
 import { isCompound, type Value } from "../machine/values/value.js";
 
 const numbers = new WeakMap<object, number>();
@@ -8,6 +9,11 @@ let numbered = 0;
 function identity(thing: object): string {
   if (!numbers.has(thing)) numbers.set(thing, numbered++);
   return `#${numbers.get(thing)}`;
+}
+
+function totalsKey(totals: Sizes): string {
+  const parts = [...(totals.parts ?? [])].map(([name, part]) => `${name}${totalsKey(part)}`).sort();
+  return `(${[...sizesIn({ ...totals, parts: undefined }).map(({ most }) => most), ...parts].join()})`;
 }
 
 /** Values with one key have the same bounds. Anything large is keyed by identity, so that this is quick. */
@@ -29,17 +35,17 @@ export function boundsKey(value: Value): string {
     case "number?":
       return `${value.range.min}..${value.range.max}${value.isWhole ? "w" : ""}`;
     case "text?": {
-      const { tokens, isEscaped, isBlank, choices } = value;
+      const { tokens, escaped, isBlank, choices, menus = [] } = value;
       const among = choices && choices.length > MOST_GROUPS ? identity(choices) : choices?.toSorted();
-      return `t${tokens.min}..${tokens.max}${JSON.stringify([isEscaped, isBlank, among])}`;
+      return `t${tokens.min}..${tokens.max}${JSON.stringify([String(escaped?.most), isBlank, among])}${menus.map(({ list, count }) => identity(list) + count).join()}`;
     }
     case "list?": {
-      const { groups, count, total } = value;
+      const { groups, count, totals } = value;
       const parts = groups.length <= MOST_GROUPS ? groups.flatMap(({ item, min, max }) => [item, min, max]) : [];
-      return `l${parts.length === 0 ? identity(groups) : ""}${all([count.min, count.max, total, ...parts])}`;
+      return `l${parts.length === 0 ? identity(groups) : ""}${all([count.min, count.max, ...parts])}${totals ? totalsKey(totals) : ""}`;
     }
     case "variant?":
-      return `v${all(value.cases)}`;
+      return value.tree ? `${value.tree.key}${all([value.tree.nodes.most])}` : `v${all(value.cases)}`;
     case "function?":
       return `f${all(value.options)}`;
     case "variant":

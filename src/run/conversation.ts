@@ -124,7 +124,8 @@ export class Conversation {
     // The model has been found to think since this request went, so it has not had a fair try.
     if (reply.cutOff && thinkingRoomOf(model) > this.sentRoom && this.maySend) return AT_ONCE;
     const cutOff = reply.cutOff || this.tookThinkingRoom(reply);
-    const decoded = cutOff ? E.left("it was too long, and was cut off") : valueOfReply(text, contract);
+    const isVouched = (reply.usage?.outputTokens ?? Infinity) <= contract.cap;
+    const decoded = cutOff ? E.left("it was too long, and was cut off") : valueOfReply(text, this.spec, isVouched);
     if (E.isRight(decoded)) return { kind: "answered", value: decoded.right, text };
     if (contract.layout !== undefined && this.repairs === undefined && this.maySend) {
       this.repairs = decoded.left;

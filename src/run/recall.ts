@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import * as E from "fp-ts/lib/Either.js";
-import type { Contract } from "../machine/replies/contract.js";
 import { decodeReply } from "../machine/replies/decode.js";
+import { countAsServer } from "../machine/replies/server-count.js";
 import type { CallSpec } from "../machine/replies/call-spec.js";
 import { Text } from "../base/text/text.js";
 import type { Value } from "../machine/values/value.js";
@@ -27,7 +27,7 @@ export function recaller(store: ReplyStore): Recaller {
       key += `.${earlier}`;
     }
     const reply = store.get(key);
-    const value = reply === undefined ? undefined : valueOfReply(reply, spec.contract);
+    const value = reply === undefined ? undefined : valueOfReply(reply, spec, true);
     return { key, value: value && E.isRight(value) ? value.right : undefined };
   };
 }
@@ -36,8 +36,12 @@ export function isStorable({ model }: CallSpec): boolean {
   return model.model.identity !== undefined;
 }
 
-export function valueOfReply(reply: string, { layout }: Contract): E.Either<string, Value> {
-  return layout === undefined ? E.right(Text.of(reply)) : decodeReply(reply, layout);
+/** `isVouched` says that the server counted the reply as within its cap. A stored one is taken to have been. */
+export function valueOfReply(reply: string, spec: CallSpec, isVouched: boolean): E.Either<string, Value> {
+  const { layout } = spec.contract;
+  const value = layout === undefined ? E.right(Text.of(reply)) : decodeReply(reply, layout);
+  if (E.isRight(value)) countAsServer(value.right, reply, spec, isVouched);
+  return value;
 }
 
 /**

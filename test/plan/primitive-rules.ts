@@ -26,9 +26,10 @@ const OPERATORS = [
 
 const { primitives, scope } = standardLibrary();
 
-/** Those that take a function are left to the generated programs. */
+/** Those that take a function, or arguments that must fit each other, are left to the generated programs. */
 export const RULES = [...primitives.values(), ...OPERATORS]
   .map((rule) => ({ ...rule, parameters: uncurried(right(declared(rule, scope)).scheme.type).parameters }))
+  .filter(({ name }) => name !== "_sharing")
   .filter(({ parameters }) => parameters.every((type) => resolved(type).kind !== "function"));
 
 const SAMPLES = [
@@ -72,6 +73,7 @@ export function faultOfRule({ name, parameters, perform }, seed) {
       Bool: () => random() < 0.5,
       Regex: () => Text.of(pick(PATTERNS)),
       Date: () => ({ kind: "date", items: [pick([0, 20_000, -700_000])] }),
+      Time: () => ({ kind: "time", items: [pick([0, 1.7e9, -1e9]), pick([0, 5e8]), pick([0, 60, -330])] }),
       File: () => ({ kind: "file", items: [text(), text()] }),
       List: () =>
         List.of(

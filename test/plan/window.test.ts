@@ -13,8 +13,8 @@ describe("a prompt that may not fit", () => {
     expect(refusal.code).toBe("limit/window");
     expect(refusal.shown).toContain("main.lam:2:12");
     expect(refusal.message).toMatch(/^this prompt may have 30,\d{3} tokens, but there is room for 7,136$/);
-    expect(refusal.notes[0]).toContain("the window of 8,192 also holds the reply's cap of 1,024");
-    expect(refusal.hint).toContain("`merge`");
+    expect(refusal.notes[1]).toContain("the window of 8,192 also holds the reply's cap of 1,024");
+    expect(refusal.hint).toContain("`mergeInto");
   });
 
   test("is refused when only its template tips it over", () => {

@@ -1,7 +1,8 @@
 import { present } from "../diagnostics/fault.js";
 import type { Counter } from "./counter.js";
+import { hasSavings, savingOf } from "./savings.js";
 import { countUpTo, firstWhere } from "./search.js";
-import type { Source, Text } from "./text.js";
+import { Text, type Source } from "./text.js";
 
 const BLOCK = 256;
 
@@ -29,10 +30,14 @@ export class TokenIndex {
   private readonly totals = [0];
   private readonly strides = new Map<number, readonly number[]>();
 
+  private readonly characters: string;
+
   constructor(
-    private readonly characters: string,
+    private readonly source: Source,
     private readonly counter: Counter,
-  ) {}
+  ) {
+    this.characters = source.characters;
+  }
 
   /** The exact count of a slice. */
   count(start: number, end: number): number {
@@ -84,7 +89,7 @@ export class TokenIndex {
   }
 
   private direct(start: number, end: number): number {
-    return start === end ? 0 : this.counter(this.characters.slice(start, end));
+    return start === end ? 0 : countWhole(new Text(this.source, start, end), this.counter);
   }
 
   private mark(point: number): Mark {
@@ -144,7 +149,7 @@ export function indexOf(source: Source, counter: Counter): TokenIndex {
   const known = indexes.get(source);
   if (known !== undefined) return known;
   const { characters } = source;
-  const index = new TokenIndex(characters, counter);
+  const index = new TokenIndex(source, counter);
   let at = 0;
   for (const leaf of source.isJoined ? source.leaves(0, characters.length) : []) {
     if (leaf.size > SHORT) index.inherit(leaf, at);
@@ -154,6 +159,11 @@ export function indexOf(source: Source, counter: Counter): TokenIndex {
   return index;
 }
 
+function countWhole(text: Text, counter: Counter): number {
+  const tokens = counter(text.toString());
+  return hasSavings(counter) ? Math.max(Math.min(1, tokens), tokens - savingOf(text, counter)) : tokens;
+}
+
 export function tokensOf(text: Text, counter: Counter): number {
-  return text.size <= SHORT ? counter(text.toString()) : indexOf(text.source, counter).count(text.start, text.end);
+  return text.size <= SHORT ? countWhole(text, counter) : indexOf(text.source, counter).count(text.start, text.end);
 }

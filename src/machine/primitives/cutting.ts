@@ -12,20 +12,44 @@ import { chunks, firstChunk, largestPiece, leastChunk, split } from "../../base/
 import type { Text } from "../../base/text/text.js";
 import { tokensOf } from "../../base/text/tokens.js";
 import { List } from "../values/list.js";
-import { SLICE_SLACK, tokenRange } from "../values/size.js";
+import { added, scaled, tighter, type Size } from "../values/linear.js";
+import { escapedSize, QUOTES, SEAM, SLICE_SLACK, textSize, tokenRange } from "../values/size.js";
 import { sizeNumber } from "../values/unknown-equal.js";
-import { listOfSome } from "../values/unknown-list.js";
+import { listSized } from "../values/unknown-list.js";
 import { mostCharacters, sliceOf } from "../values/unknown-text.js";
-import { numberWithin, rangeOf, type AnyText, type Interval, type UnknownText } from "../values/unknown.js";
-import type { Value } from "../values/value.js";
+import {
+  numberWithin,
+  rangeOf,
+  type AnyList,
+  type AnyText,
+  type Interval,
+  type UnknownText,
+} from "../values/unknown.js";
 import { atLeast, primitive, rangeAtLeast, type Primitive } from "./primitive.js";
 
 /** A code point has at most four bytes, and a byte at most one token. */
 const TOKENS_A_CHARACTER = 4;
 
-/** Slices of a text that do not overlap, so that together they hold no more than it does. */
-export function slicesOf(text: AnyText, piece: UnknownText, count: Interval, counter: Counter): Value {
-  return listOfSome(piece, count, (tokenRange(text, counter).max + SLICE_SLACK) * (piece.isEscaped ? 1 : 2));
+/** A bound on a count that follows a text's tokens. */
+export interface ByTokens {
+  readonly each: number;
+  readonly extra: number;
+}
+
+/** Slices of a text that do not overlap, so that together they hold no more than it does, but for the cuts. */
+export function slicesOf(
+  text: AnyText,
+  piece: UnknownText,
+  count: Interval,
+  counter: Counter,
+  byTokens?: ByTokens,
+): AnyList {
+  const whole = textSize(text, counter);
+  const pieces = tighter({ most: count.max }, byTokens && added([scaled(whole, byTokens.each)], byTokens.extra));
+  const cut = (size: Size): Size => added([size, scaled(pieces, SEAM)], SLICE_SLACK);
+  const escaped = cut(escapedSize(text, counter));
+  const totals = { tokens: cut(whole), escaped, json: added([escaped, scaled(pieces, QUOTES)]) };
+  return listSized([{ item: piece, min: count.min, max: count.max }], count.min, pieces, totals);
 }
 
 const PIECES = "the number of pieces";
@@ -75,6 +99,7 @@ export const CUTTING: readonly Primitive[] = [
         sliceOf(text, counter, limit.max, 1),
         { min: Math.min(1, tokens.min), max: Math.min(max, mostCharacters(text)) },
         counter,
+        least > 0 ? { each: 1 / least, extra: 1 } : undefined,
       );
     },
   }),

@@ -1,9 +1,14 @@
 import { groupByKeysSize, noMore, sameCount } from "../../language/termination/list-sizes.js";
 import { present } from "../../base/diagnostics/fault.js";
+import type { Counter } from "../../base/text/counter.js";
 import type { Joiner } from "../values/join.js";
 import { List } from "../values/list.js";
 import { compare, keyOf } from "../values/order.js";
-import { groupsOf, listOfSome, sublist } from "../values/unknown-list.js";
+import { fresh } from "../values/fresh.js";
+import { scaled, tighter } from "../values/linear.js";
+import { measured, sharesAnything, totalsOf } from "../values/measure.js";
+import { mapSizes, tighterSizes } from "../values/sizes.js";
+import { countSize, groupsOf, listSized, listWithin, sharesIn, sublist, widthOf } from "../values/unknown-list.js";
 import {
   casesOf,
   countOf,
@@ -13,8 +18,10 @@ import {
   sumOf,
   type AnyList,
   type Interval,
+  type Menu,
 } from "../values/unknown.js";
 import { isCompound, tuple, type Value } from "../values/value.js";
+import { listsTotals, pairTotals } from "./list-bounds.js";
 import { primitive, type Primitive } from "./primitive.js";
 
 /** The keys are a list beside the items, so that an unknown list comes through with all that is known of it. */
@@ -38,13 +45,15 @@ function byKey(keys: List, { items }: List): Keyed[] {
   return [...groups.values()];
 }
 
+const itemsOn = ({ count, scope }: Menu): number => (scope === undefined || scope.isOpen ? count : Infinity);
+
 /** How many different values an unknown can be. */
 function variety(value: Value): number {
   if (typeof value !== "object" || isKnown(value)) return 1;
   if (value.kind === "bool?") return 2;
   if (value.kind === "number?") return value.isWhole ? value.range.max - value.range.min + 1 : Infinity;
-  if (value.kind === "variant?") return sumOf(casesOf(value), variety);
-  if (value.kind === "text?") return value.choices?.length ?? Infinity;
+  if (value.kind === "variant?") return value.tree ? Infinity : sumOf(casesOf(value), variety);
+  if (value.kind === "text?") return (value.choices?.length ?? Infinity) + sumOf(value.menus ?? [], itemsOn);
   return isCompound(value) ? value.items.reduce<number>((all, item) => all * variety(item), 1) : Infinity;
 }
 
@@ -55,11 +64,43 @@ function distinct(keys: AnyList, joiner: Joiner): Interval {
   return { min: Math.min(1, min), max: max === 0 ? 0 : Math.min(max, known, variety(joiner.summary(keys))) };
 }
 
+function someOf(items: AnyList, count: Interval, counter: Counter): AnyList {
+  return sublist(items, count, items.kind === "list" && sharesAnything(items) ? totalsOf(items, counter) : undefined);
+}
+
+function firstOfEach(keys: AnyList, items: AnyList, joiner: Joiner): AnyList {
+  const count = distinct(keys, joiner);
+  // Where each group has one key, no more than one item of it is kept.
+  const isOneEach =
+    items.kind === "list?" && widthOf(keys) === widthOf(items) && groupsOf(keys).every(({ item }) => isKnown(item));
+  if (!isOneEach) return someOf(items, count, joiner.counter);
+  const groups = items.groups.map(({ item }) => ({ item, min: 0, max: 1 }));
+  return listWithin(groups, count, sharesIn(items));
+}
+
+/** The groups share the items and their totals, and each key comes from an item of its own. */
+function groupedUnknown(keys: AnyList, items: AnyList, joiner: Joiner): AnyList {
+  const { counter } = joiner;
+  const { min, max } = distinct(keys, joiner);
+  if (max === 0) return List.of([]);
+  const count = tighter(countSize(items), { most: max });
+  const totals = totalsOf(items, counter);
+  const key = fresh(joiner.summary(keys));
+  const members = fresh(sublist(items, { min: 1, max: Infinity }, totals));
+  const keyTotals = tighterSizes(
+    mapSizes(measured(key, counter), ({ most }) => scaled(count, most)),
+    totalsOf(keys, counter),
+  );
+  const memberTotals = { ...listsTotals(totals, countSize(items), count), isDisjoint: true };
+  return listSized([{ item: tuple(key, members), min, max }], min, count, pairTotals(keyTotals, memberTotals, count));
+}
+
 export const GROUPING: readonly Primitive[] = [
   primitive<[Value, Value]>({
     name: "compare",
     type: "a -> a -> Num",
     data: ["a"],
+    sorted: ["a"],
     doc: "-1, 0 or 1, by the order that `sort` uses: text as a reader would, constructors as declared, tuples and lists item by item.",
     example: '(compare "apple" "Banana", compare "no. 10" "no. 9") == (-1, 1)',
     run: ([a, b]) => compare(a, b),
@@ -69,6 +110,7 @@ export const GROUPING: readonly Primitive[] = [
     name: "_sortByKeys",
     type: "[k] -> [a] -> [a]",
     data: ["k"],
+    sorted: ["k"],
     doc: "A stable sort of the items, each by the key at its own position.",
     example: "sortBy first [[2], [1]] == [[1], [2]]",
     size: sameCount,
@@ -77,7 +119,7 @@ export const GROUPING: readonly Primitive[] = [
       const order = keys.map((_, at) => at).sort((a, b) => compare(keys[a] as Value, keys[b] as Value));
       return List.of(order.map((at) => present(items[at])));
     },
-    bound: ([, items]) => sublist(items, countOf(items)),
+    bound: ([, items], { counter }) => someOf(items, countOf(items), counter),
   }),
   primitive<[List, List]>({
     name: "_firstByKeys",
@@ -88,7 +130,7 @@ export const GROUPING: readonly Primitive[] = [
     size: noMore,
     canRun: keysKnown,
     run: ([keys, items]) => List.of(byKey(keys, items).map(({ members }) => present(members[0]))),
-    bound: ([keys, items], { joiner }) => sublist(items, distinct(keys, joiner)),
+    bound: ([keys, items], { joiner }) => firstOfEach(keys, items, joiner),
   }),
   primitive<[List, List]>({
     name: "_groupByKeys",
@@ -99,10 +141,6 @@ export const GROUPING: readonly Primitive[] = [
     size: groupByKeysSize,
     canRun: keysKnown,
     run: ([keys, items]) => List.of(byKey(keys, items).map(({ key, members }) => tuple(key, List.of(members)))),
-    bound: ([keys, items], { joiner }) => {
-      const count = distinct(keys, joiner);
-      if (count.max === 0) return List.of([]);
-      return listOfSome(tuple(joiner.summary(keys), sublist(items, { min: 1, max: Infinity })), count);
-    },
+    bound: ([keys, items], { joiner }) => groupedUnknown(keys, items, joiner),
   }),
 ];

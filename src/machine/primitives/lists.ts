@@ -8,28 +8,22 @@ import {
   zipSize,
 } from "../../language/termination/list-sizes.js";
 import { present } from "../../base/diagnostics/fault.js";
-import { fresh } from "../values/fresh.js";
-import type { Joiner } from "../values/join.js";
 import { allowLength, List } from "../values/list.js";
-import { jsonSize } from "../values/size.js";
 import { lengthNumber } from "../values/unknown-equal.js";
-import { groupsOf, listOfSome, listWithin, sublist, totalOf, widthOf } from "../values/unknown-list.js";
+import { listOfSome, sublist } from "../values/unknown-list.js";
 import {
   countOf,
   isUnknown,
   isWhole,
-  leastOver,
-  mostOver,
   numberWithin,
   rangeOf,
   sumOf,
-  times,
   type AnyList,
   type AnyNumber,
-  type Group,
   type Interval,
 } from "../values/unknown.js";
-import { tuple, type Value } from "../values/value.js";
+import { tuple, type Tuple, type Value } from "../values/value.js";
+import { crossUnknown, flattenUnknown, pairsUnknown, sharingOut, zipUnknown } from "./list-bounds.js";
 import { primitive, shapesKnown, type Primitive } from "./primitive.js";
 
 const wholeFromZero = (amount: number): number => Math.max(0, Math.floor(amount));
@@ -38,41 +32,6 @@ function amountRange(amount: AnyNumber): Interval {
   const { min, max } = rangeOf(amount);
   return { min: wholeFromZero(min), max: wholeFromZero(max) };
 }
-
-const product = (a: Interval, b: Interval): Interval => ({ min: times(a.min, b.min), max: times(a.max, b.max) });
-
-/** Past this many pairs of groups, one side of an unknown `cross` or `flatten` is summarised, to keep the plan linear. */
-const MOST_PAIRS = 10_000;
-
-function crossGroups(left: AnyList, right: AnyList, joiner: Joiner): Group[] {
-  const isLarge = widthOf(left) * widthOf(right) > MOST_PAIRS;
-  const rights = groupsOf(isLarge ? joiner.collapsed(right) : right);
-  return groupsOf(left).flatMap((a) => rights.map((b) => ({ item: tuple(a.item, b.item), ...product(a, b) })));
-}
-
-function zipUnknown(left: AnyList, right: AnyList, joiner: Joiner): Value {
-  const [a, b] = [countOf(left), countOf(right)];
-  const count = { min: Math.min(a.min, b.min), max: Math.min(a.max, b.max) };
-  if (count.max === 0) return List.of([]);
-  const side = (list: AnyList): ((at: number) => Value) => {
-    const items = list.kind === "list" ? list.items : undefined;
-    return (at) => items?.[at] ?? fresh(joiner.summary(list));
-  };
-  if (left.kind === "list?" && right.kind === "list?") {
-    return listOfSome(
-      tuple(joiner.summary(left), joiner.summary(right)),
-      count,
-      left.total + right.total + times(count.max, PAIR_PUNCTUATION),
-    );
-  }
-  const [first, second] = [side(left), side(right)];
-  const pairs = Array.from({ length: count.max }, (_, at) => tuple(first(at), second(at)));
-  return count.min === count.max
-    ? List.of(pairs)
-    : listWithin(pairs.map((item, at) => ({ item, min: at < count.min ? 1 : 0, max: 1 })));
-}
-
-const PAIR_PUNCTUATION = 8;
 
 export const LISTS: readonly Primitive[] = [
   primitive<[AnyList]>({
@@ -130,29 +89,7 @@ export const LISTS: readonly Primitive[] = [
       allowLength(sumOf(items, ({ length }) => length));
       return List.of(items.flatMap((list) => list.items));
     },
-    bound: ([lists], { counter, joiner }) => {
-      const count = countOf(lists);
-      const inner = (group: Group): AnyList => group.item as AnyList;
-      const isLarge = lists.kind === "list?" && sumOf(lists.groups, (group) => widthOf(inner(group))) > MOST_PAIRS;
-      const outer = groupsOf(lists).map((group) => ({
-        ...group,
-        item: isLarge ? joiner.collapsed(inner(group)) : joiner.affordable(group.item),
-      }));
-      const groups = outer.flatMap((group) =>
-        groupsOf(inner(group)).map((part) => ({ item: part.item, ...product(group, part) })),
-      );
-      const length = {
-        min: leastOver(outer, count, (group) => countOf(inner(group)).min),
-        max: mostOver(outer, count, (group) => countOf(inner(group)).max),
-      };
-      const hasTotals = outer.some((group) => inner(group).kind === "list?" && totalOf(inner(group)) < Infinity);
-      const total = hasTotals
-        ? mostOver(outer, count, (group) =>
-            inner(group).kind === "list" ? jsonSize(group.item, counter).most : totalOf(inner(group)),
-          )
-        : Infinity;
-      return joiner.copiedFrom(outer.map(inner), listWithin(groups, length, Math.min(total, totalOf(lists))));
-    },
+    bound: ([lists], { joiner }) => flattenUnknown(lists, joiner),
   }),
   primitive<[List, List]>({
     name: "cross",
@@ -166,8 +103,31 @@ export const LISTS: readonly Primitive[] = [
       for (const a of left) for (const b of right) pairs.push({ kind: "tuple", items: [a, b] });
       return List.of(pairs);
     },
-    bound: ([left, right], { joiner }) =>
-      listWithin(crossGroups(left, right, joiner), product(countOf(left), countOf(right))),
+    bound: ([left, right], { joiner }) => crossUnknown(left, right, joiner),
+  }),
+  primitive<[List]>({
+    name: "pairs",
+    type: "[a] -> [(a, a)]",
+    doc: "Every two items, once, with the earlier one first.",
+    example: "pairs [1, 2, 3] == [(1, 2), (1, 3), (2, 3)]",
+    canRun: shapesKnown,
+    run: ([{ items }]) => {
+      allowLength((items.length * (items.length - 1)) / 2);
+      const pairs: Value[] = [];
+      for (const [at, a] of items.entries()) for (const b of items.slice(at + 1)) pairs.push(tuple(a, b));
+      return List.of(pairs);
+    },
+    bound: ([list], { joiner }) => pairsUnknown(list, joiner),
+  }),
+  primitive<[AnyList, Tuple]>({
+    name: "_sharing",
+    type: "[a] -> ([a], [a]) -> ([a], [a])",
+    doc: "Tells `plan` that two lists have the items of one between them.",
+    example: "partition identity [true, false] == ([true], [false])",
+    size: ([, halves]) => present(halves),
+    canRun: ([, halves]) => shapesKnown((halves as Tuple).items),
+    run: ([, halves]) => halves,
+    bound: ([whole, halves], { counter }) => tuple(...sharingOut(whole, halves.items, counter)),
   }),
   primitive<[List, List]>({
     name: "zip",

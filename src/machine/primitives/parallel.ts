@@ -2,13 +2,15 @@ import { filterSize, mapSize, noMoreByCallback } from "../../language/terminatio
 import { error, warning } from "../../base/diagnostics/diagnostic.js";
 import { Fault, present } from "../../base/diagnostics/fault.js";
 import { call, choice, type MappedGroup, type Outcome } from "../step/outcome.js";
-import { UNPLANNABLE } from "../step/world.js";
-import type { Counter } from "../../base/text/counter.js";
+import { UNPLANNABLE, type Planning } from "../step/world.js";
 import { SOME } from "../../language/types/builtin.js";
 import { fresh, snapshot } from "../values/fresh.js";
 import { List } from "../values/list.js";
 import { assuming } from "../values/narrowing.js";
-import { shareOfList, summed } from "../values/size.js";
+import { orNone } from "../values/linear.js";
+import { addedSizes, measured, sharesAnything } from "../values/measure.js";
+import type { Scope } from "../values/scope.js";
+import { mapSizes } from "../values/sizes.js";
 import { listWithin } from "../values/unknown-list.js";
 import {
   casesOf,
@@ -50,17 +52,39 @@ function keptItems(items: readonly Value[], results: readonly Value[], keep: Kee
   return kept;
 }
 
-function keptGroups(
-  groups: readonly MappedGroup[],
+/** What is kept of a list of known length, when a reply decides which. */
+function keptOfKnown(items: readonly Value[], results: readonly Value[], keep: Keep, { joiner }: Planning): AnyList {
+  const kept = results.flatMap((result, at) => keep(present(items[at]), result) ?? []);
+  const groups = kept.map(({ item, isSure }) => ({ item, min: Number(isSure), max: 1 }));
+  if (!kept.some(({ item }) => sharesAnything(item))) return listWithin(groups);
+  const sizes = kept.map(({ item }) => mapSizes(measured(joiner.affordable(item), joiner.counter), orNone));
+  return listWithin(groups, undefined, { totals: addedSizes(sizes) });
+}
+
+function keptOfUnknown(
+  list: UnknownList,
+  mapped: readonly MappedGroup[],
   keep: Keep,
-): { readonly groups: Group[]; readonly keepsAll: boolean } {
-  const kept = groups.map((group) => ({ group, kept: keep(group.item, group.result) }));
-  return {
-    groups: kept.flatMap(({ group, kept }) =>
-      kept ? [{ item: kept.item, min: kept.isSure ? group.min : 0, max: group.max }] : [],
-    ),
-    keepsAll: kept.every(({ kept }) => kept?.isSure),
-  };
+  scope: Scope,
+  { joiner }: Planning,
+): AnyList {
+  const kept = mapped.flatMap(({ group, item, result }) => {
+    const found = keep(item, result);
+    return found ? [{ group, ...found }] : [];
+  });
+  const groups = kept.map(({ group, item, isSure }): Group => ({ item, min: isSure ? group.min : 0, max: group.max }));
+  const keepsAll = kept.length === mapped.length && kept.every(({ isSure }) => isSure);
+  const { count, line, partOf } = list;
+  const isShared = list.totals !== undefined || kept.some(({ item }) => sharesAnything(item));
+  const totals =
+    keep === keepIfTrue || !isShared
+      ? list.totals
+      : scope.totals(
+          list,
+          kept.map(({ group }) => group),
+          kept.map(({ item }) => measured(joiner.affordable(item), joiner.counter, scope)),
+        );
+  return listWithin(groups, { min: keepsAll ? count.min : 0, max: count.max }, { line, totals, partOf });
 }
 
 function overEach(
@@ -70,7 +94,7 @@ function overEach(
   return {
     name,
     canRun: ([, list]) => !isUnknown(present(list)),
-    run: ([f, { items }]) => ({
+    run: ([f, { items }], { planning }) => ({
       kind: "fork",
       label: name,
       width: items.length,
@@ -79,34 +103,16 @@ function overEach(
       finish: (results) => {
         if (keep === keepResult) return List.of(results);
         if (!results.some(isUnknown)) return List.of(keptItems(items, results, keep));
-        return listWithin(
-          keptGroups(
-            results.map((result, at) => ({ item: present(items[at]), result, min: 1, max: 1 })),
-            keep,
-          ).groups,
-        );
+        return keptOfKnown(items, results, keep, present(planning));
       },
     }),
-    bound: ([f, list], { counter }) => ({
+    bound: ([f, list], planning) => ({
       kind: "spread",
       list: list as UnknownList,
       start: (item) => call(f, item),
-      finish: (mapped, pool) => {
-        const { count, total } = list as UnknownList;
-        const { groups, keepsAll } = keptGroups(mapped, keep);
-        const keptTotal = keep === keepIfTrue ? total : totalAfter(groups, pool, count.max, total, counter);
-        return listWithin(groups, { min: keepsAll ? count.min : 0, max: count.max }, keptTotal);
-      },
+      finish: (mapped, scope) => keptOfUnknown(list as UnknownList, mapped, keep, scope, planning),
     }),
   };
-}
-
-function totalAfter(groups: readonly Group[], pool: object, count: number, total: number, counter: Counter): number {
-  if (total === Infinity) return total;
-  return groups.reduce(
-    (sum, { item, max }) => sum + summed(shareOfList(item, counter), pool, Math.min(max, count), total),
-    0,
-  );
 }
 
 function pair(f: Value, halves: (half: number) => Outcome): Outcome {

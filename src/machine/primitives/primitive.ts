@@ -36,6 +36,8 @@ interface Definition<Items extends readonly Value[]> {
   readonly name: string;
   readonly type: string;
   readonly data?: readonly string[];
+  /** The type variables that it orders. */
+  readonly sorted?: readonly string[];
   readonly doc: string;
   readonly example: string;
   /** What the termination proof may assume of the result. */
@@ -55,6 +57,7 @@ export function primitive<Items extends readonly Value[]>(definition: Definition
     name,
     type,
     data = [],
+    sorted,
     doc,
     example,
     size,
@@ -66,6 +69,7 @@ export function primitive<Items extends readonly Value[]>(definition: Definition
     name,
     type,
     data,
+    sorted,
     doc: `${doc}\n> ${example}`,
     size,
     arity: arrowsIn(type),

@@ -1,24 +1,25 @@
 import { repeatable } from "../../language/termination/scalar-sizes.js";
 import { linesSize, rejoined, splitOnSize, trimSize, wordsSize } from "../../language/termination/text-sizes.js";
 import { error } from "../../base/diagnostics/diagnostic.js";
-import { Fault } from "../../base/diagnostics/fault.js";
+import { Fault, present } from "../../base/diagnostics/fault.js";
 import type { Counter } from "../../base/text/counter.js";
 import { originOf } from "../../base/text/place.js";
 import { Text } from "../../base/text/text.js";
 import { NONE, SOME } from "../../language/types/builtin.js";
 import { List } from "../values/list.js";
-import { SEAM, tokenRange } from "../values/size.js";
-import { listWithin, totalOf } from "../values/unknown-list.js";
+import { added, orNone, product, scaled, tightened, tighter, type Size } from "../values/linear.js";
+import { sumOfFixed } from "../values/scope.js";
+import { escapedSize, SEAM, textSize, tokenRange } from "../values/size.js";
+import { countSize, listWithin, sharesIn } from "../values/unknown-list.js";
 import { joinTexts, mostCharacters, sliceOf } from "../values/unknown-text.js";
 import {
   countOf,
   EITHER,
   isUnknown,
   leastOver,
-  mostOver,
   numberWithin,
   textWithin,
-  times,
+  textSized,
   variantAmong,
   type AnyList,
   type AnyText,
@@ -53,22 +54,22 @@ function* occurrences(text: Text, part: string): Generator<[number, number]> {
   for (let at = whole.indexOf(part); at >= 0; at = whole.indexOf(part, at + part.length)) yield [at, at + part.length];
 }
 
-export function anySlices(text: AnyText, least: number, counter: Counter): Value {
+export function anySlices(text: AnyText, least: number, counter: Counter): AnyList {
   return slicesOf(text, sliceOf(text, counter), { min: least, max: mostCharacters(text) + 1 }, counter);
 }
 
 /** One token can hold many blank lines, so they are a group of their own, which a filter can drop. */
 function anyLines(text: UnknownText, counter: Counter): Value {
-  const all = anySlices(text, 0, counter) as AnyList;
+  const all = anySlices(text, 0, counter);
   const written = { item: sliceOf(text, counter, Infinity, 1), min: 0, max: text.tokens.max + 1 };
   const blank = { item: { ...sliceOf(text, counter), isBlank: true }, min: 0, max: Infinity };
-  return listWithin([written, blank], countOf(all), totalOf(all));
+  return listWithin([written, blank], countOf(all), sharesIn(all));
 }
 
-/** A word in capitals has more tokens than in small letters. `plan` assumes that it has at most this many times as many. */
-export const CASE_GROWTH = 4;
+/** The most tokens that one becomes when its case is changed. o200k has a Georgian word whose capitals take 43. */
+export const CASE_GROWTH = { lower: 6, upper: 44 };
 
-function recased(name: string, doc: string, example: string, change: (text: string) => string): Primitive {
+function recased(name: "lower" | "upper", doc: string, example: string, change: (text: string) => string): Primitive {
   return primitive<[Text]>({
     name,
     type: "Text -> Text",
@@ -76,7 +77,13 @@ function recased(name: string, doc: string, example: string, change: (text: stri
     example,
     size: repeatable,
     run: ([text]) => Text.of(change(text.toString())),
-    bound: ([text], { counter }) => textWithin(0, tokenRange(text, counter).max * CASE_GROWTH),
+    bound: ([text], { counter, joiner }) => {
+      const { choices, menus } = text as UnknownText;
+      if (choices?.length && !menus)
+        return choices.map((one): Value => Text.of(change(one))).reduce((a, b) => joiner.join(a, b));
+      const [size, escaped] = [textSize, escapedSize].map((sizeOf) => scaled(sizeOf(text, counter), CASE_GROWTH[name]));
+      return { ...textSized(0, present(size), escaped), cause: "recased" };
+    },
   });
 }
 
@@ -93,14 +100,20 @@ function test(name: "contains" | "startsWith" | "endsWith", doc: string, example
   });
 }
 
-function joinUnknown(separator: AnyText, { groups, count, total }: UnknownList, counter: Counter): Value {
-  const tokens = ({ item }: { item: Value }): { min: number; max: number } => tokenRange(item as AnyText, counter);
-  const items = Math.min(
-    mostOver(groups, count, (group) => tokens(group).max),
-    total + times(count.max, SEAM),
+function joinUnknown(separator: AnyText, list: UnknownList, counter: Counter): Value {
+  const { groups, count, totals } = list;
+  const sum = (sizeOf: typeof textSize, total: Size | undefined): Size => {
+    const each = groups.map(({ item }) => sizeOf(item as AnyText, counter).most);
+    const joint = added([sizeOf(separator, counter)], SEAM);
+    const joints = product(orNone(added([countSize(list)], -1)), joint);
+    return tightened(added([tighter(sumOfFixed(list, groups, each), total), joints]));
+  };
+  const least = leastOver(groups, count, ({ item }) =>
+    Math.max(0, tokenRange(item as AnyText, counter).min - 2 * SEAM),
   );
-  const least = leastOver(groups, count, (group) => Math.max(0, tokens(group).min - 2 * SEAM));
-  return textWithin(least, items + times(count.max - 1, tokenRange(separator, counter).max + SEAM));
+  const only = count.max === 1 ? (groups[0]?.item as AnyText) : undefined;
+  const cause = only === undefined ? "joined" : only.kind === "text?" ? only.cause : undefined;
+  return { ...textSized(least, sum(textSize, totals?.tokens), sum(escapedSize, totals?.escaped)), cause };
 }
 
 export const TEXTS: readonly Primitive[] = [
@@ -111,10 +124,11 @@ export const TEXTS: readonly Primitive[] = [
     example: 'joinWith ", " ["a", "b"] == "a, b"',
     size: rejoined,
     run: ([separator, { items }]) => Text.join(items.flatMap((text) => [separator, text]).slice(1)),
-    bound: ([separator, list], { counter }) =>
-      isUnknown(list)
-        ? joinUnknown(separator, list, counter)
-        : joinTexts(list.items.flatMap((text) => [separator, text as AnyText]).slice(1), counter),
+    bound: ([separator, list], { counter }) => {
+      if (isUnknown(list)) return joinUnknown(separator, list, counter);
+      const whole = joinTexts(list.items.flatMap((text) => [separator, text as AnyText]).slice(1), counter);
+      return whole.kind === "text?" && list.length > 1 ? { ...whole, cause: "joined" } : whole;
+    },
   }),
   primitive<[Text]>({
     name: "lines",
@@ -137,7 +151,10 @@ export const TEXTS: readonly Primitive[] = [
     run: ([text]) => List.of(Array.from(stretches(text, /\S+/g), ([start, end]) => text.slice(start, end))),
     // A token such as `;\n//` can touch two words, but no more.
     bound: ([text], { counter }) =>
-      slicesOf(text, sliceOf(text, counter, Infinity, 1), { min: 0, max: 2 * tokenRange(text, counter).max }, counter),
+      slicesOf(text, sliceOf(text, counter, Infinity, 1), { min: 0, max: 2 * tokenRange(text, counter).max }, counter, {
+        each: 2,
+        extra: 0,
+      }),
   }),
   primitive<[Text, Text]>({
     name: "splitOn",
@@ -187,7 +204,9 @@ export const TEXTS: readonly Primitive[] = [
     },
     bound: (_, { longestPath }) => {
       const position = (): Value => maybe(numberWithin(1, 1e9, true));
-      return maybe(record({ file: textWithin(0, longestPath()), line: position(), page: position(), row: position() }));
+      return maybe(
+        record({ file: textWithin(0, longestPath(), true), line: position(), page: position(), row: position() }),
+      );
     },
   }),
   ...(["filePath", "fileText"] as const).map((name, at) =>

@@ -1,5 +1,6 @@
 import type { Diagnostic, Span } from "../../base/diagnostics/diagnostic.js";
 import type { Term } from "../../language/types/term.js";
+import type { Scope } from "../values/scope.js";
 import type { AnyText, Group, Narrowing, UnknownList } from "../values/unknown.js";
 import type { Asker, Environment, Recursive, Value } from "../values/value.js";
 
@@ -69,7 +70,10 @@ export interface Choice {
   readonly isOpaque?: boolean;
 }
 
-export interface MappedGroup extends Group {
+export interface MappedGroup {
+  readonly group: Group;
+  /** The item that stood for the group. */
+  readonly item: Value;
   readonly result: Value;
 }
 
@@ -78,7 +82,7 @@ export interface Spread {
   readonly kind: "spread";
   readonly list: UnknownList;
   readonly start: (item: Value) => Outcome;
-  readonly finish: (groups: readonly MappedGroup[], pool: object) => Outcome;
+  readonly finish: (groups: readonly MappedGroup[], scope: Scope) => Outcome;
 }
 
 /** Work that comes to the same each time that this object is met, so that it is planned once. */

@@ -1,21 +1,24 @@
 import { MOST_GROUPS } from "./join.js";
+import { now, tighter, wholeWithin, type Size } from "./linear.js";
 import { List } from "./list.js";
-import { ITEM_PUNCTUATION, jsonLimits, limited, SEAM } from "./size.js";
+import { partNames } from "./measure.js";
+import type { Scope } from "./scope.js";
+import { jsonLimits, limited } from "./size.js";
+import { ITEMS, maximums, partOf, tighterSizes, type Sizes } from "./sizes.js";
+import { unknownTree } from "./tree.js";
 import { groupsOf, listWithin } from "./unknown-list.js";
-import { EITHER, holdsFunction, isKnown, numberWithin, type Share } from "./unknown.js";
+import { EITHER, holdsFunction, isKnown, numberWithin, textSized, type UnknownList } from "./unknown.js";
 import { isCompound, type Value, type Variant } from "./value.js";
 
 /**
- * A value with the same bounds and none of the same cells, so that a guard on the copy says nothing of the original.
- * With a `pool`, the copy is the item being mapped, and its sizes are tied to that item's share of the list.
+ * A value with the same maximums and none of the same cells or variables, so that nothing learnt of the copy is said
+ * of the original. It takes its lines from `sizes`, which are a `scope`'s if it is the item that the scope maps.
  */
-export function fresh(value: Value, pool?: object): Value {
+export function fresh(value: Value, sizes?: Sizes, scope?: Scope): Value {
   if (typeof value !== "object") return value;
-  const share = (fixed: number): Share | undefined => pool && { pool, fixed, slope: 1 };
-  const limit = jsonLimits.get(value);
-  const bounded = (copy: Value): Value =>
-    limited(copy, (limit ?? pool) && { most: limit?.most ?? Infinity, share: share(ITEM_PUNCTUATION) });
-  const withItems = (items: readonly Value[]): Value[] => items.map((item) => fresh(item, pool));
+  const within = (own: Size | undefined, given: Size | undefined): Size | undefined =>
+    own ? tighter({ most: own.most }, given) : given;
+  const limit = within(jsonLimits.get(value), sizes?.json);
   switch (value.kind) {
     case "text":
     case "function?":
@@ -25,20 +28,54 @@ export function fresh(value: Value, pool?: object): Value {
       return numberWithin(value.range.min, value.range.max, value.isWhole);
     case "bool?":
       return EITHER;
-    case "text?":
-      return { ...value, tokens: { ...value.tokens }, share: share(SEAM), holds: undefined };
+    case "text?": {
+      const size = tighter({ most: value.tokens.max }, sizes?.tokens);
+      return {
+        ...value,
+        ...textSized(value.tokens.min, size, within(value.escaped, sizes?.escaped)),
+        holds: undefined,
+      };
+    }
     case "list?":
-      return bounded({ ...value, count: { ...value.count } });
+      return limited(freshList(value, sizes, scope), limit);
     case "variant?":
-      return bounded({ ...value, cases: withItems(value.cases) as Variant[] });
+      if (value.tree) {
+        const nodes = tighter({ most: value.tree.nodes.most }, sizes?.nodes);
+        return unknownTree({ ...value.tree, nodes }, limit ?? { most: Infinity });
+      }
+      return limited({ ...value, cases: value.cases.map((one) => fresh(one, sizes) as Variant) }, limit);
     case "list":
       if (isPlainData(value)) return value;
-      return bounded(value.length > MOST_GROUPS ? listWithin(groupsOf(value)) : List.of(withItems(value.items)));
-    default:
-      if (isCompound(value)) return isPlainData(value) ? value : bounded({ ...value, items: withItems(value.items) });
+      return limited(
+        value.length > MOST_GROUPS
+          ? fresh(listWithin(groupsOf(value)), sizes)
+          : List.of(value.items.map((item) => fresh(item))),
+        limit,
+      );
+    default: {
       // A closure may hold cells that cannot be copied. Nothing is narrowed while a function marked like this runs.
-      return { kind: "function?", options: [value] };
+      if (!isCompound(value)) return { kind: "function?", options: [value] };
+      if (isPlainData(value)) return value;
+      const names = sizes ? partNames(value) : [];
+      const items = value.items.map((item, at) => fresh(item, sizes?.parts?.get(names[at] ?? ""), scope));
+      return limited({ ...value, items }, limit);
+    }
   }
+}
+
+function freshList(list: UnknownList, sizes: Sizes | undefined, scope: Scope | undefined): UnknownList {
+  const count = tighter({ most: list.count.max }, sizes?.count);
+  const max = wholeWithin(count);
+  const given = partOf(sizes, ITEMS);
+  return {
+    kind: "list?",
+    groups: list.groups,
+    count: { min: Math.min(list.count.min, max), max },
+    born: now(),
+    line: count.line,
+    totals: list.totals ? tighterSizes(maximums(list.totals), given) : given,
+    partOf: sizes?.isDisjoint ? scope : undefined,
+  };
 }
 
 function isPlainData(value: Value): boolean {

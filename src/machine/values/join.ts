@@ -2,8 +2,13 @@ import { present } from "../../base/diagnostics/fault.js";
 import type { Counter } from "../../base/text/counter.js";
 import { List } from "./list.js";
 import { equal } from "./order.js";
-import { jsonLimits, jsonSize, larger, limited, textSize, tokenRange } from "./size.js";
-import { groupsOf, listWithin, totalOf } from "./unknown-list.js";
+import { fresh } from "./fresh.js";
+import { larger, now, NO_SIZE, type Size } from "./linear.js";
+import { keptTotals } from "./measure.js";
+import { escapedSize, jsonLimits, jsonSize, limited, textSize, tokenRange } from "./size.js";
+import { zipSizes } from "./sizes.js";
+import { nodesIn, unknownTree } from "./tree.js";
+import { countSize, groupsOf, listWithin, sharesIn } from "./unknown-list.js";
 import {
   casesOf,
   countOf,
@@ -14,7 +19,7 @@ import {
   numberWithin,
   rangeOf,
   sumOf,
-  textWithin,
+  textSized,
   variantAmong,
   type AnyList,
   type AnyNumber,
@@ -22,6 +27,9 @@ import {
   type AnyVariant,
   type Group,
   type Interval,
+  type Menu,
+  type Shares,
+  type UnknownText,
 } from "./unknown.js";
 import { alignedItems, isCompound, type Compound, type Value, type Variant } from "./value.js";
 
@@ -43,9 +51,6 @@ const WIDENING: Hull = (a, b) => ({
 const MOST_CHOICES = 32;
 const LONGEST_CHOICE = 200;
 
-/** A longer text is taken to need escapes, rather than searched for them at every join. */
-const LONGEST_SEARCHED = 10_000;
-
 /** How many of one list's groups may be visited in all, before its summary is used in their place. */
 const MOST_VISITS = 300_000;
 
@@ -55,7 +60,7 @@ export class Joiner {
   private readonly visits = new WeakMap<object, number>();
 
   constructor(
-    private readonly counter: Counter,
+    readonly counter: Counter,
     /** Does some work with every guard lifted, so that its result holds in any branch. */
     private readonly unguarded: (work: () => Value) => Value = (work) => work(),
     private readonly hull: Hull = SPANNING,
@@ -81,7 +86,9 @@ export class Joiner {
         return this.keepingLimits(this.joinLists(a, b as AnyList), a, b);
       case "variant":
       case "variant?":
-        return this.keepingLimits(this.joinVariants(a, b as AnyVariant), a, b);
+        return isTree(a) || isTree(b as AnyVariant)
+          ? this.joinTrees(a, b as AnyVariant)
+          : this.keepingLimits(variantAmong(this.joinCases(a, b as AnyVariant)), a, b);
       default:
         if (isCompound(a)) return this.keepingLimits(this.joinItems(a, b as Compound), a, b);
         return { kind: "function?", options: [...new Set([a, b].flatMap(optionsOf))] };
@@ -128,7 +135,7 @@ export class Joiner {
   /** The same list as one group. */
   collapsed(list: AnyList): AnyList {
     const count = countOf(list);
-    return count.max === 0 ? list : listWithin([{ item: this.summary(list), ...count }], count, totalOf(list));
+    return count.max === 0 ? list : listWithin([{ item: this.summary(list), ...count }], count, sharesIn(list));
   }
 
   private joinNumbers(a: AnyNumber, b: AnyNumber): Value {
@@ -138,9 +145,16 @@ export class Joiner {
 
   private joinTexts(a: AnyText, b: AnyText): Value {
     if (a.kind === "text" && b.kind === "text" && equal(a, b)) return a;
-    const { min, max } = this.hull(tokenRange(a, this.counter), tokenRange(b, this.counter));
-    const { share } = larger(textSize(a, this.counter), textSize(b, this.counter));
-    return { ...textWithin(min, max, isEscaped(a) && isEscaped(b), share), choices: choicesOfEither(a, b) };
+    const { min } = this.hull(tokenRange(a, this.counter), tokenRange(b, this.counter));
+    const size = this.joinSizes(textSize(a, this.counter), textSize(b, this.counter));
+    const escaped = this.joinSizes(escapedSize(a, this.counter), escapedSize(b, this.counter));
+    const longer = tokenRange(a, this.counter).max === size.most ? a : b;
+    const cause = longer.kind === "text?" ? longer.cause : undefined;
+    return { ...textSized(min, size, escaped), ...choicesOfEither(a, b), cause };
+  }
+
+  private joinSizes(a: Size, b: Size): Size {
+    return this.hull === SPANNING ? larger(a, b) : { most: b.most > a.most ? Infinity : a.most };
   }
 
   private joinItems<Joined extends Compound>(a: Joined, b: Joined): Joined {
@@ -149,13 +163,24 @@ export class Joiner {
     return items.every((item, at) => item === a.items[at]) && !jsonLimits.has(a) ? a : { ...a, items };
   }
 
-  private joinVariants(a: AnyVariant, b: AnyVariant): Value {
+  private joinCases(a: AnyVariant, b: AnyVariant): Variant[] {
     const cases = new Map<Variant["tag"], Variant>();
     for (const one of [...casesOf(a), ...casesOf(b)]) {
       const earlier = cases.get(one.tag);
       cases.set(one.tag, earlier === undefined ? one : this.joinItems(earlier, one));
     }
-    return variantAmong([...cases.values()].sort((one, other) => one.tag.position - other.tag.position));
+    return [...cases.values()].sort((one, other) => one.tag.position - other.tag.position);
+  }
+
+  private joinTrees(a: AnyVariant, b: AnyVariant): Value {
+    const json = this.joinSizes(jsonSize(a, this.counter), jsonSize(b, this.counter));
+    const nodes = this.joinSizes(nodesIn(a, this.counter), nodesIn(b, this.counter));
+    const [left, right] = [a, b].map((one) => (one.kind === "variant?" ? one.tree : undefined));
+    if (left !== undefined && left.key === right?.key) return unknownTree({ ...left, nodes }, json);
+    // The cases are joined only when they are read, perhaps under other guards, so they come from copies.
+    const [one, other] = [fresh(a) as AnyVariant, fresh(b) as AnyVariant];
+    const unfold = (): Variant[] => this.joinCases(fresh(one) as AnyVariant, fresh(other) as AnyVariant);
+    return unknownTree({ key: `joined ${now()}`, nodes, unfold }, json);
   }
 
   private joinLists(a: AnyList, b: AnyList): Value {
@@ -166,7 +191,7 @@ export class Joiner {
       if (a.length <= MOST_GROUPS) return List.of(a.items.map((item, at) => this.join(item, present(others[at]))));
     }
     const count = this.hull(countOf(a), countOf(b));
-    const { max: total } = this.hull({ min: 0, max: totalOf(a) }, { min: 0, max: totalOf(b) });
+    const shares = this.joinShares(a, b);
     const [left, right] = [tallied(groupsOf(a)), tallied(groupsOf(b))];
     const groups = [...new Set([...left.keys(), ...right.keys()])].map((item): Group => {
       const absent = { min: 0, max: 0 };
@@ -174,12 +199,19 @@ export class Joiner {
     });
     const isWidening = this.hull !== SPANNING;
     if (!isWidening && (groups.length <= MOST_GROUPS || left.size === 0 || right.size === 0))
-      return listWithin(groups, count, total);
+      return listWithin(groups, count, shares);
     const item = [a, b]
       .filter((list) => countOf(list).max > 0)
       .map((list) => this.summary(list))
       .reduce((x, y) => this.join(x, y));
-    return listWithin([{ item, min: Math.max(0, count.min), max: count.max }], count, total);
+    return listWithin([{ item, min: Math.max(0, count.min), max: count.max }], count, shares);
+  }
+
+  private joinShares(a: AnyList, b: AnyList): Shares {
+    const { line } = this.joinSizes(countSize(a), countSize(b));
+    if (![a, b].some((list) => list.kind === "list?" && list.totals)) return { line };
+    const both = [a, b].map((list) => keptTotals(list, this.counter));
+    return { line, totals: zipSizes(both, ([one, other]) => this.joinSizes(one ?? NO_SIZE, other ?? NO_SIZE)) };
   }
 
   private keepingLimits(joined: Value, a: Value, b: Value): Value {
@@ -194,18 +226,22 @@ function storeOf(list: AnyList): { readonly length: number } {
   return list.kind === "list" ? list : list.groups;
 }
 
-function isEscaped(text: AnyText): boolean {
-  if (text.kind === "text?") return text.isEscaped;
-  return text.size <= LONGEST_SEARCHED && !/["\\\p{Cc}]/u.test(text.toString());
+function isTree(value: AnyVariant): boolean {
+  return value.kind === "variant?" && value.tree !== undefined;
 }
 
-function choicesOfEither(a: AnyText, b: AnyText): readonly string[] | undefined {
+function choicesOfEither(a: AnyText, b: AnyText): Pick<UnknownText, "choices" | "menus"> {
   const [left, right] = [a, b].map((text) =>
     text.kind === "text?" ? text.choices : text.size <= LONGEST_CHOICE ? [text.toString()] : undefined,
   );
-  if (left === right || left === undefined || right === undefined) return right && left;
-  const both = new Set([...left, ...right]);
-  return both.size === left.length ? left : both.size <= MOST_CHOICES ? [...both] : undefined;
+  if (left === undefined || right === undefined) return {};
+  const menus = new Map<object, Menu>();
+  for (const menu of [a, b].flatMap((text) => (text.kind === "text?" ? (text.menus ?? []) : [])))
+    if (menu.count >= (menus.get(menu.list)?.count ?? 0)) menus.set(menu.list, menu);
+  const both = left === right ? undefined : new Set([...left, ...right]);
+  const isLeft = both === undefined || both.size === left.length;
+  if (menus.size > MOST_CHOICES || (!isLeft && both.size > MOST_CHOICES)) return {};
+  return { choices: isLeft ? left : [...both], menus: menus.size > 0 ? [...menus.values()] : undefined };
 }
 
 function optionsOf(value: Value): readonly Value[] {

@@ -1,14 +1,13 @@
 import { error } from "../../base/diagnostics/diagnostic.js";
 import { Fault, present } from "../../base/diagnostics/fault.js";
 import type { List } from "./list.js";
-import { isUnknown, numberWithin, type AnyNumber, type Interval } from "./unknown.js";
+import { numberWithin, type AnyNumber, type Group, type Interval } from "./unknown.js";
 import { isCompound, type Value, type Variant } from "./value.js";
 
 /** Comparing and printing recurse on the JavaScript stack. */
 const DEEPEST_VALUE = 500;
 
 const FLAT: Interval = { min: 0, max: 0 };
-const ANY_DEPTH: Interval = { min: 0, max: Infinity };
 
 /** The most constructors of recursive types that stand one inside another in a value. */
 export function nestingOf(value: Value): AnyNumber {
@@ -32,7 +31,9 @@ const deepest = (items: readonly Value[]): Interval => items.map(depthOf).reduce
 function depthOf(value: Value): Interval {
   if (typeof value !== "object") return FLAT;
   if (value.kind === "list") return depthOfList(value);
-  if (isUnknown(value)) return ["number?", "bool?", "text?", "function?"].includes(value.kind) ? FLAT : ANY_DEPTH;
+  if (value.kind === "variant?" && value.tree) return { min: 1, max: Math.floor(value.tree.nodes.most) };
+  if (value.kind === "variant?") return eitherDepth(value, value.cases);
+  if (value.kind === "list?") return eitherDepth(value.groups, value.groups);
   if (!isCompound(value)) return FLAT;
   if (value.kind !== "variant" || !value.tag.owner.isRecursive) return deepest(value.items);
   const known = depths.get(value);
@@ -40,6 +41,12 @@ function depthOf(value: Value): Interval {
   const { min, max } = deepest(value.items);
   const depth = { min: min + 1, max: max + 1 };
   depths.set(value, depth);
+  return depth;
+}
+
+function eitherDepth(key: object, options: readonly (Variant | Group)[]): Interval {
+  const depth = depths.get(key) ?? { ...deepest(options.map((one) => ("item" in one ? one.item : one))), min: 0 };
+  depths.set(key, depth);
   return depth;
 }
 

@@ -49,7 +49,7 @@ export function estimateEqual(a: Value, b: Value): AnyBool {
   if (a.kind === "text?") {
     if (b.kind !== "text") return EITHER;
     if (b.size === 0) return estimateComparison("==", sizeNumber(a.tokens), 0);
-    return a.choices?.includes(b.toString()) === false ? false : EITHER;
+    return a.menus === undefined && a.choices?.includes(b.toString()) === false ? false : EITHER;
   }
   if (a.kind === "list" || a.kind === "list?") {
     const sameLength = estimateComparison("==", lengthNumber(a), lengthNumber(b as AnyList));
@@ -59,7 +59,8 @@ export function estimateEqual(a: Value, b: Value): AnyBool {
     const others = casesOf(b as AnyVariant);
     if (!casesOf(a).some((one) => others.some((other) => other.tag === one.tag))) return false;
   }
-  if (!isCompound(a) || !isCompound(b)) return EITHER;
+  // One moment is equal to itself at every offset.
+  if (!isCompound(a) || !isCompound(b) || a.kind === "time") return EITHER;
   const others = alignedItems(b, a);
   return allOf(a.items.map((item, at) => estimateEqual(item, present(others[at]))));
 }

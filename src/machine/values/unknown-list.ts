@@ -1,11 +1,13 @@
 import { List } from "./list.js";
-import { countOf, sumOf, type AnyList, type Group, type Interval } from "./unknown.js";
+import { now, sized, wholeWithin, type Size } from "./linear.js";
+import type { Sizes } from "./sizes.js";
+import { countOf, sumOf, type AnyList, type Group, type Interval, type Shares } from "./unknown.js";
 import type { Value } from "./value.js";
 
 const ANY_COUNT: Interval = { min: 0, max: Infinity };
 
 /** A list of these groups, whose length also lies within `count`. */
-export function listWithin(allGroups: readonly Group[], count: Interval = ANY_COUNT, total = Infinity): AnyList {
+export function listWithin(allGroups: readonly Group[], count: Interval = ANY_COUNT, shares: Shares = {}): AnyList {
   const groups = allGroups.every(({ max }) => max > 0) ? allGroups : allGroups.filter(({ max }) => max > 0);
   const max = Math.max(
     0,
@@ -21,11 +23,16 @@ export function listWithin(allGroups: readonly Group[], count: Interval = ANY_CO
       sumOf(groups, (group) => group.min),
     ),
   );
-  return max === 0 ? List.of([]) : { kind: "list?", groups, count: { min, max }, total };
+  return max === 0 ? List.of([]) : { kind: "list?", groups, count: { min, max }, born: now(), ...shares };
 }
 
-export function listOfSome(item: Value, count: Interval, total = Infinity): AnyList {
-  return listWithin([{ item, min: count.min, max: count.max }], count, total);
+export function listOfSome(item: Value, count: Interval, shares?: Shares): AnyList {
+  return listWithin([{ item, min: count.min, max: count.max }], count, shares);
+}
+
+/** The same, with its length given as a size. */
+export function listSized(groups: readonly Group[], least: number, count: Size, totals?: Sizes): AnyList {
+  return listWithin(groups, { min: least, max: wholeWithin(count) }, { line: count.line, totals });
 }
 
 export function groupsOf(list: AnyList): readonly Group[] {
@@ -37,15 +44,21 @@ export function widthOf(list: AnyList): number {
   return list.kind === "list?" ? list.groups.length : list.length;
 }
 
-export function totalOf(list: AnyList): number {
-  return list.kind === "list?" ? list.total : list.length === 0 ? 0 : Infinity;
+export function countSize(list: AnyList): Size {
+  return list.kind === "list" ? { most: list.length } : sized(list.count.max, list.line);
 }
 
-/** Some of a list's items, in any order. */
-export function sublist(list: AnyList, count: Interval = ANY_COUNT): AnyList {
+/** What still holds of any list that has some of this one's items, each at most once. */
+export function sharesIn(list: AnyList): Shares {
+  return list.kind === "list" ? {} : { line: list.line, totals: list.totals };
+}
+
+/** Some of a list's items, in any order. A list of known length keeps no totals unless it is given them. */
+export function sublist(list: AnyList, count: Interval = ANY_COUNT, totals?: Sizes): AnyList {
   const { min, max } = countOf(list);
   const groups = groupsOf(list);
   // When none can be left out, each is still sure to be there.
   const kept = count.min >= max ? groups : groups.map((group) => ({ ...group, min: 0 }));
-  return listWithin(kept, { min: count.min >= max ? min : count.min, max: Math.min(count.max, max) }, totalOf(list));
+  const shares = list.kind === "list" ? { totals } : { ...sharesIn(list), partOf: list.partOf };
+  return listWithin(kept, { min: count.min >= max ? min : count.min, max: Math.min(count.max, max) }, shares);
 }

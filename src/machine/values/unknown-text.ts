@@ -2,8 +2,10 @@ import { LONGEST_TOKEN, type Counter } from "../../base/text/counter.js";
 import { Text } from "../../base/text/text.js";
 import { toJson } from "./json.js";
 import { originWithin, showing } from "./origin.js";
-import { added, jsonSize, SEAM, SLICE_SLACK, textSize, tokenRange } from "./size.js";
-import { isKnown, sumOf, textWithin, times, type AnyText, type UnknownText } from "./unknown.js";
+import { added, compacted, scaled, tightened, tighter, type Size } from "./linear.js";
+import { withSavingOf } from "./reply-saving.js";
+import { escapedSize, jsonSize, SEAM, SLICE_SLACK, textSize, tokenRange } from "./size.js";
+import { isKnown, sumOf, textSized, times, type AnyText, type UnknownText } from "./unknown.js";
 import type { Value } from "./value.js";
 
 export function isText(value: Value): value is AnyText {
@@ -13,9 +15,34 @@ export function isText(value: Value): value is AnyText {
 /** What `{{value}}` puts in a text. */
 export function shown(value: Value, counter: Counter): AnyText {
   if (isText(value)) return value;
-  if (isKnown(value)) return showing(value, Text.of(JSON.stringify(toJson(value)), originWithin(value)));
-  const { most, share } = jsonSize(value, counter);
-  return textWithin(1, most, false, share);
+  if (isKnown(value)) {
+    const json = Text.of(JSON.stringify(toJson(value)), originWithin(value));
+    return showing(value, withSavingOf(value, json, counter));
+  }
+  const size = jsonSize(value, counter);
+  // JSON has no raw line break or control character, so only its quotes and backslashes are escaped again.
+  return { ...textSized(1, size, scaled(size, JSON_IN_JSON)), cause: causeIn(value, counter) };
+}
+
+/** A token such as `\\\\` or `","` becomes at most this many. */
+const JSON_IN_JSON = 4;
+
+/** Why a value's JSON may be long: a text in it that escaping may lengthen many times over, or else a list. */
+function causeIn(value: Value, counter: Counter): UnknownText["cause"] {
+  if (typeof value !== "object" || isKnown(value)) return undefined;
+  if (value.kind === "text?")
+    return escapedSize(value, counter).most > JSON_IN_JSON * value.tokens.max ? "escaped" : value.cause;
+  const parts: readonly Value[] =
+    value.kind === "list?"
+      ? value.groups.slice(0, 1).map(({ item }) => item)
+      : value.kind === "variant?" && !value.tree
+        ? value.cases
+        : "items" in value
+          ? value.items
+          : [];
+  const causes = parts.map((part) => causeIn(part, counter));
+  if (causes.includes("escaped")) return "escaped";
+  return value.kind === "list" || value.kind === "list?" ? "joined" : causes.find(Boolean);
 }
 
 export function joinTexts(texts: readonly AnyText[], counter: Counter): AnyText {
@@ -31,21 +58,33 @@ export function joinTexts(texts: readonly AnyText[], counter: Counter): AnyText 
   const parts = runs.map((run) => (Array.isArray(run) ? Text.join(run) : run));
   if (parts.length === 1 && parts[0] !== undefined) return parts[0];
   const seams = SEAM * (parts.length - 1);
-  const { most, share } = added(
-    parts.map((part) => textSize(part, counter)),
-    seams,
-  );
+  const sum = (sizeOf: typeof textSize): Size =>
+    compacted(
+      tightened(
+        added(
+          parts.map((part) => sizeOf(part, counter)),
+          seams,
+        ),
+      ),
+    );
   const least = sumOf(parts, (part) => tokenRange(part, counter).min);
   const holds = parts.flatMap((part) => (part.kind === "text" ? part : (part.holds ?? []))).slice(-MOST_HELD);
-  return { ...textWithin(Math.max(Math.min(1, least), least - 2 * seams), most, false, share), holds };
+  const longest = parts.reduce((a, b) => (tokenRange(b, counter).max > tokenRange(a, counter).max ? b : a));
+  const cause = longest.kind === "text?" ? longest.cause : undefined;
+  return {
+    ...textSized(Math.max(Math.min(1, least), least - 2 * seams), sum(textSize), sum(escapedSize)),
+    holds,
+    cause,
+  };
 }
 
 const MOST_HELD = 16;
 
 /** Any slice of a text, of at most `limit` tokens. */
 export function sliceOf(text: AnyText, counter: Counter, limit = Infinity, least = 0): UnknownText {
-  const { most, share } = added([textSize(text, counter)], SLICE_SLACK);
-  return textWithin(least, Math.min(most, limit), text.kind === "text?" && text.isEscaped, share);
+  const size = tighter(added([textSize(text, counter)], SLICE_SLACK), { most: limit });
+  const cause = text.kind === "text?" && size.most < limit ? text.cause : undefined;
+  return { ...textSized(least, size, added([escapedSize(text, counter)], SLICE_SLACK)), cause };
 }
 
 export function mostCharacters(text: AnyText): number {

@@ -1,4 +1,7 @@
 import type { Text } from "../../base/text/text.js";
+import { times, wholeWithin, type Line, type Size } from "./linear.js";
+import type { Scope } from "./scope.js";
+import type { Sizes } from "./sizes.js";
 import type { List } from "./list.js";
 import type { Value, Variant } from "./value.js";
 
@@ -36,24 +39,26 @@ export interface UnknownBool {
   readonly whenFalse: readonly Narrowing[];
 }
 
-/**
- * A size of at most `fixed + slope × s`, where s is the share that the item now being mapped has of its list's `total`.
- * It keeps twenty items from one reply at one cap in all, though any one of them might fill the cap.
- */
-export interface Share {
-  readonly pool: object;
-  readonly fixed: number;
-  readonly slope: number;
+/** Choices that are themselves unknown: the items of one list, which has at most `count`. */
+export interface Menu {
+  readonly list: object;
+  readonly count: number;
+  /** The scope in which the list was made. Outside it, this one list stands for many. */
+  readonly scope: Scope | undefined;
 }
 
 export interface UnknownText {
   readonly kind: "text?";
   readonly tokens: Cell;
-  /** True when it came inside JSON, so that its tokens already allow for escapes. */
-  readonly isEscaped: boolean;
-  readonly share?: Share | undefined;
-  /** Set when it is one of a few given texts. */
+  /** A second bound on its tokens. */
+  readonly line?: Line | undefined;
+  /** Its tokens once it is escaped for JSON, when more is known of that than of any text of its length. */
+  readonly escaped?: Size | undefined;
+  /** Set when it is one of a few given texts, or else an item of one of its `menus`. */
   readonly choices?: readonly string[] | undefined;
+  readonly menus?: readonly Menu[] | undefined;
+  /** What made it long, for the hint when it does not fit. */
+  readonly cause?: "joined" | "packed" | "escaped" | "recased" | undefined;
   /** Set when it is nothing but white space. */
   readonly isBlank?: boolean;
   /** Some known texts that stand in it, apart from each other. */
@@ -65,19 +70,40 @@ export interface Group extends Interval {
   readonly item: Value;
 }
 
+/** What is known of a list beyond its groups. */
+export interface Shares {
+  /** A second bound on its length. */
+  readonly line?: Line | undefined;
+  /** Every size of its items, added up. */
+  readonly totals?: Sizes | undefined;
+  /** A second bound on the items in some of its groups. */
+  readonly counts?: ReadonlyMap<Group, Line | undefined> | undefined;
+  /** Set when it is one part of a list, and each pass through this scope has another. Its groups are the whole list's. */
+  readonly partOf?: Scope | undefined;
+}
+
 /** A list whose length or order is unknown. An item leaves it only through `fresh`, as it stands for many values. */
-export interface UnknownList {
+export interface UnknownList extends Shares {
   readonly kind: "list?";
   readonly groups: readonly Group[];
   readonly count: Cell;
-  /** The most tokens that the items hold together, leaving out the punctuation around each. */
-  readonly total: number;
+  readonly born: number;
 }
 
 export interface UnknownVariant {
   readonly kind: "variant?";
   /** At most one for each constructor. */
   readonly cases: readonly Variant[];
+  /** Set for a value of a recursive type. Its cases are then made when they are read, as they may lead on for ever. */
+  readonly tree?: Tree;
+}
+
+export interface Tree {
+  /** Trees with one key, one count of nodes and one limit on their JSON have the same bounds. */
+  readonly key: string;
+  /** Its constructors of recursive types. */
+  readonly nodes: Size;
+  readonly unfold: (nodes: Size) => readonly Variant[];
 }
 
 export interface UnknownFunction {
@@ -111,7 +137,7 @@ export function isKnown(value: Value): boolean {
 export function holdsFunction(value: Value): boolean {
   if (typeof value !== "object" || value.kind === "text") return false;
   if (isUnknown(value))
-    return value.kind === "function?" || (value.kind === "variant?" && value.cases.some(holdsFunction));
+    return value.kind === "function?" || (value.kind === "variant?" && !value.tree && value.cases.some(holdsFunction));
   if (value.kind === "list") return !value.every((item) => !holdsFunction(item), functionFreeLists);
   return !("items" in value) || value.items.some(holdsFunction);
 }
@@ -135,8 +161,14 @@ export function isWhole(value: AnyNumber): boolean {
   return typeof value === "number" ? Number.isInteger(value) : value.isWhole;
 }
 
-export function textWithin(min: number, max: number, isEscaped = false, share?: Share): UnknownText {
-  return { kind: "text?", tokens: { min: Math.max(0, Math.min(min, max)), max }, isEscaped, share };
+/** `isEscaped` says that its tokens already allow for escapes, as those of a text in a JSON reply do. */
+export function textWithin(min: number, max: number, isEscaped = false): UnknownText {
+  return textSized(min, { most: max }, isEscaped ? { most: max } : undefined);
+}
+
+export function textSized(least: number, size: Size, escaped?: Size): UnknownText {
+  const max = Math.max(0, wholeWithin(size));
+  return { kind: "text?", tokens: { min: Math.max(0, Math.min(least, max)), max }, line: size.line, escaped };
 }
 
 export function casesOf(value: AnyVariant): readonly Variant[] {
@@ -151,10 +183,7 @@ export function countOf(list: AnyList): Interval {
   return list.kind === "list" ? { min: list.length, max: list.length } : list.count;
 }
 
-/** Multiplies, with no `NaN` for none of an unbounded thing. */
-export function times(a: number, b: number): number {
-  return a === 0 || b === 0 ? 0 : a * b;
-}
+export { times };
 
 export function sumOf<Item>(items: readonly Item[], amount: (item: Item) => number): number {
   return items.reduce((sum, item) => sum + amount(item), 0);
