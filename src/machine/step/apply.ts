@@ -1,8 +1,8 @@
 import type { Span } from "../../base/diagnostics/diagnostic.js";
 import { impossible, present } from "../../base/diagnostics/fault.js";
-import { allowNesting } from "../values/nesting.js";
 import type { AnyText } from "../values/unknown.js";
 import type { Value } from "../values/value.js";
+import { allowNesting } from "./depth-limit.js";
 import { bind } from "./environment.js";
 import { matched } from "./matching.js";
 import { call } from "./outcome.js";
