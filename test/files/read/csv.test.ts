@@ -1,5 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { takeRecords, warningsOfTaken } from "../../../src/base/text/records.js";
+import { readInput } from "../../../src/files/read/read-input.js";
+import { TEXT } from "../../../src/language/types/builtin.js";
+import { right } from "../../support/language.js";
 import { errorsFrom, read, ROWS, rowsOf, valueFrom } from "./reading.js";
 
 const TICKETS = rowsOf("id : Num, createdAt : Date, body : Text");
@@ -174,6 +178,18 @@ test("a row of units is kept and one of totals is left out, each with a warning"
     "t.csv, row 2 looks like a row of units, and is read like any other",
     "not read: the totals in t.csv, row 6",
   ]);
+});
+
+test("years under a name that spans them are part of the header", async () => {
+  expect(await valueFrom(ROWS, { "t.csv": "Region,Sales,\n,2023,2024\nNorth,1,2\n" })).toEqual([
+    { Region: "North", "Sales 2023": "1", "Sales 2024": "2" },
+  ]);
+});
+
+test("`records` warns of a column that could be read in two ways", async () => {
+  const { value } = right(await readInput([{ path: "t.csv", text: "a;b\nx;1.250\n" }], TEXT)());
+  takeRecords(value);
+  expect(warningsOfTaken(value)).toMatchObject([{ severity: "warning", hint: expect.stringContaining("--decimal") }]);
 });
 
 test("a cell knows its row as a spreadsheet numbers it, and its line", async () => {

@@ -12,6 +12,7 @@ const COMPACT = /^(\d{4})(\d\d)(\d\d)$/;
 const [LAST_OF_THIS_CENTURY, FIRST_OF_LAST_CENTURY] = [29, 69];
 
 const AS_ISO = "save the dates as 2024-01-31";
+const AS_DATE = "if this is a spreadsheet's number for a day, format the column as dates and save it again";
 const ORDERS = "give `--date-order dmy` or `--date-order mdy`";
 
 const dayOf = (date: DateValue): number => date.items[0] as number;
@@ -85,7 +86,9 @@ function dayReader(column: readonly string[], options: TableOptions): (date: str
     return inCentury(inOrder(date), date.slice(-2));
   };
   return (date) =>
-    parseDate(date) ?? (date.length < 100 ? unusual(date) : undefined) ?? new Misfit("is not a date", AS_ISO);
+    parseDate(date) ??
+    (date.length < 100 ? unusual(date) : undefined) ??
+    new Misfit("is not a date", /^\d{5}(\.\d+)?$/.test(date) ? AS_DATE : AS_ISO);
 }
 
 /** 24-01-05 and 24-02-17 can be read with the day first, but then they lie years further apart. */

@@ -1,20 +1,25 @@
+import type { Diagnostic } from "../../../base/diagnostics/diagnostic.js";
 import { present } from "../../../base/diagnostics/fault.js";
 import type { Entry } from "../../../base/text/record-lines.js";
 import { Text } from "../../../base/text/text.js";
 import { isoDate } from "../../../machine/values/date.js";
 import { cellText } from "../../../machine/values/datum.js";
-import { columnAt, isFilled, type Column } from "./column.js";
+import { cellError, columnAt, isFilled, type Column } from "./column.js";
 import type { Sheet } from "./datum.js";
 import { dateReader } from "./dates.js";
-import { numberReader } from "./numbers.js";
+import { mayBeNumber, numberReader } from "./numbers.js";
 import type { Offer } from "./offered.js";
 import { Misfit } from "./spelling.js";
 
-/** A sheet's rows as `records` gives them. */
-export function entriesOf(sheet: Sheet, { rowText, options }: Offer): Entry[] {
+/** A sheet's rows as `records` gives them. `doubts` gets each column of numbers that is left as it is written. */
+export function entriesOf(sheet: Sheet, { rowText, options }: Offer, doubts: Diagnostic[]): Entry[] {
   const { path, rows, columns = [] } = sheet;
   const names = columns.map((name, at) => Text.of(name === "" ? `column ${at + 1}` : name));
-  const values = columns.map((_, at) => respelled(columnAt(sheet, [at], options)));
+  const values = columns.map((_, at) =>
+    respelled(columnAt(sheet, [at], options), (row, misfit) => {
+      doubts.push({ ...cellError(sheet, present(rows[row]), [at], misfit), severity: "warning" });
+    }),
+  );
   return rows.map((row, at) => {
     const origin = { path, row: row.row, line: row.line, isOneLine: true } as const;
     return {
@@ -27,7 +32,10 @@ export function entriesOf(sheet: Sheet, { rowText, options }: Offer): Entry[] {
 const PLAIN_NUMBER = /^-?\d+(\.\d+)?$/;
 
 /** Only a whole column can say what 1,200 or 01/02/2024 means, so it is settled here, for `parseNum` and `parseDate`. */
-function respelled({ cells, mayGroupWithPoints, options }: Column): readonly string[] {
+function respelled(
+  { cells, mayGroupWithPoints, options }: Column,
+  onDoubt: (row: number, misfit: Misfit) => void,
+): readonly string[] {
   const column = cells().map((cell) => cellText(cell).trim());
   const filled = column.filter(isFilled);
   const through = (read: (cell: string) => string | Misfit): readonly string[] =>
@@ -45,6 +53,9 @@ function respelled({ cells, mayGroupWithPoints, options }: Column): readonly str
   const mayBeGrouped = mayGroupWithPoints || options.decimal === "comma";
   if (filled.every((cell) => PLAIN_NUMBER.test(cell) && !(mayBeGrouped && cell.includes(".")))) return through(String);
   const readNumber = numberReader(filled, mayGroupWithPoints, options);
+  const doubtful = filled.every(mayBeNumber) ? filled.find((cell) => readNumber(cell) instanceof Misfit) : undefined;
+  const misfit = doubtful && readNumber(doubtful);
+  if (misfit instanceof Misfit && misfit.isDoubt) onDoubt(column.indexOf(present(doubtful)), misfit);
   return through((cell) => {
     const number = readNumber(cell);
     return number instanceof Misfit ? number : /^\d+$/.test(cell) ? cell : String(number);

@@ -89,7 +89,7 @@ export function jsonLinesSheet(text: string, path: string, fields: readonly stri
   if (lines.length > 2 * LIMITS.rows + 1) throw tooLarge(path, LIMITS.rows, "rows");
   const hint = "JSON Lines has one whole value on each line; for one list over many lines, give `--input-format json`";
   const items = lines.flatMap((line, at) =>
-    /\S/.test(line) ? [{ datum: parseJson(line, path, at + 1, hint), row: at + 1, line: at + 1 }] : [],
+    /^\s*(?!\/\/)\S/.test(line) ? [{ datum: parseJson(line, path, at + 1, hint), row: at + 1, line: at + 1 }] : [],
   );
   return sheetOf(items, path, fields);
 }

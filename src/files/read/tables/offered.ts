@@ -49,12 +49,13 @@ export function offerSheets(
   offers.set(source, offer);
   offerTable(source, () => {
     const made = offers.get(source)?.();
+    const warnings = [...(made?.warnings ?? [])];
     let entries: Table["entries"] | undefined;
     return (
       made && {
-        warnings: made.warnings,
+        warnings,
         get entries() {
-          return (entries ??= made.sheets.flatMap((sheet) => entriesOf(sheet, made)));
+          return (entries ??= made.sheets.flatMap((sheet) => entriesOf(sheet, made, warnings)));
         },
       }
     );

@@ -61,6 +61,7 @@ async function sheetOf(
   fields: readonly string[] | undefined,
   reading: Reading,
 ): Promise<Sheet> {
+  if (format === "jsonl" && /^\s*\[\s*\n/.test(text)) return jsonSheet(text, path, fields, reading);
   if (format === "jsonl" || (format === "text" && /^\s*\{.*\}[ \t]*(\n|$)/.test(text) && /\n\s*\S/.test(text.trim())))
     return jsonLinesSheet(text, path, fields);
   if (format === "json" || (format === "text" && /^\s*[[{]/.test(text))) return jsonSheet(text, path, fields, reading);

@@ -2,11 +2,11 @@ import { present } from "../../../../base/diagnostics/fault.js";
 import { cellText, Numeral, type Datum } from "../../../../machine/values/datum.js";
 import { LIMITS, tooLarge } from "../../limits.js";
 import { some, type Reading } from "../../reading.js";
-import { titleOf } from "../datum.js";
+import { matching, titleOf } from "../datum.js";
+import { isYear, joinedNames } from "../grid.js";
 import { headerOf, SAMPLE_ROWS } from "../header.js";
 import type { Worksheet } from "./workbook.js";
 
-const isYear = (cell: Datum): boolean => /^(19|20)\d\d$/.test(cellText(cell));
 const isEmpty = (cell: Datum | undefined): boolean => cellText(cell).trim() === "";
 
 /** Finds the header, and makes one row of a header of two. It counts from 0. `left` is the table's first column. */
@@ -29,9 +29,21 @@ export function joinHeader({ cells, merges }: Worksheet, left: number, fields: r
   });
   if (upper === undefined) return header;
   const [above, below] = [present(cells[upper]), present(cells[upper + 1])];
+  const groups = above.map(cellText);
   for (const [first, last] of merges)
-    if (first.row === upper) above.fill(above[first.column] ?? null, first.column, last.column + 1);
-  cells[upper + 1] = below.map((name, at) => `${cellText(above[at]).trim()} ${cellText(name).trim()}`.trim());
+    if (first.row === upper) groups.fill(cellText(above[first.column]), first.column, last.column + 1);
+  const names = below.map(cellText);
+  const joined = joinedNames(groups, names);
+  // Names that are enough by themselves stand, and the row above is then a title.
+  const isEnough =
+    new Set(names.slice(left)).size === names.length - left &&
+    !below.slice(left).some((name) => isEmpty(name) || isYear(name));
+  const has = (all: readonly string[]): number => fields.filter((field) => matching(field, all).length > 0).length;
+  if (has(names) > has(joined) || (isEnough && has(names) === has(joined))) {
+    cells[upper + 1] = names.map((name, at) => (isEmpty(name) ? present(joined[at]) : name));
+    return upper + 1;
+  }
+  cells[upper + 1] = joined;
   above.fill(null);
   return upper + 1;
 }
@@ -40,7 +52,7 @@ export function joinHeader({ cells, merges }: Worksheet, left: number, fields: r
 export function fillMerges(worksheet: Worksheet, header: number, left: number, reading: Reading): void {
   const { cells, merges } = worksheet;
   const once: string[] = [];
-  let area = 0;
+  let size = 0;
   for (const [first, last] of merges) {
     const value = cells[first.row]?.[first.column] ?? null;
     if (first.row <= header || value === null || last.row === first.row) continue;
@@ -49,7 +61,8 @@ export function fillMerges(worksheet: Worksheet, header: number, left: number, r
       continue;
     }
     const rows = cells.slice(first.row, last.row + 1);
-    if ((area += rows.length) > LIMITS.cells) throw tooLarge(titleOf(worksheet), LIMITS.cells, "merged cells");
+    if ((size += rows.length * (cellText(value).length + 1)) > LIMITS.tableBytes)
+      throw tooLarge(`the text of ${titleOf(worksheet)}`, LIMITS.tableBytes, "bytes");
     for (const row of rows) if (row.some((cell) => cell !== null)) row[first.column] = value;
   }
   if (once.length === 0) return;
