@@ -15,7 +15,7 @@ export async function ran(program, files, reply = () => true) {
     const value = reply(prompts[prompts.push(prompt.toString()) - 1]);
     return typeof value === "string" ? Text.of(value) : value;
   };
-  const value = right(evaluateJob({ ...job, inputs: [input] }, answer));
+  const value = right(evaluateJob({ ...job, input }, answer));
   const bytes = async (format) => Buffer.from(right(await writeOutput(value, job.entry.result, format)()));
   return { value, prompts, bytes, as: async (format) => (await bytes(format)).toString() };
 }
