@@ -10,7 +10,7 @@ export function compare(a: Value, b: Value): number {
   if (kindOf(a) !== kindOf(b)) throw unlike(a, b);
   if (typeof a !== "object" || typeof b !== "object") return a === b ? 0 : Number(a) < Number(b) ? -1 : 1;
   if (a.kind === "text" && b.kind === "text") return compareTexts(a, b);
-  if (a.kind === "time" && b.kind === "time") return Math.sign(secondsBetween(a, b));
+  if (a.kind === "time" && b.kind === "time") return Math.sign(secondsBetween(b, a));
   if (a.kind === "variant" && b.kind === "variant" && a.tag !== b.tag) return compare(a.tag.position, b.tag.position);
   const [left, right] = [orderedItems(a), orderedItems(b)];
   for (let at = 0; at < left.length && at < right.length; at++) {
