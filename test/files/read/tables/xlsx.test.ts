@@ -126,7 +126,7 @@ test("as Text, each sheet is a Markdown table whose rows `records` finds", async
 });
 
 function claimingToBeHuge() {
-  const bytes = Buffer.from(workbook({ S: [["a"]] })["t.xlsx"]);
+  const bytes = Buffer.from(zipSync({ "a.xml": strToU8("<a/>") }, { level: 0 }));
   bytes.writeUInt32LE(900_000_000, bytes.lastIndexOf("PK\x01\x02") + 24);
   return { "t.xlsx": bytes };
 }
