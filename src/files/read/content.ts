@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { open, readFile } from "node:fs/promises";
 import { addAbortSignal, type Readable } from "node:stream";
-import { chosenEncodings, decoded, encodingFlag, encodingOf, looselyDecoded } from "./encoding.js";
+import { decoded, encodingFlag, encodingOf, looselyDecoded } from "./encoding.js";
 import type { Content, Found } from "./find.js";
 import { extensionOf, formatOf, readerOf } from "./formats.js";
 import { LIMITS, tooLarge } from "./limits.js";
@@ -16,9 +16,6 @@ const BINARY_SHARE = 0.02;
 
 /** It can be read only once, and a caller may need it as a table and then as text. */
 let standardInput: Promise<Buffer> | undefined;
-
-export const decoderFor = (encoding: Reading["options"]["encoding"], _fatal: boolean): unknown =>
-  chosenEncodings(encoding);
 
 /** Leaves out the binaries, and refuses too large an input, before any file is read in full. */
 export async function withinLimit(files: readonly Found[], most: number, reading: Reading): Promise<Found[]> {
@@ -36,7 +33,8 @@ export async function withinLimit(files: readonly Found[], most: number, reading
         continue;
       }
     }
-    total += sizeOf(content);
+    // Little of a picture is text, and a folder may hold any number of them.
+    if (format !== "image") total += sizeOf(content);
     if (total > most) throw tooLarge(files.length === 1 ? path : `the input, up to ${path},`, most, "bytes");
     kept.push(file);
   }

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { folderWith, lamrun } from "../../support/command.js";
 import { startSimulatedServer } from "../../support/simulated-server.js";
-import { pdfOf } from "./office.js";
+import { at, column, pdfOf } from "./drawn.js";
 
 async function run(program, files, reply, { args = [], stdin = "" } = {}) {
   const server = await startSimulatedServer({ window: 4096, reply });
@@ -13,8 +13,8 @@ async function run(program, files, reply, { args = [], stdin = "" } = {}) {
   return { ...finished, requests: server.requests };
 }
 
-test("a scanned page is named by the plan, before anything is spent", async () => {
-  const pdf = pdfOf([{ lines: ["Terms"] }, { hasPicture: true }]);
+test("a page that cannot be read is named by the plan, before anything is spent", async () => {
+  const pdf = pdfOf([at(50, 600, "Terms"), { content: "90 0 0 90 0 0 cm /I Do", size: [90, 90] }]);
   const cwd = folderWith({ "main.lam": "let main doc = M doc", "a.pdf": pdf });
   const server = await startSimulatedServer({ window: 4096, reply: () => "" });
   onTestFinished(() => server.close());
@@ -31,7 +31,7 @@ test("a file of form feeds and page numbers has no usable text, and costs no cal
 
 test("a clause on page 217 is given with its page and words, and an invented quote is not found", async () => {
   const clause = ["Either party may termi-", "nate on 90 days notice."];
-  const pages = Array.from({ length: 220 }, (_, at) => ({ lines: at === 216 ? clause : ["Nothing of note."] }));
+  const pages = Array.from({ length: 220 }, (_, n) => column(50, 750, n === 216 ? clause : ["Nothing of note."]));
   const program = `let main doc = (M doc : [Text]) |> map (λquote.
     locate quote doc |> mapOption (λfound. (found, andThen (λo. o.page) (origin found))))`;
   const reply = () => JSON.stringify({ value: ["may terminate on 90 days notice", "may terminate on 30 days notice"] });

@@ -1,57 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { docxOf, paragraph, pdfOf, wordXml } from "./office.js";
+import { docxOf, paragraph, wordXml } from "./office.js";
 import { errorsFrom, read, TEXT, valueFrom } from "./reading.js";
-
-const PAGES = "let main doc = sections doc |> filterMap origin |> map (λo. o.page)";
-
-describe("PDF", () => {
-  test("keeps lines and paragraphs, and each slice knows its page", async () => {
-    const files = { "a.pdf": pdfOf([{ lines: ["One", "two.", "", "Three."] }, { lines: ["Four."] }]) };
-    expect(await valueFrom(TEXT, files)).toBe("One\ntwo.\n\nThree.\n\nFour.\n\n");
-    expect(await valueFrom(PAGES, files)).toEqual([1, 2]);
-  });
-
-  test("names the scans, also those with a page number or a stamp", async () => {
-    const pages = [
-      { lines: ["Terms"] },
-      { hasPicture: true },
-      { hasPicture: true, lines: ["Page 3 of 5"] },
-      { hasPicture: true, lines: ["CONFIDENTIAL"] },
-      { lines: ["End"] },
-    ];
-    expect(await read(PAGES, { "a.pdf": pdfOf(pages) })).toMatchObject({
-      value: [1, 4, 5],
-      warnings: [
-        "not read: pages 2–3 of a.pdf, with no text (a scan, or a blank page)",
-        "not read: page 4 of a.pdf, with a picture with only a few words of text (a scan, or a figure)",
-      ],
-    });
-  });
-
-  test("one that is all scans has no usable text, and the warning says why", async () => {
-    const { errors, diagnostics } = await read(TEXT, { "a.pdf": pdfOf([{ hasPicture: true }]) });
-    expect(errors).toEqual(["no usable text in a.pdf"]);
-    expect(diagnostics[1].hint).toContain("OCR");
-  });
-
-  test("says so when a font cannot be decoded", async () => {
-    const { warnings } = await read(TEXT, { "a.pdf": pdfOf([{ lines: ["Terms"], hasChinese: true }]) });
-    expect(warnings.join()).toContain("Chinese, Japanese or Korean font");
-  });
-
-  test("reads what was typed into a form, and comments", async () => {
-    const annotation =
-      "<</Subtype/Widget/FT/Tx/T(Fee)/V(900)/Rect[0 0 9 9]>> <</Subtype/Text/Contents(Too high)/Rect[0 0 9 9]>>";
-    const text = await valueFrom(TEXT, { "a.pdf": pdfOf([{ lines: ["Order"], annotation }]) });
-    expect(text.trim().split("\n\n").sort()).toEqual(["Comment: Too high", "Fee: 900", "Order"]);
-  });
-
-  test("a damaged one is an error", async () => {
-    expect((await errorsFrom(TEXT, { "a.pdf": "<html>Sign in</html>" }))[0]).toMatch(
-      /^a.pdf is damaged, or is not a PDF/,
-    );
-  });
-});
 
 describe("text with form feeds", () => {
   test("has pages", async () => {

@@ -11,5 +11,9 @@ export function hasUsableText(text: string): boolean {
 
 export function isUsablePage(page: string): boolean {
   const marks = page.trim();
-  return /[^\s\p{C}]/u.test(marks) && (marks.length > LONGEST_PAGE_NUMBER || !PAGE_NUMBER.test(marks));
+  return /[^\s\p{C}]/u.test(marks) && !isPageNumber(marks);
+}
+
+export function isPageNumber(text: string): boolean {
+  return text.length <= LONGEST_PAGE_NUMBER && PAGE_NUMBER.test(text);
 }
