@@ -1,11 +1,11 @@
 import { error, warning } from "../base/diagnostics/diagnostic.js";
-import { counted } from "../base/diagnostics/wording.js";
+import { counted, grouped } from "../base/diagnostics/wording.js";
 import type { Json } from "../base/model.js";
 import { toJson } from "../machine/values/json.js";
 import { design, inquire, type Design, type Designing } from "./design.js";
 import { ASK_OPTIONS, faultsInAsk, runOptionsOf, type AskOptions, type AskSettings } from "./options.js";
 import { needsNoPick } from "./route.js";
-import { LamrunError } from "../session/errors.js";
+import { causesOf, LamrunError } from "../session/errors.js";
 import { RUN_OPTIONS } from "../session/options.js";
 import type { Plan } from "../session/plan.js";
 import type { Invocation, Session, Summary } from "../session/session.js";
@@ -26,7 +26,7 @@ export interface Citation {
 }
 
 export interface Answer {
-  /** Null when the whole input was read and holds no answer. */
+  /** Null when the input holds no answer that a quotation bears out. */
   readonly answer: string | null;
   readonly evidence: readonly Citation[];
   /** The program's whole result: those two, and the task's own data, such as `pairs`. */
@@ -68,9 +68,30 @@ export async function askIn(
   settings: AskSettings,
   how: Asking = {},
 ): Promise<Answer & Design> {
-  const { work, ...made } = await design(await inquire(session, question, settings), how);
-  await how.onDesign?.(made);
-  return { ...(await answerOf(session, work)), ...made };
+  const inquiry = await inquire(session, question, settings);
+  for (let tries = 1; ; tries++) {
+    try {
+      const { work, ...made } = await design(inquiry, how);
+      await how.onDesign?.(made);
+      return { ...(await answerOf(session, work)), ...made };
+    } catch (thrown) {
+      const window = reportedLimit(thrown);
+      if (window === undefined || tries === MOST_TRIES) throw thrown;
+      await session.narrow(
+        window,
+        `the server takes less in one request, so the input is cut again for ${grouped(window)} tokens`,
+      );
+    }
+  }
+}
+
+const MOST_TRIES = 3;
+
+/** A server may name its real window, or the account's limit, only when it refuses a request. */
+function reportedLimit(thrown: unknown): number | undefined {
+  return thrown instanceof LamrunError
+    ? causesOf(thrown).find((cause) => cause.fittingWindow)?.fittingWindow
+    : undefined;
 }
 
 export async function planAskIn(

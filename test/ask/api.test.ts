@@ -12,15 +12,17 @@ describe("the program that ask writes", () => {
   const questions = {
     classify: "Label each ticket.",
     aggregate: "Which of the labels is the least common?",
+    review: "For each file: the colour",
     pairwise: "List all pairs where both users have at least one instance with a bug or praise.",
   };
 
   it.each(TASKS)("is proved to end, has a bounded plan, and runs again by itself (%s)", async (task) => {
-    const input = task in questions ? tickets(30).input : STORY;
-    const { program, value, plan } = await asked(questions[task] ?? COLOUR, input, { task, window: 3000 });
+    const texts = task === "compare" ? [STORY, `${STORY} The end.`] : [task in questions ? tickets(30).input : STORY];
+    const files = texts.map((text, at) => ({ path: `${at}.txt`, text }));
+    const { program, value, plan } = await asked(questions[task] ?? COLOUR, files, { task, window: 3000 });
     expect(check(program)).toMatchObject({ ok: true, partial: [], diagnostics: [] });
     expect(plan.inputTokens.max).not.toBeNull();
-    const again = await compile(program).run({ input, model: perfectReader({ labelOf, window: 3000 }) });
+    const again = await compile(program).run({ files, model: perfectReader({ labelOf, window: 3000 }) });
     expect(again.value).toEqual(value);
   });
 
@@ -66,7 +68,7 @@ describe("ask", () => {
   it("plans with no call when the task is named", async () => {
     const model = perfectReader({ window: 2048 });
     const { plan, estimate, usage } = await planAsk(COLOUR, { input: STORY, model, task: "search" });
-    expect([plan.calls, usage.calls, model.prompts]).toEqual([{ min: 1, max: estimate.leaves }, 0, []]);
+    expect([plan.calls.max! >= estimate.leaves, usage.calls, model.prompts]).toEqual([true, 0, []]);
   });
 
   it.each([

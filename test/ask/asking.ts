@@ -1,12 +1,17 @@
 import { ablated } from "../../bench/ablations/ablations.js";
 import { askWith } from "../../src/ask/ask.js";
 import type { Plan } from "../../src/index.js";
+import type { Fact } from "../support/perfect-documents.js";
 import { perfectReader, perfectReply } from "../support/perfect-reader.js";
 import { labelOf } from "./inputs.js";
 
 /** Asks the simulated perfect reader, and holds the run to its plan. */
-export async function asked(question, input, { ablations = {}, summaryTokens = 0, window = 8192, ...options } = {}) {
-  const model = perfectReader({ labelOf, summaryTokens, window });
+export async function asked(
+  question,
+  input,
+  { ablations = {}, facts = undefined as Fact[] | undefined, summaryTokens = 0, window = 8192, ...options } = {},
+) {
+  const model = perfectReader({ labelOf, facts, summaryTokens, window });
   let plan!: Plan;
   let calls = 0;
   const onEvent = (event) => {
@@ -15,7 +20,9 @@ export async function asked(question, input, { ablations = {}, summaryTokens = 0
   };
   const source = typeof input === "string" ? { input } : { files: input };
   const result = await askWith(question, { ...source, model, onEvent, ...options }, ablated(ablations));
-  if (plan.calls.max === null || calls > plan.calls.max) throw new Error("the run left its plan");
+  // Reading a piece again in parts counts as retrying it.
+  const most = result.task === "extract" ? plan.worstCase.requests : plan.calls.max;
+  if (most === null || calls > most) throw new Error("the run left its plan");
   return { ...result, plan, prompts: model.prompts };
 }
 

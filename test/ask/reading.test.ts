@@ -11,16 +11,20 @@ describe("search", () => {
   const search = { ...small, task: "search" };
 
   it.each([0, 0.5, 1])("finds a fact at depth %s among twenty decoys, and sends little of the input", async (depth) => {
-    const { input, question, answer } = haystack(SENTENCES, depth, depth * 10);
+    const { input, question, answer } = haystack(filler(40_000), depth, depth * 10);
     const result = await asked(question, input, search);
     expect(result.answer).toBe(answer);
     expect(result.usage.inputTokens).toBeLessThan(countO200k(input) / 4);
   });
 
   it("says not found only after it has sent every sentence", async () => {
-    const { answer, prompts, usage, plan } = await asked("What is the colour of Petrel?", SENTENCES.join(" "), search);
+    const { answer, prompts, usage, estimate } = await asked(
+      "What is the colour of Petrel?",
+      SENTENCES.join(" "),
+      search,
+    );
     expect(answer).toBeNull();
-    expect(usage.calls).toBe(plan.calls.max);
+    expect(usage.calls).toBe(estimate.leaves);
     expect(SENTENCES.filter((sentence) => !prompts.some((prompt) => prompt.includes(sentence)))).toEqual([]);
   });
 
@@ -44,9 +48,9 @@ describe("search", () => {
     ]);
   });
 
-  it("reads on past an invented quotation, and marks it when there is no better", async () => {
+  it("reads on past an invented quotation, and never gives it as the answer", async () => {
     const invent = (prompt) =>
-      prompt.includes("teal") ? undefined : { value: { quote: "It is red.", answer: "red" } };
+      prompt.includes("teal") ? undefined : { value: [{ passage: 1, quote: "It is red.", answer: "red" }] };
     const ask = (input) =>
       asked("What is the colour of Petrel?", input, {
         ...search,
@@ -55,6 +59,7 @@ describe("search", () => {
       });
     expect((await ask([...SENTENCES, "The colour of Petrel is teal."].join(" "))).answer).toBe("teal");
     const unproved = await ask(SENTENCES.join(" "));
+    expect(unproved.value).toMatchObject({ answer: null, unsupported: ["red"], read: 1 });
     expect(unproved.evidence).toMatchObject([
       { quote: "It is red.", verified: false, file: null, line: null, page: null },
     ]);
@@ -64,7 +69,8 @@ describe("search", () => {
   it("reads in order when ranking is off", async () => {
     const { input, question, answer } = haystack(SENTENCES, 1, 3);
     const result = await asked(question, input, { ...search, ablations: { unranked: true } });
-    expect([result.answer, result.usage.calls]).toEqual([answer, result.estimate.leaves]);
+    expect(result.answer).toBe(answer);
+    expect(result.prompts.findIndex((prompt) => prompt.includes(answer))).toBe(result.estimate.leaves - 1);
   });
 });
 
@@ -142,14 +148,14 @@ describe("code", () => {
 describe("extract", () => {
   const addresses = Array.from({ length: 40 }, (_, at) => `desk${at}@example.org`);
 
-  it("lists each item once and in order, in spite of overlaps and repeats", async () => {
+  it("lists each mention once and in order, in spite of overlaps", async () => {
     const mentions = [...addresses, "DESK3@example.org"].map(
       (address, at) => [at / 41, `Write to ${address} soon.`] as const,
     );
     const { value, evidence } = await asked("List every address.", planted(SENTENCES, mentions).join(" "), {
       window: 2048,
     });
-    expect((value as { items: string[] }).items.map((item) => item.toLowerCase())).toEqual(addresses);
+    expect((value as { items: string[] }).items).toEqual([...addresses, "DESK3@example.org"]);
     expect(evidence.every(({ verified }) => verified)).toBe(true);
   });
 

@@ -45,16 +45,20 @@ describe("a small model", () => {
     expect(taskByWording(question, { hasFields: false, paths: [] })).toBe(task);
   });
 
-  it.each(TASKS)("gets a program that is proved to end and has a bounded plan (%s)", async (task) => {
-    const question = task === "pairwise" ? "List all pairs of users who both have a bug." : "How many are about bug?";
-    const { program, plan, usage } = await planAsk(question, { task, input: tickets(40).input, model: labeller });
-    expect(check(program)).toMatchObject({ ok: true, partial: [], diagnostics: [] });
-    expect([usage.calls, plan.calls.max! > 0, plan.maxPromptTokens! < 1_000]).toEqual([0, true, true]);
-  });
+  it.each(TASKS.filter((task) => task !== "review" && task !== "compare"))(
+    "gets a program that is proved to end and has a bounded plan (%s)",
+    async (task) => {
+      const question = task === "pairwise" ? "List all pairs of users who both have a bug." : "How many are about bug?";
+      const { program, plan, usage } = await planAsk(question, { task, input: tickets(40).input, model: labeller });
+      expect(check(program)).toMatchObject({ ok: true, partial: [], diagnostics: [] });
+      expect([usage.calls, plan.calls.max! > 0, plan.maxPromptTokens! < 1_000]).toEqual([0, true, true]);
+    },
+  );
 
   it("has its answer checked against the sentence that code finds for it", async () => {
     const answered = (reply) => ask("When was the boiler repaired?", { input: STORY, model: small(() => reply) });
     const [right, wrong] = [await answered("It was repaired in 1987."), await answered("It was repaired in 1978.")];
+    expect(wrong.answer).toBeNull();
     expect([right.evidence[0], right.usage.calls]).toMatchObject([
       { quote: expect.stringContaining("1987"), verified: true },
       1,
@@ -83,7 +87,10 @@ describe("a small model", () => {
     const answered = async (reply) =>
       (await ask(question, { input: STORY, model: small((prompt) => (prompt.includes("(A)") ? "198" : reply)) }))
         .answer;
-    expect([await answered("In 1987."), await answered("In 1987 or 2001.")]).toEqual(["(B) 1987", "In 1987 or 2001."]);
+    expect([await answered("In 1987."), await answered("In 1987, not 198.")]).toEqual([
+      "(B) 1987",
+      "In 1987, not 198.",
+    ]);
   });
 
   it("is not waited for when it runs on about a topic, and then must choose a label", async () => {

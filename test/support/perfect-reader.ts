@@ -1,10 +1,14 @@
+import { fieldsIn } from "../../src/ask/documents/cues.js";
 import type { Model, ModelRequest } from "../../src/base/model.js";
 import { countO200k } from "../../src/base/text/counter.js";
+import { passagesOf, replyFromFacts, type Fact } from "./perfect-documents.js";
 import { perfectTableReply } from "./perfect-tables.js";
 
 export interface ReaderOptions {
   /** Its knowledge of the world: the true label of an item, as the prompt shows the item. */
   readonly labelOf?: (item: string) => string;
+  /** The same for documents: what some sentences mean. */
+  readonly facts?: readonly Fact[];
   /** Summaries are padded to this many tokens. */
   readonly summaryTokens?: number;
   readonly window?: number;
@@ -43,7 +47,7 @@ export function perfectReader({ window = 8192, ...options }: ReaderOptions = {})
 }
 
 /** The reply alone, for a simulated server. */
-export function perfectReply(prompt: string, { labelOf, summaryTokens = 0 }: ReaderOptions = {}): string {
+export function perfectReply(prompt: string, { labelOf, facts, summaryTokens = 0 }: ReaderOptions = {}): string {
   const json = (value: unknown) => JSON.stringify({ value });
   const within = (tag: string) => new RegExp(`<${tag}>\\n([^]*)\\n</${tag}>`).exec(prompt)?.[1] ?? "";
   const asked = prompt.split("\n\nReply with JSON only")[0]!;
@@ -53,23 +57,48 @@ export function perfectReply(prompt: string, { labelOf, summaryTokens = 0 }: Rea
 
   const counted = perfectTableReply(prompt, labelOf);
   if (counted !== undefined) return counted;
-  if (opens("Find the answer") || opens("Answer a question from the text")) return json(answerIn(text, question));
-  if (opens("A question takes several facts")) {
-    const known = /Known so far:\n([^]*?)\n\n<text>/.exec(prompt)![1]!;
-    return json(
-      follow(`${known}\n${text}`, question)
-        .steps.filter((sentence) => text.includes(sentence))
-        .slice(-3),
-    );
+  const known = facts && replyFromFacts(prompt, facts);
+  if (known !== undefined) return JSON.stringify(known);
+  const passages = passagesOf(text);
+  const placed = (quotes: string[]) =>
+    quotes.flatMap((quote) => {
+      const passage = passages.find((one) => one.text.includes(quote))?.passage;
+      return passage === undefined ? [] : [{ passage, quote }];
+    });
+  const followed = () => follow(`${/Known so far:\n([^]*?)\n\n<text>/.exec(prompt)![1]!}\n${text}`, question);
+
+  if (opens("Find the answer")) {
+    const hit = answerIn(text, question);
+    return json(hit ? placed([hit.quote!]).map((one) => ({ ...one, answer: hit.answer })) : []);
   }
+  // It offers no other words, so that what a search finds after its first hit is the work of code alone.
+  if (opens("Another part of a long text")) return json([]);
+  if (opens("Several passages")) return JSON.stringify(replyFromFacts(prompt, []));
+  if (opens("Fill in some fields")) return JSON.stringify(replyFromFacts(prompt, []));
+  if (opens("Answer a question from the text")) return json(answerIn(text, question));
+  if (opens("A question takes several facts")) return json(placed(followed().steps).slice(-4));
   if (opens("You are reading one part of a code base")) {
-    const known = /Known so far:\n([^]*?)\n\n<text>/.exec(prompt)![1]!;
-    const { steps, missing } = follow(`${known}\n${text}`, question);
-    const notes = steps.filter((line) => text.includes(line)).map((quote) => ({ quote, note: "It is on the path." }));
+    const { steps, missing } = followed();
+    const notes = placed(steps).map((one) => ({ ...one, note: "It is on the path." }));
     return JSON.stringify({ notes, lookFor: missing === undefined ? [] : [`function ${missing}\\(`] });
   }
+  if (opens("Shorten some notes"))
+    return (
+      [...new Set(within("notes").match(/The \w+ of \w+ is \w+\.|function \w+\(\) \{.*?\}/g))].join("\n") || "None."
+    );
+  if (opens("A request asks for the top few"))
+    return JSON.stringify({
+      measure: "its size",
+      first: /smallest|least/.test(prompt.split("Request:")[1]!) ? "Lowest" : "Highest",
+    });
+  if (opens("A request asks for a table")) return json(fieldsIn(asked.split("\nRequest: ")[1]!));
+  if (opens("Two documents differ")) return "The words have changed.";
   if (opens("List everything"))
-    return json((text.match(/[\w.]+@\w+\.\w+/g) ?? []).map((item) => ({ item, quote: item })));
+    return json(
+      passages.flatMap(({ passage, text: own }) =>
+        (own.match(/[\w.]+@\w+\.\w+/g) ?? []).map((item) => ({ passage, quote: item, item })),
+      ),
+    );
   if (opens("Summarise a text")) return summaryOf(text, summaryTokens);
   if (opens("Below are summaries")) return summaryOf(within("summaries"), summaryTokens);
   const original = /reply with the translation alone\.\n\n([^]*)/.exec(prompt)?.[1];

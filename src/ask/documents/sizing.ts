@@ -6,8 +6,10 @@ export interface Layout {
   readonly overlaps?: boolean;
   /** The model merges the replies. */
   readonly merges?: boolean;
-  /** When earlier findings are shown with a piece. */
-  readonly notes?: "always" | "when cut";
+  /** Earlier findings are shown with a piece, or with the excerpts that are read after it. */
+  readonly notes?: "with each piece" | "with excerpts";
+  /** A piece is shown as it is, without the place of each passage. */
+  readonly isBare?: boolean;
   /** The most tokens of reply to allow for each token of a piece, if the reply grows with the piece. */
   readonly replyRatio?: number;
 }
@@ -19,8 +21,15 @@ const OVERLAP_SHARE = 0.1;
 const LONGEST_NOTES = 1_500;
 const NOTES_SHARE = 0.2;
 
-/** The line above a piece of code that names its file. */
-const FILE_NAME = 48;
+/** For the lines that place each passage. A piece that needs more is cut again. */
+const LONGEST_PLACES = 300;
+const PLACES_SHARE = 0.15;
+
+/** Joining two texts may add a token or two. */
+const SEAMS = 8;
+
+/** A hit takes a few lines. */
+const LONGEST_HITS = 600;
 
 /** A blank line between two replies in a merge, and its seams. */
 const MERGE_GAP = 6;
@@ -52,12 +61,14 @@ export function sizingForText(layout: Layout, tokens: number, capacity: Capacity
   const { window, framing, isSmall } = capacity;
   const { reply, piece } = shares(layout, capacity);
   const free = window - framing - reply;
-  const takesNotes = layout.notes === "always" || (layout.notes === "when cut" && tokens > piece);
-  const noteSize = Math.ceil(Math.min(LONGEST_NOTES, Math.max(1, piece * NOTES_SHARE)));
-  const room = takesNotes ? Math.min(piece, free - noteSize - FILE_NAME) : piece;
+  const longestNotes = layout.notes === "with excerpts" ? LONGEST_HITS : LONGEST_NOTES;
+  const noteSize = Math.ceil(Math.min(longestNotes, Math.max(1, (isSmall ? piece : free) * NOTES_SHARE)));
+  const partRoom = layout.notes === "with each piece" ? free - noteSize - SEAMS : free;
+  const places = layout.isBare ? 0 : Math.ceil(Math.min(LONGEST_PLACES, partRoom * PLACES_SHARE));
+  const room = Math.min(piece, partRoom - places);
   const isCut = tokens > room;
   // `extract` may cut even a lone piece again, and its quarters overlap too.
-  const shared = !layout.overlaps ? 0 : Math.floor(Math.min(LONGEST_OVERLAP, room * OVERLAP_SHARE));
+  const shared = layout.overlaps ? Math.floor(Math.min(LONGEST_OVERLAP, room * OVERLAP_SHARE)) : 0;
   const mergeWidth = layout.merges ? Math.max(2, Math.floor(piece / (reply + MERGE_GAP))) : undefined;
   const words = Math.max(5, Math.floor(reply / TOKENS_A_WORD / 5) * 5);
   return {
@@ -65,6 +76,7 @@ export function sizingForText(layout: Layout, tokens: number, capacity: Capacity
     params: ({ size }) => ({
       size,
       shared,
+      partRoom: Math.min(partRoom, 2 * (piece + places)),
       replyCap: reply,
       noteSize,
       noteRoom: isSmall ? piece : free,

@@ -4,12 +4,14 @@ import { Fault } from "../../base/diagnostics/fault.js";
 import type { AnyText } from "../values/unknown.js";
 import { BATCHING } from "./batching.js";
 import { CATCHING, SPLITTING } from "./catching.js";
+import { COMPARING } from "./comparing.js";
 import { CUTTING } from "./cutting.js";
 import { DATES } from "./dates.js";
 import { GROUPING } from "./grouping.js";
 import { LISTS } from "./lists.js";
 import { NUMBERS } from "./numbers.js";
 import { PARALLEL } from "./parallel.js";
+import { PLACES } from "./places.js";
 import { primitive, type Primitive } from "./primitive.js";
 import { RANKING } from "./ranking.js";
 import { RECORDS } from "./records.js";
@@ -40,5 +42,5 @@ export const SECTIONS: ReadonlyMap<string, readonly Primitive[]> = new Map([
   ["regex", REGEXES],
   ["dates", DATES],
   ["batching", [...BATCHING, ...SPLITTING]],
-  ["search", [...RANKING, ...RECORDS]],
+  ["search", [...RANKING, ...RECORDS, ...PLACES, ...COMPARING]],
 ]);

@@ -18,7 +18,12 @@ const LONGEST_PLACE = 64;
 const LONGEST_HEADER = 1_000;
 const LONGEST_SURROUNDINGS = 300;
 
-const placeOf = (words: string, counter: Counter): Text => firstChunk(Text.of(words), LONGEST_PLACE, counter);
+/** A token has at least a byte, so most places need no counting. */
+function placeOf(words: string, counter: Counter): Text {
+  return Buffer.byteLength(words) <= LONGEST_PLACE
+    ? Text.of(words)
+    : firstChunk(Text.of(words), LONGEST_PLACE, counter);
+}
 
 export const PLACES: readonly Primitive[] = [
   primitive<[Text]>({

@@ -7,7 +7,6 @@ import { mostCharacters, sliceOf } from "../values/unknown-text.js";
 import { numberWithin } from "../values/unknown.js";
 import type { Value } from "../values/value.js";
 import { slicesOf } from "./cutting.js";
-import { PLACES } from "./places.js";
 import { primitive, type Primitive } from "./primitive.js";
 
 export const RANKING: readonly Primitive[] = [
@@ -43,5 +42,4 @@ export const RANKING: readonly Primitive[] = [
     },
     bound: ([, text], { counter }) => sliceOf(text, counter),
   }),
-  ...PLACES,
 ];
