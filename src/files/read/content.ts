@@ -27,7 +27,7 @@ export async function withinLimit(files: readonly Found[], most: number, reading
     const format = formatOf(path, reading.options.format);
     if (content.kind === "file" && !readerOf(format).isBinary) {
       const head = await headOf(content.real).catch((thrown: unknown) => Promise.reject(unreadable(path, thrown)));
-      if (isBinary(head, await encodingOf(head, path, reading.options))) {
+      if (await isBinaryFile(path, head, reading)) {
         if (file.isNamed) refuseBinary(path);
         reading.skip(path, "binary");
         continue;
@@ -39,6 +39,12 @@ export async function withinLimit(files: readonly Found[], most: number, reading
     kept.push(file);
   }
   return kept;
+}
+
+/** Whether a file's first bytes show that it is binary, although its format is text. */
+export async function isBinaryFile(path: string, bytes: Buffer, { options }: Reading): Promise<boolean> {
+  if (readerOf(formatOf(path, options.format)).isBinary) return false;
+  return isBinary(bytes.subarray(0, HEAD), await encodingOf(bytes, path, options));
 }
 
 function sizeOf(content: Content): number {

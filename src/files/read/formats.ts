@@ -18,6 +18,8 @@ export interface Reader {
   readonly isTable?: true;
   /** For a `main` that takes Text or [File]. */
   readonly text: () => Promise<TextReader>;
+  /** For a file that holds others, each of which is then a File of its own. */
+  readonly members?: () => Promise<(file: Found, reading: Reading) => Promise<Found[]>>;
   /** For a `main` that takes rows. */
   readonly sheets?: () => Promise<SheetReader>;
 }
@@ -28,13 +30,19 @@ const plain = async (): Promise<TextReader> => (await import("./documents/plain.
 const READERS = {
   text: { extensions: ["txt"], text: plain },
   markdown: { extensions: ["md", "mdx"], text: plain },
-  html: { extensions: ["htm"], text: async () => (await import("./documents/html.js")).htmlText },
+  html: { extensions: ["htm"], text: async () => (await import("./documents/html/html.js")).htmlText },
   pdf: { isBinary: true, text: async () => (await import("./documents/pdf/pdf.js")).pdfText },
-  docx: { isBinary: true, text: async () => (await import("./documents/docx.js")).docxText },
+  docx: { isBinary: true, text: async () => (await import("./documents/word/docx.js")).docxText },
   image: {
     extensions: ["png", "jpg", "jpeg"],
     isBinary: true,
     text: async () => (await import("./documents/image.js")).imageText,
+  },
+  eml: { isBinary: true, text: async () => (await import("./documents/mail.js")).mailText },
+  mbox: {
+    isBinary: true,
+    text: async () => (await import("./documents/mbox.js")).mboxText,
+    members: async () => (await import("./documents/mbox.js")).messagesOf,
   },
   csv: { isTable: true, text: plain },
   tsv: { extensions: ["tab"], isTable: true, text: plain },

@@ -17,6 +17,12 @@ export const LIMITS = {
   /** What reading one PDF may take, beyond twice its size. */
   pdfMemory: 300 * MEGABYTE,
   pixels: 60_000_000,
+  /** What merged and missing cells add to the tables of one document. */
+  spannedText: 20_000_000,
+  /** How often a selector is tried on an element, in one page. */
+  styleTests: 50_000_000,
+  mailBytes: 100 * MEGABYTE,
+  mailDepth: 20,
   jsonDepth: 200,
   htmlDepth: 500,
 } as const;

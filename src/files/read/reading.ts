@@ -25,14 +25,32 @@ export type Reason = keyof typeof REASONS;
 
 /** One reading of the input. It gathers what was not read and what was wrong, so that all is reported at once. */
 export class Reading {
-  readonly errors: Diagnostic[] = [];
-  private readonly noted: Diagnostic[] = [];
-  private readonly skipped = new Map<Reason, Set<string>>();
-  private readonly omitted = new Map<string, Set<string>>();
+  readonly errors: Diagnostic[];
+  /** How many files this one's files are inside. */
+  readonly depth: number;
+  readonly outermost: Reading;
+  private readonly noted: Diagnostic[];
+  private readonly skipped: Map<Reason, Set<string>>;
+  private readonly omitted: Map<string, Set<string>>;
   private readonly cleanups: (() => Promise<void>)[] = [];
   private unreportedErrors = 0;
 
-  constructor(readonly options: InputOptions) {}
+  constructor(
+    readonly options: InputOptions,
+    outer?: Reading,
+  ) {
+    this.errors = outer?.errors ?? [];
+    this.depth = outer ? outer.depth + 1 : 0;
+    this.outermost = outer?.outermost ?? this;
+    this.noted = outer?.noted ?? [];
+    this.skipped = outer?.skipped ?? new Map<Reason, Set<string>>();
+    this.omitted = outer?.omitted ?? new Map<string, Set<string>>();
+  }
+
+  /** For the files inside a file, such as attachments. Each has its own format, and they report to the same lists. */
+  within(): Reading {
+    return new Reading({ ...this.options, format: undefined }, this);
+  }
 
   skip(path: string, reason: Reason): void {
     this.skipped.set(reason, (this.skipped.get(reason) ?? new Set<string>()).add(path));
@@ -49,7 +67,7 @@ export class Reading {
 
   /** For what a reader keeps from one file to the next. */
   onEnd(cleanup: () => Promise<void>): void {
-    this.cleanups.push(cleanup);
+    this.outermost.cleanups.push(cleanup);
   }
 
   async end(): Promise<void> {
@@ -68,7 +86,7 @@ export class Reading {
   /** Notes an error and goes on, to find the others. */
   reject(diagnostic: Diagnostic): void {
     if (this.errors.length < MOST_REPORTED) this.errors.push(diagnostic);
-    else this.unreportedErrors++;
+    else this.outermost.unreportedErrors++;
   }
 
   get warnings(): Diagnostic[] {

@@ -33,6 +33,55 @@ describe("HTML", () => {
     expect(await markdownOf(html)).toBe("| a | b | c |\n| --- | --- | --- |\n| x\\|y | p q |  |\n| x\\|y | 1 | 2 |\n");
   });
 
+  test.each([
+    ["<style>.old{text-decoration:line-through}</style><span class=old>30 <b>full</b></span>60", "~~30 full~~60"],
+    [
+      "<style>p>i{vertical-align:super}</style><p>10<i>6</i> and H<span style='vertical-align:sub'>2</span>O",
+      "10^6 and H_2O",
+    ],
+    ["x<sup>n+<i>1</i></sup>, 2<sup>nd</sup>, 5<sup>1</sup>0", "x^(n+1), 2nd, 5^1 0"],
+    ["<del><p>one<p>two</del>", "~~one~~\n\n~~two~~"],
+    ["<style>#a{display:block} p{display:none} @media print{b{display:none}}</style><p id=a><b>kept</b>", "kept"],
+    ["<style>b{display:inline!important}</style><b style=display:none>kept</b>", "kept"],
+    ["<div style=font-size:0><p style=font-size:9pt>kept</div>", "kept"],
+    ["<input type=checkbox>Yes <input type=radio checked>No <input type=hidden value=x>", "☐ Yes ☒ No"],
+    ["Term: <select><option>6<option selected>12</select> <input value=months>", "Term: 12 months"],
+    ["<ruby>漢字<rp>[<rt>かんじ<rp>]</ruby>", "漢字(かんじ)"],
+    ["5 <font face=Symbol>m</font>g <span style='font-family:Wingdings'>þ</span>", "5 μg ☒"],
+    ["<ol style=list-style-type:lower-alpha><li>x<li value=5>y<li>z</ol>", "a. x\n\n e. y\n f. z"],
+  ])("%s reads as it is shown", async (html, text) => {
+    expect(await read(TEXT, { "a.html": html })).toMatchObject({ value: `${text}\n`, warnings: [] });
+  });
+
+  test.each([
+    "<p hidden>700",
+    "<p style='color:red; DISPLAY: none'>700",
+    "<style>@media screen{.a.b{visibility:hidden}}</style><p class='b a'><b>700</b>",
+    "<p style=font-size:0px>700",
+  ])("%s is left out, and named", async (html) => {
+    expect(await read(TEXT, { "a.html": `<p>900</p>${html}` })).toMatchObject({
+      value: "900\n",
+      warnings: ["not read: hidden text in a.html"],
+    });
+  });
+
+  test.each([
+    "<tr><th rowspan=2>Port<th colspan=2>Tons<tr><th>in<th>out",
+    "<tr><td rowspan=2>Port<td colspan=2>Tons<tr><td>in<td>out",
+    "<thead><tr><td>Port<td>Tons<td>Tons<tr><td><td>in<td>out<tbody>",
+  ])("a header of two rows is one: %s", async (header) => {
+    expect(await markdownOf(`<table>${header}<tr><td>Leith<td>5<td>6</table>`)).toBe(
+      "| Port | Tons in | Tons out |\n| --- | --- | --- |\n| Leith | 5 | 6 |\n",
+    );
+  });
+
+  test("cells that span rows may not multiply a small page into a vast text", async () => {
+    const html = `<table><tr><td>a<td>b<tr><td rowspan=0>${"x".repeat(30_000)}${"<tr><td>1".repeat(1000)}</table>`;
+    expect(await errorsFrom(TEXT, { "a.html": html })).toEqual([
+      "what merged and missing cells add to a.html is over the limit of 20,000,000 characters",
+    ]);
+  });
+
   test.each(["<div>", "<table><tr><td>"])("nesting of %s past the limit is refused, not cut short", async (tags) => {
     expect(await errorsFrom(TEXT, { "a.html": `${tags.repeat(3000)}x` })).toEqual([
       "a.html is over the limit of 500 levels of nesting",
@@ -93,11 +142,110 @@ describe("Word", () => {
   test("tracked changes count as accepted, and what is not text is listed", async () => {
     const changed =
       "<w:p><w:del><w:r><w:delText>old</w:delText></w:r></w:del><w:ins><w:r><w:t>new &lt;b&gt;</w:t></w:r></w:ins></w:p>";
-    const parts = { "media/a.png": "x", "footer1.xml": wordXml("ftr", paragraph("Draft")) };
+    const parts = { "media/a.png": "x" };
     expect(await read(TEXT, { "a.docx": docxOf(changed, parts) })).toMatchObject({
       value: "new <b>\n",
-      warnings: ["not read: 1 picture and page headers or footers in a.docx"],
+      warnings: ["not read: 1 picture in a.docx"],
     });
+  });
+
+  const run = (text, properties = "") =>
+    `<w:r><w:rPr>${properties}</w:rPr><w:t xml:space="preserve">${text}</w:t></w:r>`;
+  const style = (id, properties, base = "") =>
+    `<w:style w:styleId="${id}"><w:name w:val="${id}"/><w:basedOn w:val="${base}"/><w:rPr>${properties}</w:rPr></w:style>`;
+  const STYLES = {
+    "styles.xml": wordXml(
+      "styles",
+      style("Cut", "<w:strike/>") +
+        style("Old", "", "Cut") +
+        style("Up", '<w:vertAlign w:val="superscript"/>') +
+        style("Note", "<w:vanish/>"),
+    ),
+  };
+  const field = (code, data) =>
+    `<w:r><w:fldChar w:fldCharType="begin"><w:ffData>${data}</w:ffData></w:fldChar></w:r>` +
+    `<w:r><w:instrText>${code}</w:instrText></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>`;
+
+  test.each([
+    [run("14", '<w:rStyle w:val="Old"/>') + run("28 days"), "~~14~~28 days"],
+    [run("a", "<w:dstrike/>") + run("b", "<w:strike/>") + run("c", '<w:strike w:val="0"/>'), "~~ab~~c"],
+    [
+      `<w:pPr><w:pStyle w:val="Cut"/></w:pPr>${run("gone ") + run("kept", '<w:strike w:val="false"/>')}`,
+      "~~gone~~ kept",
+    ],
+    [run("10") + run("3", '<w:rStyle w:val="Up"/>') + run(" CO") + run("2", '<w:position w:val="-6"/>'), "10^3 CO_2"],
+    [field("FORMCHECKBOX", "<w:checkBox><w:checked/></w:checkBox>") + run(" Paid"), "☒ Paid"],
+    [
+      field(
+        "FORMDROPDOWN",
+        '<w:ddList><w:result w:val="1"/><w:listEntry w:val="Ayr"/><w:listEntry w:val="Oban"/></w:ddList>',
+      ),
+      "Oban",
+    ],
+    [`${run("See ")}<w:fldSimple w:instr="REF a">${run("4.2")}</w:fldSimple>`, "See 4.2"],
+    [`<w:r><w:ruby><w:rt>${run("かん")}</w:rt><w:rubyBase>${run("漢")}</w:rubyBase></w:ruby></w:r>`, "漢(かん)"],
+    [
+      `${run("5") + run("m", '<w:rFonts w:ascii="Symbol"/>') + run("g ")}<w:r><w:sym w:font="Wingdings" w:char="F0A8"/></w:r>`,
+      "5μg ☐",
+    ],
+    ['<w:r><w:t>1</w:t><w:br w:type="page"/><w:t>2</w:t><w:cr/><w:t>3</w:t></w:r>', "1\n2\n3"],
+  ])("a paragraph reads as Word shows it (%#)", async (content, text) => {
+    expect(await read(TEXT, { "a.docx": docxOf(`<w:p>${content}</w:p>`, STYLES) })).toMatchObject({
+      value: `${text}\n`,
+      warnings: [],
+    });
+  });
+
+  test.each(["<w:vanish/>", '<w:rStyle w:val="Note"/>'])("text with %s is left out, and named", async (hiding) => {
+    expect(
+      await read(TEXT, { "a.docx": docxOf(`<w:p>${run("900") + run(" or 700", hiding)}</w:p>`, STYLES) }),
+    ).toMatchObject({
+      value: "900\n",
+      warnings: ["not read: hidden text in a.docx"],
+    });
+  });
+
+  test.each([
+    ["decimalZero", 7, "07"],
+    ["ordinal", 22, "22nd"],
+    ["cardinalText", 41, "Forty-one"],
+    ["ordinalText", 12, "Twelfth"],
+    ["ordinalText", 20, "Twentieth"],
+    ["ordinalText", 23, "Twenty-third"],
+    ["japaneseCounting", 21, "二十一"],
+    ["decimalEnclosedCircle", 3, "③"],
+  ])("%s spells %i as %s", async (format, start, label) => {
+    const levels = level(0, format, "%1", format === "decimalZero" ? "<w:isLgl/>" : "").replace('"1"', `"${start}"`);
+    const lists = `<w:abstractNum w:abstractNumId="0">${levels}</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>`;
+    const file = docxOf(paragraph("Fees", item(0)), { "numbering.xml": wordXml("numbering", lists) });
+    expect(await valueFrom(TEXT, { "a.docx": file })).toBe(`${label} Fees\n`);
+  });
+
+  test("a row that starts late keeps its cells under their headers", async () => {
+    const row = (cells, properties = "") =>
+      `<w:tr><w:trPr>${properties}</w:trPr>${cells.map((text) => `<w:tc>${paragraph(text)}</w:tc>`).join("")}</w:tr>`;
+    const table = `<w:tbl>${row(["Out", "In"]) + row(["9"], '<w:gridBefore w:val="1"/>')}</w:tbl>`;
+    expect(await valueFrom(TEXT, { "a.docx": docxOf(table) })).toBe("| Out | In |\n| --- | --- |\n|  | 9 |\n");
+  });
+
+  test("the headers and footers that pages show are read once, without their page numbers", async () => {
+    const uses = [
+      ["header", "default"],
+      ["header", "first"],
+      ["footer", "default"],
+    ];
+    const references = uses.map(([kind, type], n) => `<w:${kind}Reference w:type="${type}" r:id="r${n}" xmlns:r="r"/>`);
+    const links = uses.map((_, n) => `<Relationship Id="r${n}" Type="" Target="margin${n}.xml"/>`);
+    const parts = {
+      "_rels/document.xml.rels": `<Relationships>${links.join("")}</Relationships>`,
+      "margin0.xml": wordXml("hdr", paragraph("Draft")),
+      "margin1.xml": wordXml("hdr", paragraph("Never shown")),
+      "margin2.xml": wordXml("ftr", paragraph("Void after May") + paragraph("Page 1 of 9")),
+    };
+    const file = docxOf(`${paragraph("Terms")}<w:sectPr>${references.join("")}</w:sectPr>`, parts);
+    expect(await valueFrom(TEXT, { "a.docx": file })).toBe(
+      "Page header: Draft\n\nTerms\n\nPage footer: Void after May\n",
+    );
   });
 
   test("a damaged file is an error, and one that unpacks to too much is refused unopened", async () => {

@@ -23,21 +23,25 @@ async function documentsOf(files: readonly Found[], reading: Reading): Promise<D
   const documents: Document[] = [];
   const empty: string[] = [];
   let size = 0;
-  for (const file of await withinLimit(files, LIMITS.bytes, reading)) {
+  const add = async (file: Found, own: Reading): Promise<void> => {
     reading.stopIfInterrupted();
     try {
-      const text = await unlessKey(file, reading, () => documentText(file, reading));
-      if (text === undefined) continue;
+      const membersOf = await readerOf(formatOf(file.path, own.options.format)).members?.();
+      const members = (await membersOf?.(file, own)) ?? [];
+      for (const member of members) await add(member, own.within());
+      const text = members.length > 0 ? undefined : await unlessKey(file, own, () => documentText(file, own));
+      if (text === undefined) return;
       if (hasUsableText(text.toString())) documents.push({ path: file.path, text });
       else if (!reading.isSkipped(file.path)) empty.push(file.path);
       size += text.size;
     } catch (thrown) {
-      if (!(thrown instanceof Fault) || reading.options.signal?.aborted) throw thrown;
+      if (!(thrown instanceof Fault) || reading.options.signal?.aborted || size > LIMITS.bytes) throw thrown;
       reading.reject(thrown.diagnostic);
     }
     // A compressed file can hold more text than it has bytes.
     if (size > LIMITS.bytes) throw tooLarge("the text of the input", LIMITS.bytes, "bytes");
-  }
+  };
+  for (const file of await withinLimit(files, LIMITS.bytes, reading)) await add(file, reading);
   if (documents.length === 0 && reading.errors.length === 0)
     refuse("input/no-text", `no usable text in ${empty.length > 0 ? some(empty) : "the input"}`);
   for (const path of empty) reading.skip(path, "empty");

@@ -1,5 +1,8 @@
 import { LIMITS, tooLarge } from "../limits.js";
 
+/** The characters that a blank cell takes. */
+const BLANK = 3;
+
 /** A cell that spans rows or columns is the same object in each place that it covers. */
 export interface Cell {
   readonly text: string;
@@ -29,22 +32,42 @@ export function headerDepth(rows: readonly Row[]): number {
 }
 
 /** Each column's header cells, from the top down, as one name. */
-export function headerOf({ rows, headerRows }: Grid, width: number): string[] {
+function headerOf({ rows, headerRows }: Grid, width: number): string[] {
   const header = rows.slice(0, headerRows);
   return Array.from({ length: width }, (_, at) =>
     [...new Set(header.map((row) => row[at]))].flatMap((cell) => cell?.text || []).join(" "),
   );
 }
 
-/** A cell that spans rows is repeated in each, so that a row can be read alone. */
-export function markdownTable(grid: Grid, subject = "a table"): string {
-  const width = grid.rows.reduce((most, { length }) => Math.max(most, length), 0);
-  if (width * grid.rows.length > LIMITS.cells) throw tooLarge(subject, LIMITS.cells, "cells");
-  const line = (cells: readonly string[]): string =>
-    `| ${cells.map((text) => text.replaceAll("|", "\\|")).join(" | ")} |`;
-  const header = headerOf(grid, width);
-  const body = grid.rows
-    .slice(grid.headerRows)
-    .map((row) => line(header.map((_, at) => (row[at] === row[at - 1] ? "" : (row[at]?.text ?? "")))));
-  return [line(header), line(header.map(() => "---")), ...body].join("\n");
+/** Writes one file's tables as Markdown. A cell that spans rows is repeated in each, so that a row can be read alone. */
+export class TableWriter {
+  /** Repeated cells and blank ones let a small file make a vast text. */
+  private added = 0;
+
+  constructor(private readonly path: string) {}
+
+  add(characters: number): void {
+    if ((this.added += characters) > LIMITS.spannedText)
+      throw tooLarge(`what merged and missing cells add to ${this.path}`, LIMITS.spannedText, "characters");
+  }
+
+  markdown(grid: Grid): string {
+    const width = grid.rows.reduce((most, { length }) => Math.max(most, length), 0);
+    const seen = new Set<Cell>();
+    grid.rows.forEach((row, y) => {
+      for (let at = 0; at < width; at++) {
+        const cell = row[at];
+        if (cell === undefined || (cell === row[at - 1] && y >= grid.headerRows)) this.add(BLANK);
+        else if (seen.has(cell)) this.add(BLANK + cell.text.length);
+        else seen.add(cell);
+      }
+    });
+    const line = (cells: readonly string[]): string =>
+      `| ${cells.map((text) => text.replaceAll("|", "\\|")).join(" | ")} |`;
+    const header = headerOf(grid, width);
+    const body = grid.rows
+      .slice(grid.headerRows)
+      .map((row) => line(header.map((_, at) => (row[at] === row[at - 1] ? "" : (row[at]?.text ?? "")))));
+    return [line(header), line(header.map(() => "---")), ...body].join("\n");
+  }
 }

@@ -31,7 +31,7 @@ export async function imageText(file: Found, reading: Reading): Promise<Text> {
   if (Math.min(width, height) < SMALLEST) return Text.of("");
   try {
     const scan = await ocr.read((turns) => ({ bytes, scale: 1, radians: (turns * Math.PI) / 2 }), [0, 1, 3, 2]);
-    const layout = new Layout();
+    const layout = new Layout(path);
     if (scan) layout.add(scan.page, { path, isOcr: true });
     return layout.finish();
   } catch (thrown) {

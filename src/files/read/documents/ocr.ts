@@ -31,7 +31,7 @@ export interface Scan {
 const started = new WeakMap<Reading, Promise<Ocr | undefined>>();
 
 /** Nothing, if the optional packages are not installed. */
-export function ocrFor(reading: Reading): Promise<Ocr | undefined> {
+export function ocrFor({ outermost: reading }: Reading): Promise<Ocr | undefined> {
   if (!started.has(reading)) started.set(reading, start(reading));
   return present(started.get(reading));
 }

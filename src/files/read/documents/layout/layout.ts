@@ -1,7 +1,7 @@
 import { present } from "../../../../base/diagnostics/fault.js";
 import { Text, type Origin } from "../../../../base/text/text.js";
 import { cleaned } from "../../content.js";
-import { markdownTable } from "../grid.js";
+import { TableWriter } from "../grid.js";
 import { markdownOutliner } from "../markdown.js";
 import { isUsablePage } from "../usable.js";
 import { blocksOf } from "./blocks.js";
@@ -34,6 +34,12 @@ export class Layout {
   private readonly recent: (Lined | undefined)[] = [];
   private readonly laid: Laid[] = [];
 
+  private readonly tables: TableWriter;
+
+  constructor(path: string) {
+    this.tables = new TableWriter(path);
+  }
+
   add(page: Page, origin: Origin, comments: readonly string[] = []): void {
     const { tables, rest } = ruledTables({ ...page, words: settled(page.words) });
     const lines = linesOf([...phrasesOf(rest.words), ...tables]);
@@ -47,7 +53,7 @@ export class Layout {
     while (this.laid.length < this.recent.length) this.layNext();
     const pages = this.laid.map((page, at) => {
       const [isOpenAbove, isOpenBelow] = [runsOn(this.laid[at - 1], page), runsOn(page, this.laid[at + 1])];
-      const text = cleaned(pageText(page, isOpenAbove, isOpenBelow));
+      const text = cleaned(pageText(page, isOpenAbove, isOpenBelow, this.tables));
       const outliner = page.body.some(({ kind }) => kind === "table") ? markdownOutliner(text) : undefined;
       return isUsablePage(text) ? [Text.of(text + (isOpenBelow ? "\n" : "\n\n"), page.origin, outliner)] : [];
     });
@@ -65,7 +71,7 @@ export class Layout {
     const blocks = blocksOf(body, sheet.rules);
     const [before, first] = [this.laid.at(-1)?.body.at(-1), blocks[0]];
     if (before?.kind === "table" && first?.kind === "table") blocks[0] = continued(first, before);
-    const footnotes = blocks.splice(footnotesAt(blocks)).map(blockText);
+    const footnotes = blocks.splice(footnotesAt(blocks)).map((block) => blockText(block, this.tables));
     const notes = [...footnotes, foot.join("\n"), ...sheet.notes];
     this.laid.push({ origin: sheet.origin, head: [head.join("\n")], body: blocks, foot: notes });
     if (at >= NEARBY) this.recent[at - NEARBY] = undefined;
@@ -111,17 +117,17 @@ function runsOn(page: Laid | undefined, next: Laid | undefined): boolean {
   return goesOn(last, first) || (last.endsFull === true && Math.abs(last.size / first.size - 1) < 0.1);
 }
 
-function blockText(block: Block): string {
-  return block.kind === "table" ? markdownTable(block) : block.text;
+function blockText(block: Block, tables: TableWriter): string {
+  return block.kind === "table" ? tables.markdown(block) : block.text;
 }
 
 /** Where a paragraph runs over the page break, the head moves down past it and the foot moves up before it. */
-function pageText({ head, body, foot }: Laid, isOpenAbove: boolean, isOpenBelow: boolean): string {
+function pageText({ head, body, foot }: Laid, isOpenAbove: boolean, isOpenBelow: boolean, tables: TableWriter): string {
   const texts: string[] = [];
   body.forEach((block, at) => {
     // A paragraph may also run from one column into the next.
     const isRest = goesOn(body[at - 1], block) && (body[at - 1] as Paragraph).endsFull;
-    texts.push(isRest ? `${texts.pop()}\n${blockText(block)}` : blockText(block));
+    texts.push(isRest ? `${texts.pop()}\n${blockText(block, tables)}` : blockText(block, tables));
   });
   const margins = [...head, ...foot].join("");
   if (isOpenAbove && isOpenBelow && texts.length === 1 && margins !== "")

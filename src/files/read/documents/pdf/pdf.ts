@@ -40,7 +40,7 @@ export async function pdfText(file: Found, reading: Reading): Promise<Text> {
   const { path } = file;
   const bytes = await bytesOf(file, reading);
   if (bytes.length === 0) return Text.of("");
-  const layout = new Layout();
+  const layout = new Layout(path);
   const troubled = new Map<Trouble, number[]>();
   const add = ({ number, page, comments, isOcr, troubles }: Read): void => {
     if (page) layout.add(page, isOcr ? { path, page: number, isOcr } : { path, page: number }, comments);
