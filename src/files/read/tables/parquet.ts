@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import {
   parquetMetadata,
   parquetReadObjects,
@@ -7,7 +8,7 @@ import {
   type SchemaElement,
   type SchemaTree,
 } from "hyparquet";
-import { compressors } from "hyparquet-compressors";
+import { compressors, decompressZstd } from "hyparquet-compressors";
 import { Fault } from "../../../base/diagnostics/fault.js";
 import { offerRowSpans } from "../../../base/text/rows.js";
 import { Text } from "../../../base/text/text.js";
@@ -89,10 +90,18 @@ function withoutType(element: SchemaElement): SchemaElement {
 
 const tooMuch = (path: string): Fault => tooLarge(`the data inside ${path}`, MOST_UNPACKED, "bytes");
 
+/** None gives more than the length that its page states. */
+const BOUNDED: Compressors = {
+  ...compressors,
+  GZIP: (input, length) => gunzipSync(input, { maxOutputLength: length + 1 }),
+  BROTLI: (input, length) => brotliDecompressSync(input, { maxOutputLength: length + 1 }),
+  ZSTD: (input, length) => decompressZstd(input, new Uint8Array(length)),
+};
+
 /** A page can claim more than the file's summary admits to. */
 function metered(path: string): Compressors {
   let size = 0;
-  const counting = Object.entries(compressors).map(([codec, decompress]) => [
+  const counting = Object.entries(BOUNDED).map(([codec, decompress]) => [
     codec,
     (input: Uint8Array, length: number): Uint8Array => {
       if ((size += length) > MOST_UNPACKED) throw tooMuch(path);
