@@ -2,6 +2,7 @@ import { warning, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { grouped } from "../base/diagnostics/wording.js";
 import type { Model } from "../base/model.js";
 import { thinkingRoomOf } from "../machine/replies/models.js";
+import { isWithinCap } from "../machine/replies/server-count.js";
 import type { Conversation } from "./conversation.js";
 import type { Response } from "./request.js";
 
@@ -51,11 +52,10 @@ export class Audit {
       });
 
     const { cap } = call.spec.contract;
-    // A token is at least a byte, so most replies need no counting.
-    if (this.longReply || response.kind !== "reply" || response.cutOff || Buffer.byteLength(response.text) <= cap)
-      return;
+    // With room for thinking, a long reply counts as cut off.
+    if (this.longReply || response.kind !== "reply" || response.cutOff || call.sentRoom > 0) return;
+    if (isWithinCap(response.text, call.spec, (response.usage?.outputTokens ?? Infinity) <= cap)) return;
     const tokens = counter(response.text);
-    if (tokens <= cap) return;
     this.longReply = warning(
       "model/long-reply",
       `a reply from ${name} has ${grouped(tokens)} tokens by lamrun's count, though its cap was ${grouped(cap)}`,

@@ -4,6 +4,7 @@ import { counted, grouped, shortened } from "../base/diagnostics/wording.js";
 import { textOf } from "../base/model.js";
 import { repairNote } from "../machine/replies/contract.js";
 import { thinkingRoomOf } from "../machine/replies/models.js";
+import { isWithinCap } from "../machine/replies/server-count.js";
 import type { CallSpec } from "../machine/replies/call-spec.js";
 import type { Text } from "../base/text/text.js";
 import type { Value } from "../machine/values/value.js";
@@ -139,8 +140,8 @@ export class Conversation {
 
   /** The plan rests on the cap, so an answer may not grow into room that the model did not use for thinking. */
   private tookThinkingRoom({ text, usage }: Reply): boolean {
-    const { contract, model } = this.spec;
-    return this.sentRoom > 0 && (usage?.outputTokens ?? Infinity) > contract.cap && model.counter(text) > contract.cap;
+    const isVouched = (usage?.outputTokens ?? Infinity) <= this.spec.contract.cap;
+    return this.sentRoom > 0 && !isWithinCap(text, this.spec, isVouched);
   }
 
   private retry(failure: NoReply, retries: number): Ending | Again | undefined {

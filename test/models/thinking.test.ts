@@ -172,7 +172,7 @@ describe("the room for thinking", () => {
     expect(usage.inputTokens + usage.outputTokens).toBeLessThanOrEqual(5000);
   });
 
-  test.todo("is counted by the plan", async () => {
+  test("is counted by the plan", async () => {
     const { planned, usage } = await runOn(thinker(), { settings });
     expect(planned.outputTokens.max).toBe(20 * (50 + 1000));
     expect(usage.outputTokens).toBe(20 * (THOUGHT + 8));
