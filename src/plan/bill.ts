@@ -1,14 +1,7 @@
+import type { Stepwise } from "../base/text/stepwise.js";
 import { added, compacted, larger, tightened, wholeWithin, type Line, type Size } from "../machine/values/linear.js";
 import type { Scope } from "../machine/values/scope.js";
-import {
-  leastOver,
-  mostOf,
-  sumOf,
-  times,
-  type Group,
-  type Interval,
-  type UnknownList,
-} from "../machine/values/unknown.js";
+import { mostOf, sumOf, times, type Interval, type UnknownList } from "../machine/values/unknown.js";
 
 /** The `worst` amounts allow for every repair and retry. The others count each call's first request. */
 const AMOUNTS = ["calls", "inputTokens", "outputTokens", "cost", "worstRequests", "worstTokens", "worstCost"] as const;
@@ -67,6 +60,12 @@ export function takeMark(key: object, bill: Bill): [most: number, rest: Bill] {
 
 export type Combine = (parts: readonly Amount[], name?: keyof Amounts) => Amount;
 
+function sitesOf(bills: readonly Bill[]): Set<object> {
+  const keys = new Set<object>();
+  for (const bill of bills) for (const key of bill.sites.keys()) keys.add(key);
+  return keys;
+}
+
 export function combined(bills: readonly Bill[], combine: Combine, combineRounds: Combine): Bill {
   if (bills.every((bill) => bill === NOTHING)) return NOTHING;
   const over = (parts: readonly Amounts[]): Amounts =>
@@ -77,8 +76,6 @@ export function combined(bills: readonly Bill[], combine: Combine, combineRounds
       ),
     );
   const total = over(bills.map((bill) => bill.total));
-  const keys = new Set<object>();
-  for (const bill of bills) for (const key of bill.sites.keys()) keys.add(key);
   const atSite = (key: object): Amounts =>
     bills.every((bill) => (bill.sites.get(key) ?? NO_AMOUNTS) === bill.total)
       ? total
@@ -86,7 +83,7 @@ export function combined(bills: readonly Bill[], combine: Combine, combineRounds
   return {
     total,
     rounds: combineRounds(bills.map((bill) => bill.rounds)),
-    sites: new Map([...keys].map((key) => [key, atSite(key)])),
+    sites: new Map([...sitesOf(bills)].map((key) => [key, atSite(key)])),
   };
 }
 
@@ -117,19 +114,36 @@ export function oneOf(succeeding: readonly Bill[], failing: readonly Bill[] = []
 }
 
 /** The bill of a fork over a list of unknown length, from the bill of one item in each of its groups. */
-export function overGroups(list: UnknownList, bills: readonly Bill[], scope: Scope): Bill {
+export function* overGroups(list: UnknownList, bills: readonly Bill[], scope: Scope): Stepwise<Bill> {
   const { groups, count } = list;
-  const withCounts = (parts: readonly Amount[]): (Interval & { each: Amount })[] =>
-    groups.map(({ min, max }: Group, at) => ({ min, max, each: parts[at] ?? ZERO }));
-  const repeated: Combine = (parts, name) => {
-    const least = leastOver(withCounts(parts), count, ({ each }) => each.min);
-    return wholeIfCalls(amountOf(least, scope.sum(list, groups, parts.map(sizeOf))), name);
+  if (bills.every((bill) => bill === NOTHING)) return NOTHING;
+  const sureOf = (parts: readonly Amount[]): number[] => parts.map(({ min }, at) => times(min, groups[at]?.min ?? 0));
+  function* repeated(each: readonly Amounts[]): Stepwise<Amounts> {
+    const made = { ...NO_AMOUNTS };
+    for (const name of AMOUNTS) {
+      const parts = each.map((one) => one[name]);
+      const least = Math.max(sumOf(sureOf(parts), Number), times(count.min, leastOf(parts)));
+      made[name] = wholeIfCalls(amountOf(least, scope.sum(list, groups, parts.map(sizeOf))), name);
+      yield;
+    }
+    return made;
+  }
+  const total = yield* repeated(bills.map((bill) => bill.total));
+  const sites = new Map<object, Amounts>();
+  for (const key of sitesOf(bills)) {
+    const each = bills.map((bill) => bill.sites.get(key) ?? NO_AMOUNTS);
+    sites.set(key, each.every((one, at) => one === bills[at]?.total) ? total : yield* repeated(each));
+  }
+  const rounds = bills.map((bill) => bill.rounds);
+  const sure = mostOf(
+    rounds.filter((_, at) => (groups[at]?.min ?? 0) > 0),
+    ({ min }) => min,
+  );
+  return {
+    total,
+    sites,
+    rounds: { min: Math.max(sure, count.min > 0 ? leastOf(rounds) : 0), max: longest(rounds).max },
   };
-  const rounds: Combine = (parts) => {
-    const sure = mostOf(withCounts(parts), ({ min, each }) => (min > 0 ? each.min : 0));
-    return { min: Math.max(sure, count.min > 0 ? leastOf(parts) : 0), max: longest(parts).max };
-  };
-  return combined(bills, repeated, rounds);
 }
 
 function wholeIfCalls(amount: Amount, name: keyof Amounts | undefined): Amount {
@@ -138,10 +152,11 @@ function wholeIfCalls(amount: Amount, name: keyof Amounts | undefined): Amount {
 
 /** The same bill, with each line changed. */
 export function withLines(bill: Bill, change: (size: Size) => Size): Bill {
+  if (![bill.total, ...bill.sites.values()].some((one) => AMOUNTS.some((name) => one[name].line))) return bill;
   const each: Combine = ([amount = ZERO], name) => wholeIfCalls(amountOf(amount.min, change(sizeOf(amount))), name);
   const { total, rounds, sites } = combined([bill], each, ([{ min, max } = ZERO]) => ({ min, max }));
   // One call waits for another at most.
-  return bill === NOTHING ? bill : { total, sites, rounds: { ...rounds, max: Math.min(rounds.max, total.calls.max) } };
+  return { total, sites, rounds: { ...rounds, max: Math.min(rounds.max, total.calls.max) } };
 }
 
 /** The same bill, with all that its lines say put in its maximums. */

@@ -38,9 +38,10 @@ export class Effort {
     this.fuel -= FUEL_A_GUESS;
   }
 
-  /** Whether there is room to follow a recursion down a list of so many items. */
-  canUnfold(items: number): boolean {
-    return items < this.unfoldingsLeft && this.openGuesses + items < MOST_OPEN_GUESSES;
+  /** Whether there is room to follow a recursion down a list of so many items, when each has so far taken so many steps. */
+  canUnfold(items: number, stepsEach: number): boolean {
+    const isSlow = stepsEach > FUEL_AN_UNFOLDING && items * stepsEach > FUEL / 10;
+    return !isSlow && items < this.unfoldingsLeft && this.openGuesses + items < MOST_OPEN_GUESSES;
   }
 
   earn(items: number): void {

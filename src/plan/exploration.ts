@@ -1,3 +1,4 @@
+import type { Stepwise } from "../base/text/stepwise.js";
 import type { Failure, Recursion } from "../machine/step/outcome.js";
 import type { Thread } from "../machine/step/thread.js";
 import type { World } from "../machine/step/world.js";
@@ -44,6 +45,8 @@ export interface Exploration {
   isRetrying: boolean;
   /** Rises wherever some runs may fail though the plan goes on. */
   doubts: number;
+  /** Whether the plan has held the event loop for long enough. */
+  readonly isOverdue: () => boolean;
   /** Takes a thread to its one end. With `mayPutOff`, it gives several, and stops short of a recursive tail call. */
   follow(thread: Thread, mayPutOff?: boolean): Coroutine;
 }
@@ -59,6 +62,13 @@ export function isPutOff(outcome: End["outcome"]): outcome is Recursion {
 export function* endOf(exploration: Exploration, thread: Thread): Coroutine<End> {
   const [end] = yield exploration.follow(thread);
   return end as End;
+}
+
+export function* pausing<Result>({ isOverdue }: Exploration, work: Stepwise<Result>): Coroutine<Result> {
+  for (let next = work.next(); ; next = work.next()) {
+    if (next.done) return next.value;
+    if (isOverdue()) yield undefined;
+  }
 }
 
 export function leaveScope({ scopes }: Exploration): void {

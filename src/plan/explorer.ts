@@ -7,6 +7,7 @@ import { advance, proceedWith } from "../machine/step/step.js";
 import type { Thread } from "../machine/step/thread.js";
 import { UNPLANNABLE, type World } from "../machine/step/world.js";
 import { countO200k } from "../base/text/counter.js";
+import { indexed } from "../base/text/tokens.js";
 import { Joiner } from "../machine/values/join.js";
 import { Scope } from "../machine/values/scope.js";
 import { Assumptions } from "./assumptions.js";
@@ -14,14 +15,26 @@ import { planAttempt } from "./attempts.js";
 import { inSequence, NOTHING, settled, type Bill } from "./bill.js";
 import { endsOfChoice, joinEnds } from "./choices.js";
 import { Effort } from "./effort.js";
-import { endOf, isPutOff, leaveScope, resume, type End, type Exploration, type Coroutine } from "./exploration.js";
+import {
+  endOf,
+  isPutOff,
+  leaveScope,
+  pausing,
+  resume,
+  type End,
+  type Exploration,
+  type Coroutine,
+} from "./exploration.js";
 import { planFork, planSpread } from "./forks.js";
 import { Ledger, type Recall } from "./ledger.js";
-import { longestPathIn } from "./paths.js";
+import { factsOf } from "./input-facts.js";
 import { Recursions } from "./recursions.js";
 
 /** Steps between looks at the clock. */
-const SLICE = 200_000;
+const SLICE = 5_000;
+
+/** How long a plan works before it lets the event loop turn. */
+const TURN_MS = 8;
 
 const DOUBTFUL = new Set(["choice", "spread", "repeated", "recursion"]);
 
@@ -43,7 +56,7 @@ export class Explorer implements Exploration {
   doubts = 0;
   hasReadRoom = false;
   private readonly repeated = new WeakMap<Repeated, End>();
-  private nextPause = SLICE;
+  private deadline = performance.now() + TURN_MS;
   private current: Thread;
 
   constructor(job: Job, retries: number, recall?: Recall) {
@@ -55,9 +68,8 @@ export class Explorer implements Exploration {
       this.hasReadRoom = true;
       return job.room;
     };
-    let longest: number | undefined;
-    const longestPath = (): number => (longest ??= longestPathIn([job.input, ...job.params.values()], counter));
-    this.world = { ...worldFor(job, { joiner: this.joiner, warn, longestPath }), room };
+    const facts = factsOf([job.input, ...job.params.values()], counter);
+    this.world = { ...worldFor(job, { joiner: this.joiner, warn, isOverdue: this.isOverdue, ...facts }), room };
     this.ledger = new Ledger(job.models, this.joiner, retries, recall);
     this.recursions = new Recursions(this, () => this.ledger.asked);
     this.current = firstThread(job, this.world);
@@ -70,8 +82,10 @@ export class Explorer implements Exploration {
     for (let work = waiting.at(-1); work !== undefined; work = waiting.at(-1)) {
       const next = work.next(ends);
       if (next.done) ends = (waiting.pop(), next.value);
-      else if (next.value === undefined) yield;
-      else waiting.push(next.value);
+      else if (next.value !== undefined) waiting.push(next.value);
+      if (!this.isOverdue()) continue;
+      yield;
+      this.deadline = performance.now() + TURN_MS;
     }
     const { bill, outcome } = ends[0] as End;
     return { bill: settled(bill), outcome };
@@ -80,10 +94,14 @@ export class Explorer implements Exploration {
   *follow(thread: Thread, mayPutOff = false): Coroutine {
     let bill = NOTHING;
     for (;;) {
-      if (this.attend(thread)) yield undefined;
+      if (this.isOverdue()) yield undefined;
+      this.attend(thread, 0);
+      if (thread.effect?.kind === "pause") proceedWith(thread, thread.effect.rest);
       advance(thread, this.world, SLICE);
-      if (!thread.isStopped) continue;
       const { effect } = thread;
+      // A pause comes by the clock, so it must count for no step.
+      if (!thread.isStopped || effect?.kind === "pause") continue;
+      if (effect !== undefined) this.world.steps++;
       if (effect === undefined) return [{ bill, outcome: thread.value }];
       const isLast = mayPutOff && thread.stack === undefined;
       let spent = NOTHING;
@@ -92,6 +110,7 @@ export class Explorer implements Exploration {
         case "failure":
           return [{ bill, outcome: this.ofRun(effect) }];
         case "question":
+          if (effect.prompt.kind === "text") yield* pausing(this, indexed(effect.prompt, this.world.counter));
           spent = this.ask(thread, effect);
           break;
         case "fork":
@@ -140,9 +159,11 @@ export class Explorer implements Exploration {
     return end;
   }
 
-  /** Turns to a thread, and says whether it is time to pause. */
-  private attend(thread: Thread): boolean {
-    const steps = ++this.world.steps;
+  readonly isOverdue = (): boolean => performance.now() > this.deadline;
+
+  /** Turns to a thread, and counts the work of doing so. */
+  private attend(thread: Thread, work = 1): void {
+    const steps = (this.world.steps += work);
     this.current = thread;
     if (!this.effort.allows(steps))
       throw new Fault(
@@ -150,9 +171,6 @@ export class Explorer implements Exploration {
           span: thread.blame,
         }),
       );
-    if (steps < this.nextPause) return false;
-    this.nextPause = steps + SLICE;
-    return true;
   }
 
   private ask(thread: Thread, question: Question): Bill {

@@ -12,6 +12,7 @@ import {
   isFailure,
   conditionally,
   leaveScope,
+  pausing,
   type End,
   type Exploration,
   type Coroutine,
@@ -27,14 +28,15 @@ export function* planFork(
   exploration: Exploration,
   thread: Thread,
   fork: Fork,
-  attend: (thread: Thread) => boolean,
+  attend: (thread: Thread) => void,
 ): Coroutine<Bill> {
   const results: Value[] = [];
   const bills: Bill[] = [];
   let failure: Failure | undefined;
   for (let at = 0; at < fork.width && failure === undefined; at++) {
     const branch = thread.branch(fork.start(at));
-    if (attend(branch)) yield undefined;
+    attend(branch);
+    if (exploration.isOverdue()) yield undefined;
     advance(branch, exploration.world, QUICK_STEPS);
     const isDone = branch.isStopped && branch.effect === undefined;
     const { bill, outcome }: End = isDone
@@ -84,5 +86,5 @@ export function* planSpread(
   proceedWith(thread, () =>
     failure && (isDoomed || (mapped.length === 0 && list.count.min > 0)) ? failure : finish(mapped, scope),
   );
-  return overGroups(list, bills, scope);
+  return yield* pausing(exploration, overGroups(list, bills, scope));
 }

@@ -4,6 +4,7 @@ import { warning, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { Fault } from "../base/diagnostics/fault.js";
 import { overflow, SLACK } from "../machine/replies/contract.js";
 import type { Interval } from "../machine/values/unknown.js";
+import type { Value } from "../machine/values/value.js";
 import { billAt, inParallel, NO_AMOUNTS, repeatedUpTo, type Amounts, type Bill } from "./bill.js";
 import { isFailure } from "./exploration.js";
 import { Explorer } from "./explorer.js";
@@ -16,6 +17,8 @@ export interface Bounds {
   /** The job, with its `K` settled. */
   readonly job: Job;
   readonly bill: Bill;
+  /** Stands for every value that a run can give. It is absent when the plan gave up. */
+  readonly result: Value | undefined;
   readonly sites: readonly Site[];
   readonly shapes: readonly RecursionProfile[];
   readonly unavoidable: Unavoidable;
@@ -74,11 +77,13 @@ function* boundsFrom(explorer: Explorer, job: Job, { allowUnproved }: PlanSettin
   const errors: Diagnostic[] = [];
   const warnings: Diagnostic[] = [];
   let bill: Bill | undefined;
+  let result: Value | undefined;
   try {
     const { bill: spent, outcome } = yield* explorer.explore();
     bill = spent;
     if (isFailure(outcome))
       errors.push({ ...outcome.diagnostic, span: outcome.diagnostic.span ?? job.entry.main.span });
+    else result = outcome as Value;
   } catch (thrown) {
     if (!(thrown instanceof Fault)) throw thrown;
     const { code, message, span } = thrown.diagnostic;
@@ -99,6 +104,7 @@ function* boundsFrom(explorer: Explorer, job: Job, { allowUnproved }: PlanSettin
   return E.right({
     job,
     bill: bill ?? anyBill(sites),
+    result,
     sites,
     shapes: [...recursions.shapes.values()].filter(({ isOfInterest }) => isOfInterest),
     unavoidable: ledger.unavoidable,

@@ -33,6 +33,7 @@ interface Root {
   readonly base: Supposition | undefined;
   readonly shape: RecursionProfile;
   readonly askedBefore: number;
+  readonly stepsBefore: number;
   /** The calls that depended on a reply, by their arguments' bounds. */
   guessed: Map<string, Summary> | undefined;
 }
@@ -85,6 +86,7 @@ export class Recursions {
       base: assumptions.innermost,
       shape: this.shapeAt(thread.blame),
       askedBefore: this.asked(),
+      stepsBefore: world.steps,
       guessed: undefined,
     };
     const measure = world.measures.get(recursive.site);
@@ -111,7 +113,9 @@ export class Recursions {
     const items = isOverList ? present(sizes[0]) : 0;
     if (parent === undefined && isOverList && typeof measured[0] === "number") effort.earn(items);
     const isExploding = activation.bulk > Math.max(LARGE, EXPLOSIVE_GROWTH * (parent?.bulk ?? Infinity));
-    const isTooMuch = (root.guessed?.size ?? 0) > FREE_UNFOLDINGS && !effort.canUnfold(items);
+    const unfolded = root.guessed?.size ?? 0;
+    const isTooMuch =
+      unfolded > FREE_UNFOLDINGS && !effort.canUnfold(items, (world.steps - root.stepsBefore) / unfolded);
     const mayBeEndless =
       measure === undefined &&
       (thread.depth > MOST_UNMEASURED_FRAMES || (activation.depth > MOST_UNMEASURED_DEPTH && this.asked() > 0));

@@ -1,7 +1,8 @@
 import { present } from "../base/diagnostics/fault.js";
 import { SOME } from "../language/types/builtin.js";
 import { layoutsWithin, type Layout } from "../machine/replies/layout.js";
-import type { Size } from "../machine/values/linear.js";
+import { added, scaled, type Size } from "../machine/values/linear.js";
+import { QUOTES } from "../machine/values/size.js";
 import { ITEMS, withParts, type Sizes } from "../machine/values/sizes.js";
 import { mostOf, sumOf, times } from "../machine/values/unknown.js";
 
@@ -114,8 +115,8 @@ export function sizesByPlace(root: Layout, cap: number, shared: "tokens" | "node
     (shares) =>
       withParts(Object.fromEntries(parts.map(([name, build]) => [name, build(shares)])));
 
-  /** `copies` is the most times that the value is there. */
-  function visit(layout: Layout, copies: number): Build {
+  /** `copies` is the most times that the value is there, and `count` is the same as a size. */
+  function visit(layout: Layout, copies: number, count: (shares: readonly Size[]) => Size): Build {
     if (isTree(layout)) {
       if (shared === "tokens") return () => ({ nodes: { most: Math.ceil(cap / leastTokens(layout)) } });
       const nodes = place(1, cap);
@@ -123,32 +124,36 @@ export function sizesByPlace(root: Layout, cap: number, shared: "tokens" | "node
     }
     if (layout.kind === "text" && shared === "tokens" && !layout.choices && !layout.unknownChoices) {
       const tokens = place(1, cap);
-      return (shares) => ({ tokens: tokens(shares), escaped: tokens(shares) });
+      return (shares) => {
+        // A text may count as one more token when it stands alone, where it shared one with its quotation marks.
+        const alone = added([tokens(shares), count(shares)]);
+        return { tokens: alone, escaped: alone, json: added([tokens(shares), scaled(count(shares), QUOTES)]) };
+      };
     }
-    if (layout.kind === "option") return named([[`${SOME.name} 0`, visit(layout.item, copies)]]);
+    if (layout.kind === "option") return named([[`${SOME.name} 0`, visit(layout.item, copies, count)]]);
     if (layout.kind === "list") {
       const least = leastTokens(layout.item);
       const most = Math.max(layout.count.min, Math.min(times(copies, mostItems(layout, cap)), Math.floor(cap / least)));
-      const count = shared === "tokens" ? place(Math.max(0, least - textsIn(layout.item)), most) : undefined;
-      const items = visit(layout.item, most);
+      const length = shared === "tokens" ? place(Math.max(0, least - textsIn(layout.item)), most) : undefined;
+      const items = visit(layout.item, most, length ?? count);
       return (shares) => {
         const totals = items(shares);
-        return { count: count?.(shares) ?? totals.nodes, ...withParts({ [ITEMS]: totals }) };
+        return { count: length?.(shares) ?? totals.nodes, ...withParts({ [ITEMS]: totals }) };
       };
     }
     if ("items" in layout) {
       const name = (at: number): string => (layout.kind === "record" ? present(layout.names[at]) : String(at));
-      return named(layout.items.map((item, at) => [name(at), visit(item, copies)]));
+      return named(layout.items.map((item, at) => [name(at), visit(item, copies, count)]));
     }
     if (layout.kind !== "variant") return () => ({});
     return named(
       layout.cases.flatMap(({ tag, held }) => {
         const items = held === undefined ? [] : tag.items.length > 1 && "items" in held ? held.items : [held];
-        return items.map((item, at) => [`${tag.name} ${at}`, visit(item, copies)] as const);
+        return items.map((item, at) => [`${tag.name} ${at}`, visit(item, copies, count)] as const);
       }),
     );
   }
 
-  const sizes = visit(root, 1);
+  const sizes = visit(root, 1, () => ({ most: 1 }));
   return { places, sizes };
 }

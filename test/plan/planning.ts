@@ -1,4 +1,5 @@
 import * as E from "fp-ts/lib/Either.js";
+import { finished } from "../../src/base/text/stepwise.js";
 import { planJob } from "../../src/plan/plan.js";
 import { jobOf, rendered, right } from "../support/language.js";
 
@@ -9,9 +10,7 @@ export const SILENT = {
   },
 };
 
-export function finished(planning) {
-  for (let next = planning.next(); ; next = planning.next()) if (next.done) return next.value;
-}
+export { finished };
 
 /** The options are those of `jobOf`. */
 export function tryPlan(source, { retries = 0, ...options } = {}) {

@@ -14,6 +14,7 @@ import { tuple } from "../../src/machine/values/value.js";
 import { right } from "../support/language.js";
 import { covers, described } from "./covering.js";
 import { prose, seeded } from "./planning.js";
+import { ALPHABETS } from "./scripts.js";
 import { standardLibrary } from "../../src/session/standard-library.js";
 
 const OPERATORS = [
@@ -66,7 +67,9 @@ export function faultOfRule({ name, parameters, perform }, seed) {
     const type = resolved(unresolved);
     const sort = type.kind === "variable" ? standIn : (type.definition?.name ?? type.kind);
     const number = () => pick(numbers);
-    const text = () => Text.of(random() < 0.5 ? pick(SAMPLES) : prose(pick([3, 30, 200]), seed));
+    const written = (alphabet) => Array.from({ length: pick([1, 4, 30]) }, () => pick(alphabet)).join("");
+    const text = () =>
+      Text.of(pick([() => pick(SAMPLES), () => prose(pick([3, 30, 200]), seed), () => written(pick(ALPHABETS))])());
     return {
       Num: number,
       Text: text,
@@ -109,7 +112,7 @@ export function faultOfRule({ name, parameters, perform }, seed) {
   const unknowns = items.map(blurred);
   const ran = caught(() => perform(items, { counter: countO200k }));
   if (E.isLeft(ran)) return undefined;
-  const planning = { joiner, warn: () => {}, longestPath: () => 0 };
+  const planning = { joiner, warn: () => {}, longestPath: () => 0, hasRows: () => true, isOverdue: () => false };
   const planned = caught(() => perform(unknowns, { counter: countO200k, planning }));
   // A verdict's guard narrows the arguments, and must leave the real ones in.
   const guard = planned.right?.kind === "bool?" ? planned.right[ran.right ? "whenTrue" : "whenFalse"] : [];

@@ -1,7 +1,7 @@
 // Writes well-typed programs at random. A type is the way it is written: "Num", ["list", item], ["option", item] or
 // ["pair", a, b]. Some recursions are wrong on purpose, so that the termination checker is under test too.
 
-const [NUM, BOOL, TEXT, TOPIC] = ["Num", "Bool", "Text", "Topic"];
+const [NUM, BOOL, TEXT, TOPIC, TREE] = ["Num", "Bool", "Text", "Topic", "Tree"];
 const list = (item) => ["list", item];
 const option = (item) => ["option", item];
 const pair = (a, b) => ["pair", a, b];
@@ -72,6 +72,7 @@ function literal(w, type) {
   if (type === BOOL) return w.pick(["true", "false"]);
   if (type === TEXT) return w.pick(['""', '"yes"', '"no"', '"the fee is due"', "truncate 40 doc", "doc"]);
   if (type === TOPIC) return w.pick(["Billing", "Bug", "Late 2"]);
+  if (type === TREE) return `Leaf ${w.of(TEXT)}`;
   if (type[0] === "pair") return `${w.of(type[1])}, ${w.of(type[2])}`;
   if (type[0] === "option") return w.random() < 0.3 ? `None : ${written(type)}` : `Some ${w.of(type[1])}`;
   if (w.depth < -1) return `[] : ${written(type)}`;
@@ -87,6 +88,8 @@ function ask(w, type) {
       w.random() < 0.2 &&
       `oneOf = ["yes", "no", ${w.depth > 0 ? `truncate 9 ${w.of(TEXT)}` : '"maybe"'}]`,
     w.random() < 0.15 && `cap = ${w.pick([30, 60, `50 + ${small()}`])}`,
+    type === NUM && w.random() < 0.3 && `min = 0, max = ${small()}, whole = true`,
+    w.random() < 0.05 && `system = ${w.depth > 0 ? w.of(TEXT) : '"Be brief."'}`,
     w.random() < 0.08 && `role = ${w.depth > 0 ? w.of(TEXT) : '"yes"'}`,
   ].filter(Boolean);
   const prompt = w.depth > 0 && w.random() < 0.4 ? w.of(TEXT) : `"q${w.upTo(99)} {{${w.some()}}}"`;
@@ -133,7 +136,7 @@ const ANY_TYPE = [
     `let ${f} = ${w.fn([a], t)} in if ${w.of(BOOL)} then ${f} ${w.of(a)} else ${f} ${w.of(a)}`,
   (w, t, a = w.itemType()) => `fold (λstate f. f state) ${w.of(t)} (map ${w.fn([a, t], t)} ${w.of(list(a))})`,
   (w, t, a = w.anyType(), x = w.name()) =>
-    `match attempt ${w.fn([a], t)} ${w.of(a)} with | Ok it -> it | Err (Failed ${x}) -> ${w.with([x, TEXT]).of(t)} | Err _ -> ${w.of(t)} end`,
+    `match ${w.pick(["attempt", "try"])} ${w.fn([a], t)} ${w.of(a)} with | Ok it -> it | Err (Failed ${x}) -> ${w.with([x, TEXT]).of(t)} | Err _ -> ${w.of(t)} end`,
 ];
 
 const LOOPS = [
@@ -207,6 +210,10 @@ const BY_TYPE = {
   Text: [
     (w) => `(λit. if length it ${w.pick(["<", ">"])} ${w.upTo(30)} then it else "") (${ask(w, TEXT)})`,
     (w) => `${w.of(TEXT)} ++ ${w.of(TEXT)}`,
+    (w) => `walk ${w.fn([TEXT], TEXT)} ${w.of(TREE)}`,
+    (w) => `{{a = ${w.of(TEXT)}} with b = ${w.of(TEXT)}}.b`,
+    (w) => `let {a} = {(M ${w.of(TEXT)} : {a : Text}) with n = ${w.of(NUM)}} in a`,
+    (w) => `mergeInto ${w.pick([110, 200])} M ${w.fn([TEXT], TEXT)} ${w.of(list(TEXT))}`,
     (w) => binding(w, w.anyType(), (v, x) => `"see {{${x}}} and {{${v.some()}}}"`),
     (w) => binding(w, list(w.anyType()), (_, x) => `"{{${x}}}"`),
     (w) => `${w.pick(["concat", "unlines", 'joinWith ", "', "numbered"])} ${w.of(list(TEXT))}`,
@@ -215,6 +222,7 @@ const BY_TYPE = {
       `merge ${w.pick(["(K - 10)", 110, 200])} ${w.lambda([TEXT], (v, x) => (w.random() < 0.7 ? `M ${x}` : v.of(TEXT)))} ${w.of(list(TEXT))}`,
   ],
   Topic: [literal, (w) => `Late ${w.of(NUM)}`],
+  Tree: [literal, (w) => `Node [${w.of(TREE)}, ${w.of(TREE)}]`, (w) => `Node (map Leaf ${w.of(list(TEXT))})`, ask],
   pair: [literal],
   option: [
     literal,
@@ -229,6 +237,8 @@ const BY_TYPE = {
       `map ${w.fn([TEXT], t[1])} (${w.pick(["chunks 25", "split 3", "lines", "words"])} ${w.of(TEXT)} |> take 40)`,
     (w, t) =>
       `map ${w.fn([NUM], t[1])} (range 0 ${w.pick([() => 36, () => w.upTo(6), () => `(min 6 ${w.of(NUM)})`])()})`,
+    (w, t, a = w.itemType()) => `orSplit (map ${w.fn([a], t[1])}) (take 5 ${w.of(list(a))}) |> filterMap identity`,
+    (w, t) => `${w.pick(["fst", "snd"])} (partition ${w.fn([t[1]], BOOL)} ${w.of(t)})`,
     (w, t) => `filter ${w.fn([t[1]], BOOL)} ${w.of(t)}`,
     (w, t, a = w.itemType()) => `filterMap ${w.fn([a], option(t[1]))} ${w.of(list(a))}`,
     (w, t, a = w.itemType()) => `flatMap ${w.fn([a], t)} ${w.of(list(a))}`,
@@ -246,6 +256,11 @@ const BY_TYPE = {
   ],
 };
 
+const TREES = [
+  "type Tree = Leaf Text | Node [Tree]",
+  "let walk f = Y (λrec t. match t with | Leaf s -> f s | Node ts -> concat (map rec ts) end)",
+];
+
 export function programFrom(random) {
   let w = new Writer(random, [["doc", TEXT]], 0);
   const steps = Array.from({ length: w.upTo(3, 1) }, (_, at) => {
@@ -256,5 +271,8 @@ export function programFrom(random) {
   });
   const last = `step${steps.length - 1}`;
   const result = w.random() < 0.3 ? `(${last}, M "{{${last}}}")` : last;
-  return ["type Topic = Billing | Bug | Late Num", "let main (doc : Text) =", ...steps, `  ${result}`].join("\n");
+  const trees = steps.some((step) => step.includes("walk")) ? TREES : [];
+  return ["type Topic = Billing | Bug | Late Num", ...trees, "let main (doc : Text) =", ...steps, `  ${result}`].join(
+    "\n",
+  );
 }

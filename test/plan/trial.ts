@@ -1,5 +1,4 @@
 import * as E from "fp-ts/lib/Either.js";
-import { Explorer } from "../../src/plan/explorer.js";
 import { planJob } from "../../src/plan/plan.js";
 import { entryOf } from "../../src/machine/program/entry.js";
 import { positionOf } from "../../src/base/diagnostics/diagnostic.js";
@@ -11,19 +10,21 @@ import { compileSource, rendered, right } from "../support/language.js";
 import { covers, described, within } from "./covering.js";
 import { CHAT_OVERHEAD, hostileModel, TEMPERS } from "./hostile-model.js";
 import { finished, prose, seeded } from "./planning.js";
+import { pipelineFrom } from "./pipelines.js";
 import { programFrom } from "./programs.js";
 
 const RETRIES = 1;
 const PRICE = { input: 3, output: 15 };
 
 /** A run that would take longer is stopped here, and what it has spent so far is held to the plan. */
-const MOST_CALLS = 120;
+const MOST_CALLS = 80;
 const MOST_STEPS = 2_000_000;
 
 /** Plans one generated program, runs it with each temper of model, and says what became of it and what went wrong. */
 export async function trial(seed) {
   const random = seeded(seed);
-  const source = programFrom(random);
+  const isPipeline = seed % 2 === 1;
+  const source = (isPipeline ? pipelineFrom : programFrom)(random);
   const result = (fate, runs = 0, faults = []) => ({
     fate,
     runs,
@@ -40,17 +41,17 @@ export async function trial(seed) {
     window,
     price: PRICE,
   });
-  const window = [500, 900, 1500][seed % 3];
-  const input = prose([0, 6, 50, 120][Math.floor(random() * 4)], seed);
+  const window = (isPipeline ? [1500, 8000, 100_000] : [500, 1500, 8000])[seed % 3];
+  const input = prose((isPipeline ? [6, 50, 50, 100] : [0, 6, 50, 120])[Math.floor(random() * 4)], seed);
   const models = modelSet(sized(window), new Map([["yes", sized(window + 100)]]), 40);
   const job = { entry: right(entryOf(compiled.right)), input: Text.of(input), params: new Map(), models, room: 0 };
-  const plan = finished(planJob(job, RETRIES));
-  if (E.isLeft(plan) && plan.left.some(({ code }) => code.startsWith("limit/"))) return result("may not fit");
+  const plan = finished(planJob(job, RETRIES, { allowUnproved: true }));
+  if (E.isLeft(plan) && plan.left.some(({ code }) => code.startsWith("limit/"))) return result("cannot fit");
 
   const bounds = E.isRight(plan) ? plan.right : undefined;
   if (bounds === undefined && /\bK\b/.test(source)) return result("sure to fail");
   const settled = bounds?.job ?? job;
-  const planned = bounds?.isComplete ? finished(new Explorer(settled, RETRIES).explore()).outcome : undefined;
+  const planned = bounds?.result;
   const faults = [];
   const tempers = bounds?.bill.total.calls.max === 0 ? TEMPERS.slice(0, 1) : TEMPERS;
   for (const temper of tempers) {
@@ -59,7 +60,7 @@ export async function trial(seed) {
     const settings = { retries: RETRIES, backoffMs: 0, maxCalls: MOST_CALLS, onEvent: (event) => events.push(event) };
     const run = await runJob({ ...settled, maxSteps: MOST_STEPS }, settings);
     const found = bounds
-      ? [...faultsOfEnding(run, bounds, planned), ...faultsOfBill(run, events, bounds)]
+      ? [...faultsOfEnding(run, bounds, planned), ...faultsOfBill(run, events, bounds, source.includes("orSplit"))]
       : E.isRight(run.result)
         ? [`the plan said ${rendered(plan.left)}`]
         : [];
@@ -68,30 +69,34 @@ export async function trial(seed) {
   const { min, max } = bounds?.bill.total.calls ?? {};
   const fate = !bounds
     ? "sure to fail"
-    : max === Infinity
-      ? "no maximum"
-      : max === 0
-        ? "no calls"
-        : min === max
-          ? "exact"
-          : "range";
+    : !bounds.isProved
+      ? "may not fit"
+      : max === Infinity
+        ? "no maximum"
+        : max === 0
+          ? "no calls"
+          : min === max
+            ? "exact"
+            : "range";
   return result(fate, tempers.length, faults.slice(0, 2));
 }
 
-function faultsOfEnding({ result }, { job, isComplete }, planned) {
+function faultsOfEnding({ result }, { job, isComplete, isProved }, planned) {
   if (E.isRight(result))
     return planned === undefined || covers(planned, result.right)
       ? []
       : [`${described(planned)} does not cover ${described(result.right)}`];
   const { code } = result.left;
   const isEndless = code === "run/not-shrinking" || (code === "limit/steps" && !job.entry.isPartial);
-  return isEndless || (code === "limit/window" && isComplete) ? [rendered(result.left)] : [];
+  return isEndless || (code === "limit/window" && isComplete && isProved) ? [rendered(result.left)] : [];
 }
 
-function faultsOfBill({ result, usage }, events, { bill, sites, unavoidable, isComplete }) {
+function faultsOfBill({ result, usage }, events, { bill, sites, unavoidable, isComplete }, maySplit) {
   const faults = [];
   // Minimums are for runs that succeed.
   const hold = (what, { min, max }, amount) => {
+    // The calls that split a failed batch are in the worst case alone, and no event tells them from the others.
+    if (maySplit && !/^(worst|usage)/.test(what)) return;
     if (!within({ min: E.isRight(result) ? min - 1e-9 : 0, max: max + 1e-9 }, amount))
       faults.push(`${what} is ${amount}, outside ${min} to ${max}`);
   };
@@ -122,6 +127,7 @@ function faultsOfBill({ result, usage }, events, { bill, sites, unavoidable, isC
     return mostOf(firsts, ({ inputTokens }) => inputTokens);
   };
   holdAmounts("in all", bill.total, calls);
+  hold("usage.calls", { min: 0, max: bill.total.calls.max }, usage.calls);
   hold("rounds", bill.rounds, roundsOf(events));
   hold("what was sent", { min: unavoidable.calls, max: Infinity }, usage.calls);
   for (const site of isComplete ? sites : []) {

@@ -34,33 +34,37 @@ export function leastChunk(limit: number): number {
 
 /** `count` near-equal pieces, or fewer when the text has too few characters. None is empty. */
 export function split(text: Text, count: number, counter: Counter): Text[] {
+  return [...eachOfSplit(text, count, counter)];
+}
+
+export function* eachOfSplit(text: Text, count: number, counter: Counter): Generator<Text, void> {
   const index = indexOf(text.source, counter);
   const first = index.position(text.start);
   const share = Math.max(0, index.position(text.end) - first) / count;
   const give = Math.max((share * GIVE) / 2, Math.min(LEAST_GIVE, share / 4));
-  const pieces: Text[] = [];
-  for (let rest = text; rest.size > 0;) {
-    const piecesLeft = count - pieces.length;
+  for (let [rest, made] = [text, 0]; rest.size > 0; made++) {
+    const piecesLeft = count - made;
     // Each cut aims at its place in the whole text, so what one boundary costs is not passed on to the next.
-    const ideal = first + share * (pieces.length + 1);
+    const ideal = first + share * (made + 1);
     const at = (target: number): number =>
       Math.max(0, Math.min(index.offsetAt(target, share * TOLERANCE) - rest.start, rest.size - piecesLeft + 1));
     const piece = piecesLeft === 1 ? rest : rest.slice(0, bestCut(rest, at(ideal - give), at(ideal), at(ideal + give)));
-    pieces.push(piece);
+    yield piece;
     rest = rest.slice(piece.size);
   }
-  return pieces;
 }
 
 /** Well-filled pieces of at most `limit` tokens each. */
 export function chunks(text: Text, limit: number, counter: Counter): Text[] {
-  const pieces: Text[] = [];
+  return [...eachChunk(text, limit, counter)];
+}
+
+export function* eachChunk(text: Text, limit: number, counter: Counter): Generator<Text, void> {
   for (let rest = text; rest.size > 0;) {
     const piece = withWholeRows(firstChunk(rest, limit, counter), rest, limit, counter);
-    pieces.push(piece);
+    yield piece;
     rest = rest.slice(piece.size);
   }
-  return pieces;
 }
 
 /** Ends a piece before a row that it would cut, if that row fits a piece of its own. */

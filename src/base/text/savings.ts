@@ -8,6 +8,13 @@ import type { Source, Text } from "./text.js";
  */
 const savings = new WeakMap<Counter, WeakMap<Source, Uint32Array>>();
 
+export function expectSavings(counter: Counter): WeakMap<Source, Uint32Array> {
+  const bySource = savings.get(counter) ?? new WeakMap<Source, Uint32Array>();
+  savings.set(counter, bySource);
+  return bySource;
+}
+
+/** False until some reply has needed a saving, so that nearly every run counts as if there were no such thing. */
 export function hasSavings(counter: Counter): boolean {
   return savings.has(counter);
 }
@@ -21,6 +28,13 @@ export function savingOf(text: Text, counter: Counter): number {
     if (before !== undefined) saving += (before[end] ?? 0) - (before[start] ?? 0);
   }
   return saving;
+}
+
+/** A saving is spread evenly, so for part of a reply it may be a token too much. This has one for each such part. */
+export function doubtIn(text: Text, counter: Counter): number {
+  if (!savings.has(counter)) return 0;
+  return text.leaves().filter((leaf) => leaf.size < leaf.source.characters.length && savingOf(leaf, counter) > 0)
+    .length;
 }
 
 /** Runs of digits, and between them words with the space before each. */
@@ -49,8 +63,7 @@ export function spreadSaving(texts: readonly Text[], saving: number, counter: Co
   const all = (name: "digits" | "rest"): number => pieces.flat().reduce((sum, piece) => sum + piece[name], 0);
   const digitRate = Math.min(1, saving / all("digits"));
   const restRate = Math.min(1, Math.max(0, saving - all("digits")) / Math.max(1, all("rest")));
-  const bySource = savings.get(counter) ?? new WeakMap<Source, Uint32Array>();
-  savings.set(counter, bySource);
+  const bySource = expectSavings(counter);
   // Starting from a half rounds each running total to the nearest token.
   let saved = 0.5;
   for (const [at, text] of texts.entries()) {

@@ -64,7 +64,8 @@ export class Source {
       if (part.source.isJoined) {
         for (const inner of part.source.partsWithin(part.start, part.end).reverse()) waiting.push(inner);
       } else {
-        leaves.push(part);
+        if (leaves.push(part) > MOST_LEAVES)
+          throw new Fault(error("limit/size", `this text is made of more than ${grouped(MOST_LEAVES)} pieces`));
         starts.push(offset);
         offset += part.size;
       }
@@ -72,6 +73,9 @@ export class Source {
     [this.parts, this.starts] = [leaves, starts];
   }
 }
+
+/** A text that is doubled again and again has a leaf for each copy, and each takes more memory than a character. */
+const MOST_LEAVES = 10_000_000;
 
 /** A little under the longest string that V8 can hold. */
 export const LONGEST_TEXT = 500_000_000;

@@ -1,7 +1,8 @@
 import { present } from "../diagnostics/fault.js";
 import type { Counter } from "./counter.js";
-import { hasSavings, savingOf } from "./savings.js";
+import { doubtIn, hasSavings, savingOf } from "./savings.js";
 import { countUpTo, firstWhere } from "./search.js";
+import type { Stepwise } from "./stepwise.js";
 import { Text, type Source } from "./text.js";
 
 const BLOCK = 256;
@@ -84,7 +85,7 @@ export class TokenIndex {
     }
   }
 
-  private get scanned(): number {
+  get scanned(): number {
     return present(this.offsets.at(-1));
   }
 
@@ -123,7 +124,7 @@ export class TokenIndex {
     return sums;
   }
 
-  private scanPast(offset: number): void {
+  scanPast(offset: number): void {
     while (this.scanned < offset) this.scanBlock();
   }
 
@@ -159,11 +160,25 @@ export function indexOf(source: Source, counter: Counter): TokenIndex {
   return index;
 }
 
+/** Characters that are tokenised between pauses. */
+const STEP = 16_384;
+
+/** Tokenises a long text as far as its end, after which counting or cutting any part of it is quick. */
+export function* indexed(text: Text, counter: Counter): Stepwise<void> {
+  if (text.size <= STEP) return;
+  for (const leaf of text.source.isJoined ? text.leaves() : []) yield* indexed(leaf, counter);
+  const index = indexOf(text.source, counter);
+  for (; index.scanned < text.end; yield) index.scanPast(Math.min(text.end, index.scanned + STEP));
+}
+
 function countWhole(text: Text, counter: Counter): number {
   const tokens = counter(text.toString());
   return hasSavings(counter) ? Math.max(Math.min(1, tokens), tokens - savingOf(text, counter)) : tokens;
 }
 
 export function tokensOf(text: Text, counter: Counter): number {
-  return text.size <= SHORT ? countWhole(text, counter) : indexOf(text.source, counter).count(text.start, text.end);
+  const { source, start, end, size } = text;
+  return (
+    (size <= SHORT ? countWhole(text, counter) : indexOf(source, counter).count(start, end)) + doubtIn(text, counter)
+  );
 }

@@ -1,17 +1,19 @@
 import { batchByTokensSize, batchSize, packSize } from "../../language/termination/list-sizes.js";
+import { mapInSteps } from "../../base/text/stepwise.js";
 import { Text } from "../../base/text/text.js";
 import { tokensOf } from "../../base/text/tokens.js";
 import { List } from "../values/list.js";
+import { afterReading } from "../values/reading.js";
 import { record } from "../values/value.js";
 import { batchByTokensUnknown, batchUnknown, BRACKETS, GAP, packUnknown, weightInList } from "./batch-bounds.js";
 import { atLeast, primitive, rangeAtLeast, shapesKnown, type Primitive } from "./primitive.js";
 
 /** Fills each batch in order while the weights fit, but gives it at least `least` items. */
-function filled<Item>(items: readonly Item[], room: number, least: number, weigh: (item: Item) => number): Item[][] {
+function filled<Item>(items: readonly Item[], room: number, least: number, weights: readonly number[]): Item[][] {
   const batches: Item[][] = [];
   let left = 0;
-  for (const item of items) {
-    const weight = weigh(item);
+  for (const [at, item] of items.entries()) {
+    const weight = weights[at] ?? 0;
     const current = batches.at(-1);
     if (current !== undefined && (weight <= left || current.length < least)) current.push(item);
     else {
@@ -39,7 +41,8 @@ export const BATCHING: readonly Primitive[] = [
         Array.from({ length: Math.ceil(list.length / size) }, (_, at) => list.slice(at * size, (at + 1) * size)),
       );
     },
-    bound: ([amount, list], { joiner }) => batchUnknown(rangeAtLeast(1, amount, "the size of a batch"), list, joiner),
+    bound: ([amount, list], { joiner }) =>
+      afterReading([list], joiner, () => batchUnknown(rangeAtLeast(1, amount, "the size of a batch"), list, joiner)),
   }),
   primitive<[number, List]>({
     name: "batchByTokens",
@@ -48,12 +51,18 @@ export const BATCHING: readonly Primitive[] = [
     doc: "Batches whose `{{…}}` is within so many tokens. An item too long for any batch gets one to itself.",
     example: 'batchByTokens 14 ["one", "two", "three"] == [["one", "two"], ["three"]]',
     size: batchByTokensSize,
-    run: ([limit, list], { counter }) => {
+    *run([limit, list], { counter }) {
       const room = atLeast(1, limit, "the size of a batch") - BRACKETS;
-      return List.of(filled(list.items, room, 1, (item) => weightInList(item, counter)).map((batch) => List.of(batch)));
+      return List.of(
+        filled(list.items, room, 1, yield* mapInSteps(list.items, (item) => weightInList(item, counter))).map((batch) =>
+          List.of(batch),
+        ),
+      );
     },
     bound: ([limit, list], { joiner }) =>
-      batchByTokensUnknown(rangeAtLeast(1, limit, "the size of a batch"), list, joiner),
+      afterReading([list], joiner, () =>
+        batchByTokensUnknown(rangeAtLeast(1, limit, "the size of a batch"), list, joiner),
+      ),
   }),
   primitive<[number, List<Text>]>({
     name: "_pack",
@@ -61,12 +70,12 @@ export const BATCHING: readonly Primitive[] = [
     doc: "Joins neighbours while they fit. All but the last take two at least, so that a merge always makes progress.",
     example: 'merge 100 upper ["a", "b"] == "A\\n\\nB"',
     size: packSize,
-    run: ([limit, texts], { counter }) => {
+    *run([limit, texts], { counter }) {
       const packs = filled(
         texts.items,
         atLeast(1, limit, "the room for a merge") + GAP,
         2,
-        (text) => tokensOf(text, counter) + GAP,
+        yield* mapInSteps(texts.items, (text) => tokensOf(text, counter) + GAP),
       );
       return List.of(
         packs.map((pack) =>
@@ -74,6 +83,7 @@ export const BATCHING: readonly Primitive[] = [
         ),
       );
     },
-    bound: ([limit, texts], { joiner }) => packUnknown(rangeAtLeast(1, limit, "the room for a merge"), texts, joiner),
+    bound: ([limit, texts], { joiner }) =>
+      afterReading([texts], joiner, () => packUnknown(rangeAtLeast(1, limit, "the room for a merge"), texts, joiner)),
   }),
 ];

@@ -8,10 +8,10 @@ import {
 } from "../../language/termination/text-sizes.js";
 import { codePointCount, peek } from "../../base/text/characters.js";
 import type { Counter } from "../../base/text/counter.js";
-import { chunks, firstChunk, largestPiece, leastChunk, split } from "../../base/text/cut.js";
+import { eachChunk, eachOfSplit, firstChunk, largestPiece, leastChunk } from "../../base/text/cut.js";
 import type { Text } from "../../base/text/text.js";
-import { tokensOf } from "../../base/text/tokens.js";
-import { List } from "../values/list.js";
+import { hasRows } from "../../base/text/rows.js";
+import { indexed, tokensOf } from "../../base/text/tokens.js";
 import { added, scaled, tighter, type Size } from "../values/linear.js";
 import { escapedSize, QUOTES, SEAM, SLICE_SLACK, textSize, tokenRange } from "../values/size.js";
 import { sizeNumber } from "../values/unknown-equal.js";
@@ -25,7 +25,7 @@ import {
   type Interval,
   type UnknownText,
 } from "../values/unknown.js";
-import { atLeast, primitive, rangeAtLeast, type Primitive } from "./primitive.js";
+import { atLeast, listOfEach, primitive, rangeAtLeast, type Primitive } from "./primitive.js";
 
 /** A code point has at most four bytes, and a byte at most one token. */
 const TOKENS_A_CHARACTER = 4;
@@ -62,7 +62,10 @@ export const CUTTING: readonly Primitive[] = [
     doc: "The number of tokens.",
     example: 'length "one two three" == 3',
     size: lengthSize,
-    run: ([text], { counter }) => tokensOf(text, counter),
+    *run([text], { counter }) {
+      yield* indexed(text, counter);
+      return tokensOf(text, counter);
+    },
     bound: ([text]) => sizeNumber((text as UnknownText).tokens),
   }),
   primitive<[number, Text]>({
@@ -71,7 +74,11 @@ export const CUTTING: readonly Primitive[] = [
     doc: "So many near-equal pieces (two at least), cut at good boundaries. None is empty, so a very short text gives fewer.",
     example: 'split 2 "One, two. Three, four." == ["One, two.", " Three, four."]',
     size: splitSize,
-    run: ([count, text], { counter }) => List.of(split(text, atLeast(2, count, PIECES), counter)),
+    *run([count, text], { counter }) {
+      const pieces = atLeast(2, count, PIECES);
+      yield* indexed(text, counter);
+      return yield* listOfEach(eachOfSplit(text, pieces, counter));
+    },
     bound: ([count, text], { counter }) => {
       const [pieces, tokens] = [rangeAtLeast(2, count, PIECES), tokenRange(text, counter)];
       const piece = sliceOf(text, counter, largestPiece(tokens.max, pieces.min), 1);
@@ -89,17 +96,23 @@ export const CUTTING: readonly Primitive[] = [
     doc: "Well-filled pieces of at most so many tokens, cut at good boundaries.",
     example: 'chunks 5 "One two three. Four five six." == ["One two three.", " Four five six."]',
     size: chunksSize,
-    run: ([size, text], { counter }) => List.of(chunks(text, atLeast(1, size, SIZE), counter)),
-    bound: ([size, text], { counter }) => {
+    *run([size, text], { counter }) {
+      const limit = atLeast(1, size, SIZE);
+      yield* indexed(text, counter);
+      return yield* listOfEach(eachChunk(text, limit, counter));
+    },
+    bound: ([size, text], { counter, hasRows: inputHasRows }) => {
       const [limit, tokens] = [rangeAtLeast(1, size, SIZE), tokenRange(text, counter)];
       const least = leastChunk(limit.min);
-      const max = tokens.max <= limit.min ? 1 : least > 0 ? Math.floor(tokens.max / least) + 1 : Infinity;
+      // A piece may end early so as to keep a row whole, and then only it and the next together are well filled.
+      const each = (text.kind === "text" ? hasRows(text) : inputHasRows()) ? 2 : 1;
+      const max = tokens.max <= limit.min ? 1 : least > 0 ? each * (Math.floor(tokens.max / least) + 1) : Infinity;
       return slicesOf(
         text,
         sliceOf(text, counter, limit.max, 1),
         { min: Math.min(1, tokens.min), max: Math.min(max, mostCharacters(text)) },
         counter,
-        least > 0 ? { each: 1 / least, extra: 1 } : undefined,
+        least > 0 ? { each: each / least, extra: each } : undefined,
       );
     },
   }),

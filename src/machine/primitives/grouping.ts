@@ -4,6 +4,9 @@ import type { Counter } from "../../base/text/counter.js";
 import type { Joiner } from "../values/join.js";
 import { List } from "../values/list.js";
 import { compare, keyOf } from "../values/order.js";
+import { endsBlock, mapInSteps, sortInSteps, type Stepwise } from "../../base/text/stepwise.js";
+import { allowWriting } from "../values/json-text.js";
+import { afterReading } from "../values/reading.js";
 import { fresh } from "../values/fresh.js";
 import { scaled, tighter } from "../values/linear.js";
 import { measured, sharesAnything, totalsOf } from "../values/measure.js";
@@ -34,14 +37,16 @@ interface Keyed {
   readonly members: Value[];
 }
 
-function byKey(keys: List, { items }: List): Keyed[] {
+function* byKey(keys: List, { items }: List): Stepwise<Keyed[]> {
   const groups = new Map<string, Keyed>();
-  keys.items.forEach((key, at) => {
+  for (const [at, key] of keys.items.entries()) {
+    allowWriting(key);
     const name = keyOf(key);
     const group = groups.get(name) ?? { key, members: [] };
     groups.set(name, group);
     group.members.push(present(items[at]));
-  });
+    if (endsBlock(at)) yield;
+  }
   return [...groups.values()];
 }
 
@@ -115,11 +120,14 @@ export const GROUPING: readonly Primitive[] = [
     example: "sortBy first [[2], [1]] == [[1], [2]]",
     size: sameCount,
     canRun: keysKnown,
-    run: ([{ items: keys }, { items }]) => {
-      const order = keys.map((_, at) => at).sort((a, b) => compare(keys[a] as Value, keys[b] as Value));
+    *run([{ items: keys }, { items }]) {
+      const order = yield* sortInSteps([...keys.keys()], (a, b) => compare(keys[a] as Value, keys[b] as Value));
       return List.of(order.map((at) => present(items[at])));
     },
-    bound: ([, items], { counter }) => someOf(items, countOf(items), counter),
+    bound: ([, items], { counter, joiner }) =>
+      afterReading(items.kind === "list" && sharesAnything(items) ? [items] : [], joiner, () =>
+        someOf(items, countOf(items), counter),
+      ),
   }),
   primitive<[List, List]>({
     name: "_firstByKeys",
@@ -129,8 +137,10 @@ export const GROUPING: readonly Primitive[] = [
     example: "unique [1, 1] == [1]",
     size: noMore,
     canRun: keysKnown,
-    run: ([keys, items]) => List.of(byKey(keys, items).map(({ members }) => present(members[0]))),
-    bound: ([keys, items], { joiner }) => firstOfEach(keys, items, joiner),
+    *run([keys, items]) {
+      return List.of((yield* byKey(keys, items)).map(({ members }) => present(members[0])));
+    },
+    bound: ([keys, items], { joiner }) => afterReading([keys], joiner, () => firstOfEach(keys, items, joiner)),
   }),
   primitive<[List, List]>({
     name: "_groupByKeys",
@@ -140,7 +150,10 @@ export const GROUPING: readonly Primitive[] = [
     example: "tally [1, 1] == [(1, 2)]",
     size: groupByKeysSize,
     canRun: keysKnown,
-    run: ([keys, items]) => List.of(byKey(keys, items).map(({ key, members }) => tuple(key, List.of(members)))),
-    bound: ([keys, items], { joiner }) => groupedUnknown(keys, items, joiner),
+    *run([keys, items]) {
+      return List.of(yield* mapInSteps(yield* byKey(keys, items), ({ key, members }) => tuple(key, List.of(members))));
+    },
+    bound: ([keys, items], { joiner }) =>
+      afterReading([keys, items], joiner, () => groupedUnknown(keys, items, joiner)),
   }),
 ];

@@ -7,7 +7,7 @@ import { addedSizes, keptTotals, sharesAnything, totalsOf } from "../values/meas
 import { sumOfFixed } from "../values/scope.js";
 import { SEAM } from "../values/size.js";
 import { ITEMS, mapSizes, partOf, withParts, zipSizes, type Sizes } from "../values/sizes.js";
-import { countSize, groupsOf, listSized, widthOf } from "../values/unknown-list.js";
+import { countSize, groupsOf, listSized, merged, widthOf } from "../values/unknown-list.js";
 import { countOf, leastOver, sumOf, type AnyList, type Group, type Interval } from "../values/unknown.js";
 import { tuple, type Value } from "../values/value.js";
 
@@ -41,17 +41,19 @@ export function flattenUnknown(lists: AnyList, joiner: Joiner): AnyList {
     item: isLarge ? joiner.collapsed(inner(group)) : joiner.affordable(group.item),
   }));
   const kept = lists.kind === "list?" ? lists.totals : undefined;
-  const groups = outer.flatMap((group) =>
+  const each = outer.flatMap((group) =>
     groupsOf(inner(group)).map((part) =>
       kept?.isDisjoint && !isLarge && group.item === groupsOf(lists)[0]?.item
         ? { item: part.item, min: 0, max: part.max }
         : { item: part.item, ...timesRange(group, part) },
     ),
   );
+  // The lists from one `M` have one item between them, so that ten thousand replies make one group.
+  const groups = outer.some(({ item }) => sharesAnything(item)) ? merged(each) : each;
   const least = leastOver(outer, countOf(lists), (group) => countOf(inner(group)).min);
   if (lists.kind === "list?") {
-    const each = outer.map((group) => countOf(inner(group)).max);
-    const count = tighter(sumOfFixed(lists, lists.groups, each), kept?.count);
+    const lengths = outer.map((group) => countOf(inner(group)).max);
+    const count = tighter(sumOfFixed(lists, lists.groups, lengths), kept?.count);
     const isShared = kept !== undefined || outer.some(({ item }) => sharesAnything(item));
     const totals = isShared ? partOf(keptTotals(lists, counter), ITEMS) : undefined;
     return joiner.copiedFrom(outer.map(inner), listSized(groups, least, count, totals));

@@ -8,7 +8,9 @@ import {
   zipSize,
 } from "../../language/termination/list-sizes.js";
 import { present } from "../../base/diagnostics/fault.js";
+import { mapInSteps, type Stepwise } from "../../base/text/stepwise.js";
 import { allowLength, List } from "../values/list.js";
+import { afterReading } from "../values/reading.js";
 import { lengthNumber } from "../values/unknown-equal.js";
 import { listOfSome, sublist } from "../values/unknown-list.js";
 import {
@@ -17,7 +19,6 @@ import {
   isWhole,
   numberWithin,
   rangeOf,
-  sumOf,
   type AnyList,
   type AnyNumber,
   type Interval,
@@ -31,6 +32,25 @@ const wholeFromZero = (amount: number): number => Math.max(0, Math.floor(amount)
 function amountRange(amount: AnyNumber): Interval {
   const { min, max } = rangeOf(amount);
   return { min: wholeFromZero(min), max: wholeFromZero(max) };
+}
+
+const BYTES_A_PAIR = 110;
+const PAIRS_A_STEP = 4_096;
+
+/** Each of `lefts` with each of `rights`, from a position that may depend on its own. */
+function* pairedUp(
+  count: number,
+  lefts: readonly Value[],
+  from: (at: number) => number,
+  rights: readonly Value[],
+): Stepwise<List> {
+  allowLength(count, BYTES_A_PAIR);
+  const pairs: Value[] = [];
+  for (const [at, left] of lefts.entries()) {
+    for (let other = from(at); other < rights.length; other++)
+      if (pairs.push({ kind: "tuple", items: [left, present(rights[other])] }) % PAIRS_A_STEP === 0) yield;
+  }
+  return List.of(pairs);
 }
 
 export const LISTS: readonly Primitive[] = [
@@ -85,10 +105,7 @@ export const LISTS: readonly Primitive[] = [
     example: "flatten [[1], [], [2, 3]] == [1, 2, 3]",
     size: flattenSize,
     canRun: ([lists]) => !isUnknown(present(lists)) && shapesKnown((lists as List).items),
-    run: ([{ items }]) => {
-      allowLength(sumOf(items, ({ length }) => length));
-      return List.of(items.flatMap((list) => list.items));
-    },
+    run: ([{ items }]) => List.joined(items),
     bound: ([lists], { joiner }) => flattenUnknown(lists, joiner),
   }),
   primitive<[List, List]>({
@@ -97,12 +114,7 @@ export const LISTS: readonly Primitive[] = [
     doc: "Every pair of an item from the first list and one from the second.",
     example: 'cross [1, 2] ["a", "b"] == [(1, "a"), (1, "b"), (2, "a"), (2, "b")]',
     canRun: shapesKnown,
-    run: ([{ items: left }, { items: right }]) => {
-      allowLength(left.length * right.length);
-      const pairs: Value[] = [];
-      for (const a of left) for (const b of right) pairs.push({ kind: "tuple", items: [a, b] });
-      return List.of(pairs);
-    },
+    run: ([{ items: left }, { items: right }]) => pairedUp(left.length * right.length, left, () => 0, right),
     bound: ([left, right], { joiner }) => crossUnknown(left, right, joiner),
   }),
   primitive<[List]>({
@@ -111,12 +123,7 @@ export const LISTS: readonly Primitive[] = [
     doc: "Every two items, once, with the earlier one first.",
     example: "pairs [1, 2, 3] == [(1, 2), (1, 3), (2, 3)]",
     canRun: shapesKnown,
-    run: ([{ items }]) => {
-      allowLength((items.length * (items.length - 1)) / 2);
-      const pairs: Value[] = [];
-      for (const [at, a] of items.entries()) for (const b of items.slice(at + 1)) pairs.push(tuple(a, b));
-      return List.of(pairs);
-    },
+    run: ([{ items }]) => pairedUp((items.length * (items.length - 1)) / 2, items, (at) => at + 1, items),
     bound: ([list], { joiner }) => pairsUnknown(list, joiner),
   }),
   primitive<[AnyList, Tuple]>({
@@ -127,7 +134,8 @@ export const LISTS: readonly Primitive[] = [
     size: ([, halves]) => present(halves),
     canRun: ([, halves]) => shapesKnown((halves as Tuple).items),
     run: ([, halves]) => halves,
-    bound: ([whole, halves], { counter }) => tuple(...sharingOut(whole, halves.items, counter)),
+    bound: ([whole, halves], { counter, joiner }) =>
+      afterReading([whole], joiner, () => tuple(...sharingOut(whole, halves.items, counter))),
   }),
   primitive<[List, List]>({
     name: "zip",
@@ -136,9 +144,11 @@ export const LISTS: readonly Primitive[] = [
     example: 'zip [1, 2, 3] ["a", "b"] == [(1, "a"), (2, "b")]',
     size: zipSize,
     canRun: shapesKnown,
-    run: ([left, { items: right }]) =>
-      List.of(left.slice(0, right.length).items.map((item, at) => tuple(item, present(right[at])))),
-    bound: ([left, right], { joiner }) => zipUnknown(left, right, joiner),
+    *run([left, { items: right }]) {
+      const { items } = left.slice(0, allowLength(Math.min(left.length, right.length), BYTES_A_PAIR));
+      return List.of(yield* mapInSteps(items, (item, at) => tuple(item, present(right[at]))));
+    },
+    bound: ([left, right], { joiner }) => afterReading([left, right], joiner, () => zipUnknown(left, right, joiner)),
   }),
   primitive<[number, number]>({
     name: "range",

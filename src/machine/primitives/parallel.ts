@@ -1,14 +1,15 @@
 import { filterSize, mapSize, noMoreByCallback } from "../../language/termination/list-sizes.js";
 import { error, warning } from "../../base/diagnostics/diagnostic.js";
 import { Fault, present } from "../../base/diagnostics/fault.js";
-import { call, choice, type MappedGroup, type Outcome } from "../step/outcome.js";
+import { mapInSteps, type Stepwise } from "../../base/text/stepwise.js";
+import { call, choice, inSteps, type MappedGroup, type Outcome } from "../step/outcome.js";
 import { UNPLANNABLE, type Planning } from "../step/world.js";
 import { SOME } from "../../language/types/builtin.js";
 import { fresh, snapshot } from "../values/fresh.js";
 import { List } from "../values/list.js";
 import { assuming } from "../values/narrowing.js";
 import { orNone } from "../values/linear.js";
-import { addedSizes, measured, sharesAnything } from "../values/measure.js";
+import { addedInSteps, measured, sharesAnything } from "../values/measure.js";
 import type { Scope } from "../values/scope.js";
 import { mapSizes } from "../values/sizes.js";
 import { listWithin } from "../values/unknown-list.js";
@@ -53,37 +54,50 @@ function keptItems(items: readonly Value[], results: readonly Value[], keep: Kee
 }
 
 /** What is kept of a list of known length, when a reply decides which. */
-function keptOfKnown(items: readonly Value[], results: readonly Value[], keep: Keep, { joiner }: Planning): AnyList {
-  const kept = results.flatMap((result, at) => keep(present(items[at]), result) ?? []);
-  const groups = kept.map(({ item, isSure }) => ({ item, min: Number(isSure), max: 1 }));
-  if (!kept.some(({ item }) => sharesAnything(item))) return listWithin(groups);
-  const sizes = kept.map(({ item }) => mapSizes(measured(joiner.affordable(item), joiner.counter), orNone));
-  return listWithin(groups, undefined, { totals: addedSizes(sizes) });
+function* keptOfKnown(
+  items: readonly Value[],
+  results: readonly Value[],
+  keep: Keep,
+  { joiner }: Planning,
+): Stepwise<AnyList> {
+  const found = yield* mapInSteps(results, (result, at) => keep(present(items[at]), result));
+  const kept = found.filter((one) => one !== undefined);
+  const groups = yield* mapInSteps(kept, ({ item, isSure }) => ({ item, min: Number(isSure), max: 1 }));
+  if (!(yield* mapInSteps(kept, ({ item }) => sharesAnything(item))).includes(true)) return listWithin(groups);
+  const totals = yield* addedInSteps(kept, ({ item }) =>
+    mapSizes(measured(joiner.affordable(item), joiner.counter), orNone),
+  );
+  return listWithin(groups, undefined, { totals });
 }
 
-function keptOfUnknown(
+function* keptOfUnknown(
   list: UnknownList,
   mapped: readonly MappedGroup[],
   keep: Keep,
   scope: Scope,
   { joiner }: Planning,
-): AnyList {
-  const kept = mapped.flatMap(({ group, item, result }) => {
-    const found = keep(item, result);
-    return found ? [{ group, ...found }] : [];
+): Stepwise<AnyList> {
+  const found = yield* mapInSteps(mapped, ({ group, item, result }) => {
+    const one = keep(item, result);
+    return one && { group, item: one.item, isSure: one.isSure };
   });
-  const groups = kept.map(({ group, item, isSure }): Group => ({ item, min: isSure ? group.min : 0, max: group.max }));
+  const kept = found.filter((one) => one !== undefined);
+  const groups = yield* mapInSteps(kept, ({ group, item, isSure }): Group => ({
+    item,
+    min: isSure ? group.min : 0,
+    max: group.max,
+  }));
   const keepsAll = kept.length === mapped.length && kept.every(({ isSure }) => isSure);
   const { count, line, partOf } = list;
-  const isShared = list.totals !== undefined || kept.some(({ item }) => sharesAnything(item));
-  const totals =
-    keep === keepIfTrue || !isShared
-      ? list.totals
-      : scope.totals(
-          list,
-          kept.map(({ group }) => group),
-          kept.map(({ item }) => measured(joiner.affordable(item), joiner.counter, scope)),
-        );
+  let { totals } = list;
+  if (keep !== keepIfTrue && (totals || (yield* mapInSteps(kept, ({ item }) => sharesAnything(item))).includes(true))) {
+    const sizes = yield* mapInSteps(kept, ({ item }) => measured(joiner.affordable(item), joiner.counter, scope));
+    totals = yield* scope.totals(
+      list,
+      kept.map(({ group }) => group),
+      sizes,
+    );
+  }
   return listWithin(groups, { min: keepsAll ? count.min : 0, max: count.max }, { line, totals, partOf });
 }
 
@@ -103,14 +117,15 @@ function overEach(
       finish: (results) => {
         if (keep === keepResult) return List.of(results);
         if (!results.some(isUnknown)) return List.of(keptItems(items, results, keep));
-        return keptOfKnown(items, results, keep, present(planning));
+        return inSteps(keptOfKnown(items, results, keep, present(planning)), planning?.isOverdue);
       },
     }),
     bound: ([f, list], planning) => ({
       kind: "spread",
       list: list as UnknownList,
       start: (item) => call(f, item),
-      finish: (mapped, scope) => keptOfUnknown(list as UnknownList, mapped, keep, scope, planning),
+      finish: (mapped, scope) =>
+        inSteps(keptOfUnknown(list as UnknownList, mapped, keep, scope, planning), planning.isOverdue),
     }),
   };
 }

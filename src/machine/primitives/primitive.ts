@@ -2,11 +2,12 @@ import type { Signature } from "../../language/compile/library.js";
 import type { SizeRule } from "../../language/termination/shape.js";
 import { error } from "../../base/diagnostics/diagnostic.js";
 import { Fault } from "../../base/diagnostics/fault.js";
-import type { Outcome } from "../step/outcome.js";
+import type { Stepwise } from "../../base/text/stepwise.js";
+import { inSteps, type Outcome } from "../step/outcome.js";
 import type { Operation, Planning, World } from "../step/world.js";
 import type { Counter } from "../../base/text/counter.js";
 import type { Text } from "../../base/text/text.js";
-import type { List } from "../values/list.js";
+import { allowLength, List } from "../values/list.js";
 import {
   isKnown,
   isUnknown,
@@ -42,12 +43,12 @@ interface Definition<Items extends readonly Value[]> {
   readonly example: string;
   /** What the termination proof may assume of the result. */
   readonly size?: SizeRule;
-  readonly run: (items: Items, world: World) => Outcome;
+  readonly run: (items: Items, world: World) => Outcome | Stepwise<Outcome>;
   /** What it gives when `canRun` fails. The result must cover all that `run` could give. */
   readonly bound?: (
     items: { [At in keyof Items]: [Value] extends [Items[At]] ? Value : MaybeUnknown<Items[At]> },
     estimating: Estimating,
-  ) => Outcome;
+  ) => Outcome | Stepwise<Outcome>;
   /** Whether enough is known for `run`. The default is everything. */
   readonly canRun?: (items: readonly Value[]) => boolean;
 }
@@ -65,6 +66,17 @@ export function primitive<Items extends readonly Value[]>(definition: Definition
     bound,
     canRun = (items) => items.every(isKnown),
   } = definition;
+  const perform = (items: readonly Value[], world: World): Outcome => {
+    const { planning, counter } = world;
+    const result =
+      bound === undefined || planning === undefined || canRun(items)
+        ? run(items as Items, world)
+        : bound(items.map((item) => planning.joiner.affordable(item)) as Parameters<typeof bound>[0], {
+            ...planning,
+            counter,
+          });
+    return isStepwise(result) ? inSteps(result, planning?.isOverdue) : result;
+  };
   return {
     name,
     type,
@@ -73,18 +85,28 @@ export function primitive<Items extends readonly Value[]>(definition: Definition
     doc: `${doc}\n> ${example}`,
     size,
     arity: arrowsIn(type),
-    perform: (items, world) => {
-      const { planning, counter } = world;
-      if (bound === undefined || planning === undefined || canRun(items)) return run(items as Items, world);
-      const affordable = items.map((item) => planning.joiner.affordable(item));
-      return bound(affordable as Parameters<typeof bound>[0], { ...planning, counter });
-    },
+    perform: (items, world) =>
+      world.planning?.isOverdue() ? { kind: "pause", rest: () => perform(items, world) } : perform(items, world),
   };
 }
+
+const isStepwise = (result: Outcome | Stepwise<Outcome>): result is Stepwise<Outcome> =>
+  typeof result === "object" && !("kind" in result);
 
 function arrowsIn(type: string): number {
   const outer = type.replace(/\([^()]*\)/g, "");
   return outer === type ? type.split("->").length - 1 : arrowsIn(outer);
+}
+
+/** The list of some pieces, made a few at a time and refused as soon as there are too many. */
+export function* listOfEach(pieces: Iterable<Value>, between = 1): Stepwise<List> {
+  const items: Value[] = [];
+  for (const piece of pieces) {
+    if (items.push(piece) % between !== 0) continue;
+    allowLength(items.length, 0);
+    yield;
+  }
+  return List.of(items);
 }
 
 /** For a primitive that moves a list's items about without looking inside them. */

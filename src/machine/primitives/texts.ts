@@ -4,10 +4,11 @@ import { error } from "../../base/diagnostics/diagnostic.js";
 import { Fault, present } from "../../base/diagnostics/fault.js";
 import type { Counter } from "../../base/text/counter.js";
 import { originOf } from "../../base/text/place.js";
-import { Text } from "../../base/text/text.js";
+import { LONGEST_TEXT, Text } from "../../base/text/text.js";
 import { NONE, SOME } from "../../language/types/builtin.js";
-import { List } from "../values/list.js";
+import type { List } from "../values/list.js";
 import { added, orNone, product, scaled, tightened, tighter, type Size } from "../values/linear.js";
+import { allowText } from "../values/json-text.js";
 import { sumOfFixed } from "../values/scope.js";
 import { escapedSize, SEAM, textSize, tokenRange } from "../values/size.js";
 import { countSize, listWithin, sharesIn } from "../values/unknown-list.js";
@@ -19,6 +20,7 @@ import {
   leastOver,
   numberWithin,
   textWithin,
+  sumOf,
   textSized,
   variantAmong,
   type AnyList,
@@ -28,7 +30,7 @@ import {
 } from "../values/unknown.js";
 import { option, record, variant, type Value } from "../values/value.js";
 import { slicesOf } from "./cutting.js";
-import { primitive, type Primitive } from "./primitive.js";
+import { listOfEach, primitive, type Primitive } from "./primitive.js";
 
 export function maybe(value: Value): Value {
   return variantAmong([variant(NONE), variant(SOME, value)]);
@@ -36,14 +38,24 @@ export function maybe(value: Value): Value {
 
 /** The slices between some stretches of a text, each given as its start and end. */
 export function between(text: Text, gaps: Iterable<readonly [number, number]>): Text[] {
-  const pieces: Text[] = [];
+  return [...eachBetween(text, gaps)];
+}
+
+function* eachBetween(text: Text, gaps: Iterable<readonly [number, number]>): Generator<Text, void> {
   let from = 0;
   for (const [start, end] of gaps) {
-    pieces.push(text.slice(from, start));
+    yield text.slice(from, start);
     from = end;
   }
-  return [...pieces, text.slice(from)];
+  yield text.slice(from);
 }
+
+function* slicesAt(text: Text, places: Iterable<readonly [number, number]>): Generator<Text, void> {
+  for (const [start, end] of places) yield text.slice(start, end);
+}
+
+/** Short pieces that are made between pauses. */
+const PIECES_A_STEP = 4_096;
 
 function* stretches(text: Text, pattern: RegExp): Generator<[number, number]> {
   for (const match of text.toString().matchAll(pattern)) yield [match.index, match.index + match[0].length];
@@ -69,6 +81,9 @@ function anyLines(text: UnknownText, counter: Counter): Value {
 /** The most tokens that one becomes when its case is changed. o200k has a Georgian word whose capitals take 43. */
 export const CASE_GROWTH = { lower: 6, upper: 44 };
 
+const chunked = (text: string, size = 2 ** 24): string[] =>
+  Array.from({ length: Math.ceil(text.length / size) }, (_, at) => text.slice(at * size, (at + 1) * size));
+
 function recased(name: "lower" | "upper", doc: string, example: string, change: (text: string) => string): Primitive {
   return primitive<[Text]>({
     name,
@@ -76,7 +91,11 @@ function recased(name: "lower" | "upper", doc: string, example: string, change: 
     doc,
     example,
     size: repeatable,
-    run: ([text]) => Text.of(change(text.toString())),
+    run: ([text]) => {
+      // No character becomes more than three, and nearly all stay one.
+      if (text.size > LONGEST_TEXT / 3) allowText(sumOf(chunked(text.toString()), (part) => change(part).length));
+      return Text.of(change(text.toString()));
+    },
     bound: ([text], { counter, joiner }) => {
       const { choices, menus } = text as UnknownText;
       if (choices?.length && !menus)
@@ -136,9 +155,9 @@ export const TEXTS: readonly Primitive[] = [
     doc: "The lines, without their line ends. A line end at the very end starts no new line.",
     example: 'lines "a\\n\\nb\\n" == ["a", "", "b"]',
     size: linesSize,
-    run: ([text]) => {
-      const lines = between(text, stretches(text, /\r\n?|\n/g));
-      return List.of(lines.at(-1)?.size === 0 ? lines.slice(0, -1) : lines);
+    *run([text]) {
+      const lines = yield* listOfEach(eachBetween(text, stretches(text, /\r\n?|\n/g)), PIECES_A_STEP);
+      return (lines.items.at(-1) as Text).size === 0 ? lines.slice(0, lines.length - 1) : lines;
     },
     bound: ([text], { counter }) => anyLines(text as UnknownText, counter),
   }),
@@ -148,7 +167,7 @@ export const TEXTS: readonly Primitive[] = [
     doc: "The runs of characters between white space.",
     example: 'words " to  be\\n" == ["to", "be"]',
     size: wordsSize,
-    run: ([text]) => List.of(Array.from(stretches(text, /\S+/g), ([start, end]) => text.slice(start, end))),
+    run: ([text]) => listOfEach(slicesAt(text, stretches(text, /\S+/g)), PIECES_A_STEP),
     // A token such as `;\n//` can touch two words, but no more.
     bound: ([text], { counter }) =>
       slicesOf(text, sliceOf(text, counter, Infinity, 1), { min: 0, max: 2 * tokenRange(text, counter).max }, counter, {
@@ -164,7 +183,7 @@ export const TEXTS: readonly Primitive[] = [
     size: splitOnSize,
     run: ([separator, text]) => {
       if (separator.size === 0) throw new Fault(error("run/argument", "the text to look for is empty"));
-      return List.of(between(text, occurrences(text, separator.toString())));
+      return listOfEach(eachBetween(text, occurrences(text, separator.toString())), PIECES_A_STEP);
     },
     bound: ([, text], { counter }) => anySlices(text, 1, counter),
   }),

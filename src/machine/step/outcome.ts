@@ -1,4 +1,5 @@
 import type { Diagnostic, Span } from "../../base/diagnostics/diagnostic.js";
+import type { Stepwise } from "../../base/text/stepwise.js";
 import type { Term } from "../../language/types/term.js";
 import type { Scope } from "../values/scope.js";
 import type { AnyText, Group, Narrowing, UnknownList } from "../values/unknown.js";
@@ -10,7 +11,7 @@ export type Outcome = Value | Application | Evaluate | Effect;
 export type Effect = Fork | Question | HostCall | Failure | PlanningEffect;
 
 /** These arise only from unknowns, or on the planner's request, so a run never meets them. */
-export type PlanningEffect = Choice | Spread | Repeated | Recursion;
+export type PlanningEffect = Choice | Spread | Repeated | Recursion | Pause;
 
 export interface Application {
   readonly kind: "call";
@@ -95,6 +96,20 @@ export interface Repeated {
 export interface Recursion {
   readonly kind: "recursion";
   readonly recursive: Recursive;
+}
+
+/** Long work that stops so that the event loop can turn. It changes nothing in the plan. */
+export interface Pause {
+  readonly kind: "pause";
+  readonly rest: () => Outcome;
+}
+
+/** Does stepwise work to its end, or in a plan until it is time to pause. */
+export function inSteps(work: Stepwise<Outcome>, isOverdue?: () => boolean): Outcome {
+  for (let next = work.next(); ; next = work.next()) {
+    if (next.done) return next.value;
+    if (isOverdue?.()) return { kind: "pause", rest: () => inSteps(work, isOverdue) };
+  }
 }
 
 export function call(callee: Value, ...items: Value[]): Application {

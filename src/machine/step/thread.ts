@@ -102,6 +102,7 @@ export class Thread {
       case "choice":
       case "spread":
       case "repeated":
+      case "pause":
       case "recursion":
         this.effect = outcome;
         break;

@@ -18,6 +18,10 @@ export interface Planning {
   readonly warn: (diagnostic: Diagnostic) => void;
   /** The most tokens in the path of a file of the input. */
   readonly longestPath: () => number;
+  /** Whether any text of the input has the rows of a table in it. */
+  readonly hasRows: () => boolean;
+  /** Whether the plan has held the event loop for long enough. */
+  readonly isOverdue: () => boolean;
 }
 
 /** All that the threads of one run share. */

@@ -135,6 +135,7 @@ export class ReadBack {
       case "choice":
       case "spread":
       case "repeated":
+      case "pause":
       case "recursion":
         return P.OMITTED;
       default:

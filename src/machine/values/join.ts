@@ -1,5 +1,6 @@
 import { present } from "../../base/diagnostics/fault.js";
 import type { Counter } from "../../base/text/counter.js";
+import { finished, type Stepwise } from "../../base/text/stepwise.js";
 import { List } from "./list.js";
 import { equal } from "./order.js";
 import { fresh } from "./fresh.js";
@@ -8,7 +9,7 @@ import { keptTotals } from "./measure.js";
 import { escapedSize, jsonLimits, jsonSize, limited, textSize, tokenRange } from "./size.js";
 import { zipSizes } from "./sizes.js";
 import { nodesIn, unknownTree } from "./tree.js";
-import { countSize, groupsOf, listWithin, sharesIn } from "./unknown-list.js";
+import { countSize, groupsOf, listWithin, merged, sharesIn } from "./unknown-list.js";
 import {
   casesOf,
   countOf,
@@ -18,7 +19,6 @@ import {
   mostOf,
   numberWithin,
   rangeOf,
-  sumOf,
   textSized,
   variantAmong,
   type AnyList,
@@ -53,6 +53,8 @@ const LONGEST_CHOICE = 200;
 
 /** How many of one list's groups may be visited in all, before its summary is used in their place. */
 const MOST_VISITS = 300_000;
+
+const ITEMS_A_STEP = 128;
 
 /** Makes one value that stands for either of two. */
 export class Joiner {
@@ -97,15 +99,23 @@ export class Joiner {
 
   /** One value that stands for any item of a list that has some. */
   summary(list: AnyList): Value {
-    const joined = (): Value =>
-      groupsOf(list)
-        .map((group) => group.item)
-        .reduce((a, b) => this.join(a, b));
+    if (storeOf(list).length > MOST_GROUPS) return finished(this.summaryInSteps(list));
+    return groupsOf(list)
+      .map((group) => group.item)
+      .reduce((a, b) => this.join(a, b));
+  }
+
+  *summaryInSteps(list: AnyList): Stepwise<Value> {
     const store = storeOf(list);
-    if (store.length <= MOST_GROUPS) return joined();
-    const item = this.summaries.get(store) ?? this.unguarded(joined);
-    this.summaries.set(store, item);
-    return item;
+    let summary = this.summaries.get(store);
+    const items = summary !== undefined ? [] : list.kind === "list" ? list.items : list.groups.map(({ item }) => item);
+    for (let at = 0; at < items.length; at += ITEMS_A_STEP) {
+      const block = [...(summary === undefined ? [] : [summary]), ...items.slice(at, at + ITEMS_A_STEP)];
+      summary = this.unguarded(() => block.reduce((a, b) => this.join(a, b)));
+      yield;
+    }
+    this.summaries.set(store, present(summary));
+    return present(summary);
   }
 
   /** A long list that is used over and over is summed up, so that a plan does not take the square of its length. */
@@ -192,7 +202,7 @@ export class Joiner {
     }
     const count = this.hull(countOf(a), countOf(b));
     const shares = this.joinShares(a, b);
-    const [left, right] = [tallied(groupsOf(a)), tallied(groupsOf(b))];
+    const [left, right] = [tallied(a), tallied(b)];
     const groups = [...new Set([...left.keys(), ...right.keys()])].map((item): Group => {
       const absent = { min: 0, max: 0 };
       return { item, ...SPANNING(left.get(item) ?? absent, right.get(item) ?? absent) };
@@ -248,11 +258,6 @@ function optionsOf(value: Value): readonly Value[] {
   return typeof value === "object" && value.kind === "function?" ? value.options : [value];
 }
 
-function tallied(groups: readonly Group[]): Map<Value, Interval> {
-  const counts = new Map<Value, Interval>();
-  for (const group of groups) {
-    const both = [group, counts.get(group.item) ?? { min: 0, max: 0 }];
-    counts.set(group.item, { min: sumOf(both, ({ min }) => min), max: sumOf(both, ({ max }) => max) });
-  }
-  return counts;
+function tallied(list: AnyList): Map<Value, Interval> {
+  return new Map(merged(groupsOf(list)).map((group) => [group.item, group]));
 }

@@ -1,11 +1,12 @@
 import type { Counter } from "../../base/text/counter.js";
+import { finished, mapInSteps, type Stepwise } from "../../base/text/stepwise.js";
 import { escapedSize, jsonLimits, jsonSize, QUOTES, textSize } from "./size.js";
 import { sumOfFixed, type Scope } from "./scope.js";
 import { added, larger, NO_SIZE, orNone, tightened } from "./linear.js";
-import { ITEMS, mapSizes, pooled, tighterSizes, withParts, zipSizes, type Sizes } from "./sizes.js";
+import { ITEMS, mapSizes, pooled, tighterSizes, withParts, zipSizes, zipSizesInSteps, type Sizes } from "./sizes.js";
 import { nodesIn } from "./tree.js";
 import { countSize } from "./unknown-list.js";
-import { isKnown, type AnyList } from "./unknown.js";
+import { isKnown, type AnyList, type UnknownList } from "./unknown.js";
 import type { Compound, Value } from "./value.js";
 
 /** What a value's parts are called in its `Sizes`. A recursive type has none, since no two of its values need be alike. */
@@ -62,28 +63,57 @@ export function addedSizes(trees: readonly Sizes[]): Sizes {
   return mapSizes(pooled(zipSizes(trees, (sizes) => added(sizes.map((size) => size ?? NO_SIZE)))), tightened);
 }
 
-const knownTotals = new WeakMap<AnyList, { readonly counter: Counter; readonly totals: Sizes }>();
+/** The same for any number of values. Each few are added up first, so that no line grows long. */
+export function* addedInSteps<Item>(items: readonly Item[], sizesOf: (item: Item) => Sizes): Stepwise<Sizes> {
+  let sum = addedSizes(items.slice(0, ITEMS_A_STEP).map(sizesOf));
+  for (let at = ITEMS_A_STEP; at < items.length; at += ITEMS_A_STEP) {
+    yield;
+    sum = addedSizes([sum, ...items.slice(at, at + ITEMS_A_STEP).map(sizesOf)]);
+  }
+  return sum;
+}
+
+const ITEMS_A_STEP = 64;
+
+/** The totals of long lists. A guard may narrow a list's items or its length, so only those of known ones last. */
+const remembered = new WeakMap<AnyList, { readonly counter: Counter; readonly totals: Sizes }>();
 
 /** Every size of a list's items, added up. */
 export function totalsOf(list: AnyList, counter: Counter): Sizes {
-  if (list.kind === "list") {
-    const kept = knownTotals.get(list);
-    if (kept?.counter === counter) return kept.totals;
-    const totals = addedSizes(list.items.map((item) => measured(item, counter)));
-    if (isKnown(list)) knownTotals.set(list, { counter, totals });
-    return totals;
-  }
+  const kept = remembered.get(list);
+  const totals = kept?.counter === counter ? kept.totals : finished(totalsInSteps(list, counter));
+  forgetTotals(list);
+  return totals;
+}
+
+/** Works out what the next `totalsOf` will give. */
+export function* totalsInSteps(list: AnyList, counter: Counter): Stepwise<Sizes> {
+  const kept = remembered.get(list);
+  if (kept?.counter === counter && isKnown(list)) return kept.totals;
+  const totals =
+    list.kind === "list"
+      ? yield* addedInSteps(list.items, (item) => measured(item, counter))
+      : yield* totalsOfGroups(list, counter);
+  remembered.set(list, { counter, totals });
+  return totals;
+}
+
+function* totalsOfGroups(list: UnknownList, counter: Counter): Stepwise<Sizes> {
+  const each = yield* mapInSteps(list.groups, ({ item }) => measured(item, counter));
   // An item of a group stands for many values, so only its maximums say anything.
-  const byGroup = zipSizes(
-    list.groups.map(({ item }) => measured(item, counter)),
-    (sizes) =>
-      sumOfFixed(
-        list,
-        list.groups,
-        sizes.map((size) => size?.most ?? 0),
-      ),
+  const byGroup = yield* zipSizesInSteps(each, (sizes) =>
+    sumOfFixed(
+      list,
+      list.groups,
+      sizes.map((size) => size?.most ?? 0),
+    ),
   );
   return tighterSizes(byGroup, list.totals);
+}
+
+/** For totals that were worked out ahead and may not have been used. */
+export function forgetTotals(list: AnyList): void {
+  if (!isKnown(list)) remembered.delete(list);
 }
 
 /** The same, without looking at the items of a list that has its totals already. */

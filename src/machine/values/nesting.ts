@@ -1,11 +1,7 @@
-import { error } from "../../base/diagnostics/diagnostic.js";
-import { Fault, present } from "../../base/diagnostics/fault.js";
+import { present } from "../../base/diagnostics/fault.js";
 import type { List } from "./list.js";
 import { numberWithin, type AnyNumber, type Group, type Interval } from "./unknown.js";
 import { isCompound, type Value, type Variant } from "./value.js";
-
-/** Comparing and printing recurse on the JavaScript stack. */
-const DEEPEST_VALUE = 500;
 
 const FLAT: Interval = { min: 0, max: 0 };
 
@@ -13,12 +9,6 @@ const FLAT: Interval = { min: 0, max: 0 };
 export function nestingOf(value: Value): AnyNumber {
   const { min, max } = depthOf(value);
   return min === max ? min : numberWithin(min, max, true);
-}
-
-export function allowNesting(value: Variant): Variant {
-  if (!value.tag.owner.isRecursive || depthOf(value).min <= DEEPEST_VALUE) return value;
-  const message = `this \`${value.tag.owner.name}\` would be nested more than ${DEEPEST_VALUE} deep`;
-  throw new Fault(error("limit/size", message, { hint: "keep a long sequence in a list" }));
 }
 
 const depths = new WeakMap<object, Interval>();

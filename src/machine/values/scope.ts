@@ -1,3 +1,4 @@
+import type { Stepwise } from "../../base/text/stepwise.js";
 import {
   added,
   addTerms,
@@ -17,9 +18,9 @@ import {
   type Size,
   type Variable,
 } from "./linear.js";
-import { mapSizes, pooled, repeatedVariable, withDisjoint, zipSizes, type Sizes } from "./sizes.js";
+import { mapSizes, pooled, repeatedVariable, withDisjoint, zipSizesInSteps, type Sizes } from "./sizes.js";
 import { countSize } from "./unknown-list.js";
-import { mostOver, type Group, type UnknownList } from "./unknown.js";
+import type { Group, UnknownList } from "./unknown.js";
 
 /** Work that is planned once and stands for many passes: a function mapped over an unknown list, or a recursive call. */
 export class Scope {
@@ -45,7 +46,9 @@ export class Scope {
   /** A size that is given anew for each pass. */
   parameter(most: number, typical: number): Size {
     const pool = { capacity: { most }, born: this.start };
-    return sizeOfVariable({ pool, weight: 1, most, typical: Number.isFinite(typical) ? typical : 1 });
+    // Even where the first call is a leaf, lines are to be chosen for one that has parts.
+    const withParts = Math.max(Math.min(most, 2), Number.isFinite(typical) ? typical : 0);
+    return sizeOfVariable({ pool, weight: 1, most, typical: withParts });
   }
 
   /** Whether a pool belongs to one pass alone. */
@@ -53,6 +56,9 @@ export class Scope {
 
   /** The most that an amount adds up to over a list, from its size in one pass for each group. */
   sum(list: UnknownList, groups: readonly Group[], sizes: readonly Size[], keepsReplies = false): Size {
+    const maximums = sizes.map(({ most }) => most);
+    const byItem = sumOfFixed(list, groups, maximums);
+    if (sizes.every(({ line }) => line === undefined)) return byItem;
     const isKept = (pool: Pool): boolean => keepsReplies && pool.kind !== undefined && pool.capacity.line === undefined;
     const shares = new Map<Variable, number>();
     const terms = new Map<Variable, number>();
@@ -78,18 +84,13 @@ export class Scope {
       ...others,
       ...(terms.size > 0 ? [{ most: Infinity, line: { fixed: 0, terms } }] : []),
     ];
-    const byItem = sumOfFixed(
-      list,
-      groups,
-      groups.map((_, at) => sizes[at]?.most ?? 0),
-    );
     const byLine = added(parts);
     return tighter(keepsReplies ? byLine : tightened(compacted(byLine)), byItem);
   }
 
   /** The totals of a list's items, from their sizes in one pass for each group. */
-  totals(list: UnknownList, groups: readonly Group[], sizes: readonly Sizes[]): Sizes {
-    const sums = zipSizes(sizes, (each) =>
+  *totals(list: UnknownList, groups: readonly Group[], sizes: readonly Sizes[]): Stepwise<Sizes> {
+    const sums = yield* zipSizesInSteps(sizes, (each) =>
       this.sum(
         list,
         groups,
@@ -120,14 +121,17 @@ function passesOver(list: UnknownList, group: Group): Size {
 
 /** The most that a list's items add up to, when each in a group has at most the amount given for that group. */
 export function sumOfFixed(list: UnknownList, groups: readonly Group[], amounts: readonly number[]): Size {
-  const counted = groups.map(({ min, max }, at) => ({ min, max, each: amounts[at] ?? 0 }));
-  const most = mostOver(counted, list.count, ({ each }) => each);
-  const largest = amounts.reduce((a, b) => Math.max(a, b), 0);
+  let [whole, largest] = [0, 0];
+  for (let at = 0; at < groups.length; at++) {
+    const each = amounts[at] ?? 0;
+    whole += times(each, groups[at]?.max ?? 0);
+    largest = Math.max(largest, each);
+  }
+  const most = Math.min(whole, times(list.count.max, largest));
   const byCount = tighter({ most }, product(countSize(list), { most: largest }));
   if (list.counts !== undefined)
     return tighter(added(groups.map((group, at) => scaled(passesOver(list, group), amounts[at] ?? 0))), byCount);
   if (list.partOf?.isOpen !== true || groups.length < 2) return byCount;
   // No item is in two parts, so over all the parts each group is there once.
-  const whole = mostOver(counted, { min: 0, max: Infinity }, ({ each }) => each);
   return tighter(byCount, sizeOfVariable(list.partOf.shareOf({ most: whole }, most)));
 }

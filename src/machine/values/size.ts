@@ -3,7 +3,7 @@ import type { Counter } from "../../base/text/counter.js";
 import { tokensOf } from "../../base/text/tokens.js";
 import { OPTION } from "../../language/types/builtin.js";
 import { LONGEST_TIME } from "./time.js";
-import { toJson } from "./json.js";
+import { jsonText } from "./json-text.js";
 import { savingWithin } from "./reply-saving.js";
 import { sumOfFixed } from "./scope.js";
 import { added, larger, scaled, sized, tightened, tighter, wholeWithin, type Size } from "./linear.js";
@@ -51,7 +51,7 @@ export function limited<Limited extends Value>(value: Limited, limit: Size | und
 /** The most tokens in a value's JSON. */
 export function jsonSize(value: Value, counter: Counter): Size {
   if (holdsFunction(value)) return { most: Infinity };
-  if (isKnown(value)) return { most: counter(JSON.stringify(toJson(value))) - savingWithin(value, counter) };
+  if (isKnown(value)) return { most: counter(jsonText(value)) - savingWithin(value, counter) };
   const parts = tightened(sizeFromParts(value as Exclude<Value, number | boolean>, counter));
   const size = tighter(parts, jsonLimits.get(value as object));
   return { ...size, most: wholeWithin(size) };

@@ -1,3 +1,4 @@
+import type { Stepwise } from "../../base/text/stepwise.js";
 import { addTerms, compacted, now, sized, tighter, times, type Pool, type Size, type Variable } from "./linear.js";
 
 /** A text's tokens, the same once it is escaped for JSON, a list's length, a tree's nodes, and any value's JSON. */
@@ -23,29 +24,44 @@ export function withParts(parts: Readonly<Record<string, Sizes | undefined>>): S
   return { parts: new Map(Object.entries(parts).flatMap(([name, part]) => (part ? [[name, part] as const] : []))) };
 }
 
+type Trees = readonly (Sizes | undefined)[];
+type Combine = (sizes: readonly (Size | undefined)[], measure: Measure) => Size | undefined;
+type Made = { -readonly [Key in keyof Sizes]: Sizes[Key] };
+
+function zipMeasure(made: Made, trees: Trees, measure: Measure, combine: Combine): void {
+  if (!trees.some((tree) => tree?.[measure])) return;
+  const sizes = trees.map((tree) => tree?.[measure]);
+  made[measure] = combine(sizes, measure);
+}
+
+function namesIn(trees: Trees): Set<string> | undefined {
+  let names: Set<string> | undefined;
+  for (const tree of trees) if (tree?.parts) for (const name of tree.parts.keys()) (names ??= new Set()).add(name);
+  return names;
+}
+
+const partsAt = (trees: Trees, name: string): Trees => trees.map((tree) => tree?.parts?.get(name));
+
 /** One bound for each place at which any of the trees has one. */
-export function zipSizes(
-  trees: readonly (Sizes | undefined)[],
-  combine: (sizes: readonly (Size | undefined)[], measure: Measure) => Size | undefined,
-): Sizes {
-  const made: { -readonly [Key in keyof Sizes]: Sizes[Key] } = {};
-  for (const measure of MEASURES) {
-    if (!trees.some((tree) => tree?.[measure])) continue;
-    made[measure] = combine(
-      trees.map((tree) => tree?.[measure]),
-      measure,
-    );
-  }
+export function zipSizes(trees: Trees, combine: Combine): Sizes {
+  const made: Made = {};
+  for (const measure of MEASURES) zipMeasure(made, trees, measure, combine);
+  const names = namesIn(trees);
+  if (names === undefined) return made;
   const parts = new Map<string, Sizes>();
-  for (const tree of trees) {
-    for (const name of tree?.parts?.keys() ?? []) {
-      if (parts.has(name)) continue;
-      const children = trees.map((other) => other?.parts?.get(name));
-      parts.set(name, zipSizes(children, combine));
-    }
-  }
-  if (parts.size > 0) made.parts = parts;
+  for (const name of names) parts.set(name, zipSizes(partsAt(trees, name), combine));
+  made.parts = parts;
   return made;
+}
+
+const FEW_TREES = 256;
+
+export function* zipSizesInSteps(trees: Trees, combine: Combine): Stepwise<Sizes> {
+  if (trees.length <= FEW_TREES) return zipSizes(trees, combine);
+  const [made, parts]: [Made, Map<string, Sizes>] = [{}, new Map()];
+  for (const measure of MEASURES) yield void zipMeasure(made, trees, measure, combine);
+  for (const name of namesIn(trees) ?? []) parts.set(name, yield* zipSizesInSteps(partsAt(trees, name), combine));
+  return { ...made, parts };
 }
 
 export function mapSizes(tree: Sizes, change: (size: Size) => Size): Sizes {
@@ -90,7 +106,7 @@ export function pooled(tree: Sizes): Sizes {
   }
   const twins = new Map([...kinds].flatMap(([kind, variables]) => twinsOf(kind, [...variables])));
   return mapSizes(tree, (size) => {
-    if (size.line === undefined) return size;
+    if (size.line === undefined || twins.size === 0) return compacted(size);
     const terms = new Map<Variable, number>();
     for (const [variable, coefficient] of size.line.terms) {
       const twin = twins.get(variable) ?? variable;

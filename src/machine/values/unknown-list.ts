@@ -39,6 +39,17 @@ export function groupsOf(list: AnyList): readonly Group[] {
   return list.kind === "list?" ? list.groups : list.items.map((item) => ({ item, min: 1, max: 1 }));
 }
 
+/** The same items, with one group for each different one. */
+export function merged(groups: readonly Group[]): Group[] {
+  const byItem = new Map<Value, Group>();
+  for (const group of groups) {
+    const { item } = group;
+    const earlier = byItem.get(item);
+    byItem.set(item, earlier ? { item, min: earlier.min + group.min, max: earlier.max + group.max } : group);
+  }
+  return [...byItem.values()];
+}
+
 /** How many groups a list has. */
 export function widthOf(list: AnyList): number {
   return list.kind === "list?" ? list.groups.length : list.length;
@@ -58,7 +69,10 @@ export function sublist(list: AnyList, count: Interval = ANY_COUNT, totals?: Siz
   const { min, max } = countOf(list);
   const groups = groupsOf(list);
   // When none can be left out, each is still sure to be there.
-  const kept = count.min >= max ? groups : groups.map((group) => ({ ...group, min: 0 }));
+  const kept =
+    count.min >= max || groups.every((group) => group.min === 0)
+      ? groups
+      : groups.map((group) => ({ ...group, min: 0 }));
   const shares = list.kind === "list" ? { totals } : { ...sharesIn(list), partOf: list.partOf };
   return listWithin(kept, { min: count.min >= max ? min : count.min, max: Math.min(count.max, max) }, shares);
 }

@@ -1,6 +1,6 @@
 import { LONGEST_TOKEN, type Counter } from "../../base/text/counter.js";
 import { Text } from "../../base/text/text.js";
-import { toJson } from "./json.js";
+import { jsonText } from "./json-text.js";
 import { originWithin, showing } from "./origin.js";
 import { added, compacted, scaled, tightened, tighter, type Size } from "./linear.js";
 import { withSavingOf } from "./reply-saving.js";
@@ -16,7 +16,7 @@ export function isText(value: Value): value is AnyText {
 export function shown(value: Value, counter: Counter): AnyText {
   if (isText(value)) return value;
   if (isKnown(value)) {
-    const json = Text.of(JSON.stringify(toJson(value)), originWithin(value));
+    const json = Text.of(jsonText(value), originWithin(value));
     return showing(value, withSavingOf(value, json, counter));
   }
   const size = jsonSize(value, counter);
