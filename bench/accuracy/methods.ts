@@ -1,7 +1,7 @@
 import { askWith } from "../../src/ask/ask.js";
 import { LamrunError, type AskOptions, type RunOptions, type Usage } from "../../src/index.js";
 import type { SizedModel } from "../../src/machine/replies/models.js";
-import { ablated, type Ablations } from "../ablations/ablations.js";
+import { ablated, askWithNeuralMerge, type Ablations } from "../ablations/ablations.js";
 import type { Case } from "./case.js";
 import { askDirectly } from "./direct.js";
 import type { Random } from "./random.js";
@@ -40,12 +40,14 @@ export async function attempt(method: Method, example: Case, subject: Subject, r
     if (method === "direct") return await askDirectly(example, subject.sized, options);
     const ablations: Ablations = {
       ways: method === "random-k" ? random.between(2, MOST_WAYS) : undefined,
-      neuralMerge: method === "neural-merge",
       unranked: method === "no-ranking",
     };
     const input = typeof example.input === "string" ? { input: example.input } : { files: example.input };
     const task = method === "fixed-task" ? subject.fixedTask : undefined;
-    const result = await askWith(example.question, { ...options, ...input, task }, ablated(ablations));
+    const all = { ...options, ...input, task };
+    const result = await (method === "neural-merge"
+      ? askWithNeuralMerge(example.question, all)
+      : askWith(example.question, all, ablated(ablations)));
     return { reply: inForm(example.gold, result.answer), usage: result.usage, picked: result.task };
   } catch (thrown) {
     if (!(thrown instanceof LamrunError) || NO_VERDICT.test(thrown.code)) throw thrown;

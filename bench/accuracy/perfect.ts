@@ -1,5 +1,6 @@
 import type { Model } from "../../src/index.js";
 import { countO200k } from "../../src/base/text/counter.js";
+import { passagesOf } from "../../test/support/perfect-documents.js";
 import { perfectReply } from "../../test/support/perfect-reader.js";
 import type { Case } from "./case.js";
 import { DIRECT_OPENING } from "./direct.js";
@@ -35,12 +36,19 @@ const shownIn = (prompt: string): string => /<text>\n([^]*)\n<\/text>/.exec(prom
 /** It notes the lines that settle the question when it sees them, and answers once it is shown them all. */
 function aboutCode({ clues, solve }: Case, prompt: string): string | undefined {
   if (clues === undefined) return undefined;
-  if (prompt.startsWith("Choose the task"))
-    return JSON.stringify({ value: prompt.includes('"multi_hop"') ? "code" : { Code: [clues.name] } });
+  if (prompt.startsWith("Choose the task")) return JSON.stringify({ task: "code" });
+  if (prompt.startsWith("Shorten some notes")) return undefined;
   const shown = shownIn(prompt);
   const seen = clues.lines.filter((line) => shown.includes(line));
   if (prompt.startsWith("You are reading one part of a code base"))
-    return JSON.stringify({ notes: seen.map((quote) => ({ quote, note: "It bears on the question." })), lookFor: [] });
+    return JSON.stringify({
+      notes: seen.map((quote) => ({
+        passage: passagesOf(shown).find((one) => one.text.includes(quote))?.passage ?? 0,
+        quote,
+        note: "It bears on the question.",
+      })),
+      lookFor: [],
+    });
   const answer = /\([A-D]\)/.exec(solve!(shown))?.[0];
   return JSON.stringify({ value: answer === undefined ? null : { quote: seen[0], answer } });
 }

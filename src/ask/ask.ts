@@ -2,6 +2,7 @@ import { error, warning } from "../base/diagnostics/diagnostic.js";
 import { counted, grouped } from "../base/diagnostics/wording.js";
 import type { Json } from "../base/model.js";
 import { toJson } from "../machine/values/json.js";
+import type { Sheet } from "./descriptor.js";
 import { design, inquire, type Design, type Designing } from "./design.js";
 import { ASK_OPTIONS, faultsInAsk, runOptionsOf, type AskOptions, type AskSettings } from "./options.js";
 import { needsNoPick } from "./route.js";
@@ -58,7 +59,10 @@ export function planAsk(question: string, options: AskOptions): Promise<AskPlan>
 
 /** For `LambdaRLM`, whose question is optional, and for benchmarks. */
 export function askWith(question: string | undefined, options: AskOptions, how: Asking = {}): Promise<AskResult> {
-  return inOwnSession("run", question, options, (session) => askIn(session, question, options ?? {}, how));
+  return inOwnSession("run", question, options, async (session) => {
+    const { sheet: _sheet, ...result } = await askIn(session, question, options ?? {}, how);
+    return result;
+  });
 }
 
 /** `ask` in a session that the caller keeps, as the command and the MCP server do. */
@@ -67,13 +71,14 @@ export async function askIn(
   question: string | undefined,
   settings: AskSettings,
   how: Asking = {},
-): Promise<Answer & Design> {
+): Promise<Answer & Design & { readonly sheet: Sheet | undefined }> {
   const inquiry = await inquire(session, question, settings);
   for (let tries = 1; ; tries++) {
     try {
-      const { work, ...made } = await design(inquiry, how);
+      const { work, finish, ...made } = await design(inquiry, how);
       await how.onDesign?.(made);
-      return { ...(await answerOf(session, work)), ...made };
+      const answer = await answerOf(session, work);
+      return { ...answer, ...made, sheet: finish?.(answer.value) };
     } catch (thrown) {
       const window = reportedLimit(thrown);
       if (window === undefined || tries === MOST_TRIES) throw thrown;
@@ -100,7 +105,7 @@ export async function planAskIn(
   settings: AskSettings,
   how: Asking = {},
 ): Promise<{ readonly plan: Plan } & Design> {
-  const { work, ...made } = await design(await inquire(session, question, settings), how);
+  const { work, finish: _finish, ...made } = await design(await inquire(session, question, settings), how);
   await how.onDesign?.(made);
   return { plan: await session.plan(work), ...made };
 }

@@ -1,5 +1,7 @@
+import type { Json } from "../base/model.js";
 import type { Text } from "../base/text/text.js";
 import type { Session } from "../session/session.js";
+import type { SqlType } from "../sql/query.js";
 import type { Answer } from "./ask.js";
 import type { AskSettings } from "./options.js";
 import type { Args, TaskProgram } from "./program/task-program.js";
@@ -37,4 +39,11 @@ export interface Draft extends Sizing {
   readonly args: Args;
   /** How the question was understood. Without it, the user is shown the `args`. */
   readonly understood?: Readonly<Record<string, string>> | undefined;
+  /** Arguments for this run alone, which the emitted program does not have. */
+  readonly unwritten?: Args | undefined;
+  /** Told of the program's result. It gives the result's rows as a table. */
+  readonly finish?: ((value: Json) => Sheet) | undefined;
 }
+
+/** A table, column by column. */
+export type Sheet = readonly { readonly header: string; readonly type: SqlType; readonly cells: readonly Json[] }[];

@@ -3,6 +3,7 @@ import { grouped } from "../base/diagnostics/wording.js";
 import type { Text } from "../base/text/text.js";
 import { TEXT } from "../language/types/builtin.js";
 import { entryOf } from "../machine/program/entry.js";
+import { bindParams } from "../machine/program/params.js";
 import { LamrunError, orThrow } from "../session/errors.js";
 import { hasInput } from "../session/given-input.js";
 import type { Invocation, Session } from "../session/session.js";
@@ -13,13 +14,14 @@ import { aimsOf, type AskSettings } from "./options.js";
 import { literal } from "./program/literal.js";
 import { compiledAs, type Args } from "./program/task-program.js";
 import { routeOf } from "./route.js";
+import { NO_CALLS } from "./tables/sizing.js";
 import { DESCRIPTORS, isSmallModel, type Task } from "./tasks.js";
 
 /** The program that answers one question about one input. */
 export interface Design {
   readonly task: Task;
   readonly question: string;
-  /** How the question was understood: each `param` that came from it, as source. */
+  /** How the question was understood: the query and its columns, or each `param` that came from it, as source. */
   readonly understood: Readonly<Record<string, string>>;
   readonly estimate: Estimate;
   /** One `.lam` file, which needs only the input to run again. */
@@ -40,38 +42,56 @@ const LEAST_ROOM = 24;
 
 /** The paper's first two phases: reads the input, and picks the task. */
 export async function inquire(session: Session, question: string | undefined, given: AskSettings): Promise<Inquiry> {
-  if (question?.trim() === "") throw new LamrunError([error("input/no-question", "the question is empty")]);
+  const isStated = given.sql !== undefined || given.columns !== undefined;
+  if (question?.trim() === "" && !isStated) {
+    const hint = "ask a question, or give --sql or --column";
+    throw new LamrunError([error("input/no-question", "the question is empty", { hint })]);
+  }
   if (!hasInput(session.options)) {
     const hint = "give `--input PATH`, or `--input -` for standard input";
     throw new LamrunError([error("input/missing", "there is no input to ask about", { hint })]);
   }
-  const doc = (await session.read(TEXT)) as Text;
-  const settings = { ...given, smallModel: given.smallModel ?? isSmallModel((await session.models()).usual.name) };
-  const route = await routeOf(session, doc, question, settings);
+  const doc = (await session.read(TEXT, true)) as Text;
+  // A query may need no model at all.
+  const isSmall = async (): Promise<boolean> => isSmallModel((await session.models()).usual.name);
+  const settings = given.sql === undefined ? { ...given, smallModel: given.smallModel ?? (await isSmall()) } : given;
+  const route = await routeOf(session, doc, isStated ? (question?.trim() ?? "") : question, settings);
   return { session, doc, question: route.question, settings, route };
 }
 
+export interface Designed extends Design, Pick<Draft, "finish"> {
+  readonly work: Invocation;
+}
+
 /** Sizes the pieces, and writes the program. */
-export async function design(inquiry: Inquiry, how: Designing): Promise<Design & { readonly work: Invocation }> {
-  const { session, doc, question, settings } = inquiry;
+export async function design(inquiry: Inquiry, how: Designing): Promise<Designed> {
+  const { doc, question } = inquiry;
   const { task } = inquiry.route;
   const draft = await (how.draft ?? DESCRIPTORS[task].draft)(inquiry);
-  if (!(draft.workload.largest >= LEAST_ROOM)) session.report([noRoom(draft.workload.window)]);
+  const { args, estimate } = await shaped(inquiry, draft, { ...aimsOf(inquiry.settings), ...how.aims });
+  const program = draft.program.sourceWith(args);
+  const entry = orThrow(entryOf(compiledAs(how.path ?? `${task}.lam`, program)));
+  const work = { entry, params: orThrow(bindParams(entry, draft.unwritten ?? {})), input: doc };
+  const understood = draft.understood ?? argumentsShown(draft, args);
+  return { task, question, understood, estimate, program, work, finish: draft.finish };
+}
 
-  const aims = { ...aimsOf(settings), ...how.aims };
+async function shaped(
+  { session, doc }: Inquiry,
+  draft: Draft,
+  aims: Aims,
+): Promise<{ args: Args; estimate: Estimate }> {
+  if (draft.workload === NO_CALLS.workload) return { args: draft.args, estimate: estimateFor(0, draft.workload, aims) };
+  if (!(draft.workload.largest >= LEAST_ROOM)) session.report([noRoom(draft.workload.window)]);
   const workload = { ...draft.workload, price: (await session.models()).usual.price };
   const shape = orThrow(chooseShape(workload, aims));
   const args: Args = { ...draft.args, ...draft.params(shape), ways: aims.ways ?? null };
   // Cuts fall at boundaries, so the figures are those of the real tree.
-  const leaves = (await draft.program.measure(session, "leafCount", args, doc)) as number;
+  const leaves = (await draft.program.measure(session, "leafCount", { ...args, ...draft.unwritten }, doc)) as number;
   const estimate = estimateFor(leaves, workload, aims);
   if (estimate.depth > (aims.maxDepth ?? Infinity)) session.report([tooDeep(estimate, workload, aims)]);
   if (estimate.leaves > 0 && !meetsTarget(estimate)) session.report([belowTarget(estimate)]);
-
-  const program = draft.program.sourceWith(args);
-  const entry = orThrow(entryOf(compiledAs(how.path ?? `${task}.lam`, program)));
-  const understood = draft.understood ?? argumentsShown(draft, args);
-  return { task, question, understood, estimate, program, work: { entry, params: new Map(), input: doc } };
+  return { args, estimate };
 }
 
 function argumentsShown(draft: Draft, args: Args): Record<string, string> {

@@ -91,16 +91,6 @@ export interface AskSettings extends OptionsOf<typeof ASK_OPTIONS> {}
 
 export interface AskOptions extends Omit<RunOptions, "args" | "roles" | "entry" | "schema" | "onRow">, AskSettings {}
 
-/** The paper's ablations, for benchmarks. A fixed task is the option `task`. */
-export interface Ablations {
-  /** A given k. */
-  readonly ways?: number | undefined;
-  /** In `aggregate`, the model adds up the counts and works out the answer. Other tasks are unchanged. */
-  readonly neuralMerge?: boolean | undefined;
-  /** Pieces are read from first to last. */
-  readonly unranked?: boolean | undefined;
-}
-
 export function faultsInAsk(options: AskOptions): Diagnostic[] {
   const { args: _args, roles: _roles, entry: _entry, schema: _schema, onRow: _onRow, ...usual } = RUN_OPTIONS;
   const faults = faultsIn(options, { ...usual, ...ASK_OPTIONS });
@@ -120,14 +110,14 @@ export function askSettingsOf(options: AskOptions): AskSettings {
   return Object.fromEntries(Object.entries(options).filter(([name]) => Object.hasOwn(ASK_OPTIONS, name)));
 }
 
-export function aimsOf({ accuracy, assume = {}, strategy, maxDepth }: AskSettings, { ways }: Ablations = {}): Aims {
+export function aimsOf({ accuracy, assume = {}, strategy, maxDepth }: AskSettings): Aims {
   // One constant that is given moves the other, where the two would cross.
   const full = assume.full ?? Math.min(USUALLY_ASSUMED.full, assume.short ?? 1);
   const short = assume.short ?? Math.max(USUALLY_ASSUMED.short, full);
   return {
     target: accuracy ?? USUAL_TARGET,
     assumed: { short, full, merge: assume.merge ?? USUALLY_ASSUMED.merge },
-    ways: ways ?? (strategy === "binary" ? 2 : undefined),
+    ways: strategy === "binary" ? 2 : undefined,
     maxDepth,
   };
 }

@@ -1,34 +1,30 @@
-import * as E from "fp-ts/lib/Either.js";
+import { basename } from "node:path";
 import { error } from "../base/diagnostics/diagnostic.js";
-import { grouped } from "../base/diagnostics/wording.js";
+import { counted, shortened } from "../base/diagnostics/wording.js";
 import type { Json } from "../base/model.js";
-import { pickedFrom, type Picked } from "./reading.js";
-import { describeInput, preview } from "./survey.js";
-import { DESCRIPTORS, labelsItems, TASKS, type Task } from "./tasks.js";
-import { requestByWording, taskByWording } from "./wording.js";
 import { firstChunk } from "../base/text/cut.js";
+import { originOf } from "../base/text/place.js";
+import { filesIn } from "../base/text/records.js";
 import type { Text } from "../base/text/text.js";
 import { tokensOf } from "../base/text/tokens.js";
 import { toJson } from "../machine/values/json.js";
+import { LamrunError } from "../session/errors.js";
+import type { Invocation, Session } from "../session/session.js";
 import type { AskSettings } from "./options.js";
 import { TaskProgram } from "./program/task-program.js";
-import { LamrunError } from "../session/errors.js";
-import type { Session, Invocation } from "../session/session.js";
+import { isTabular, plainUnit } from "./tables/input.js";
+import { DESCRIPTORS, labelsItems, TASKS, type Task } from "./tasks.js";
+import { isCode, requestByWording, taskByWording, type Glance } from "./wording.js";
 
-/** The task for a question, and what was learnt of the question in picking it. */
 export interface Route {
   readonly task: Task;
   readonly question: string;
-  readonly picked: Picked;
-  /** Whether the settings gave the task and all that it needs. */
-  readonly isNamed: boolean;
-  /** Has the model read the question again. */
-  readonly pick: (task?: Task, complaint?: string) => Promise<Picked>;
 }
 
 /** Whether the task and all that it needs are known without a call. */
 export function needsNoPick(settings: AskSettings, question: string | undefined): boolean {
-  const { task } = settings;
+  const { task, sql, columns } = settings;
+  if (sql !== undefined || (columns !== undefined && !question)) return true;
   if (task === undefined || (question === undefined && task !== "summarise")) return false;
   return DESCRIPTORS[task].readsQuestion?.(settings) !== true;
 }
@@ -47,63 +43,61 @@ export async function routeOf(
     throw new LamrunError([
       error("input/no-question", `the task ${settings.task} needs a question, and the input asks none`),
     ]);
-  const question = found ?? SUMMARISE;
-  const task = found === undefined ? "summarise" : settings.task;
-  const pick = picker(session, doc, question);
-  const seen = settings.smallModel ? preview(doc) : undefined;
-  const isNamed = task !== undefined && needsNoPick({ ...settings, task }, question);
-  const picked: Picked = isNamed ? { task } : seen ? { task: task ?? taskByWording(question, seen) } : await pick(task);
-  return { task: picked.task, question, picked, isNamed, pick };
+  if (found === undefined) return { task: "summarise", question: SUMMARISE };
+  return { task: await taskFor(session, doc, found, settings), question: found };
 }
 
-/** In tokens. It is enough for two sides of three rules each, indented. */
-const LONGEST_READING = 800;
+async function taskFor(session: Session, doc: Text, question: string, settings: AskSettings): Promise<Task> {
+  const { task, sql, columns, items } = settings;
+  if (task !== undefined) {
+    const takesColumns = labelsItems(task) || (sql === undefined && task === "review");
+    if (takesColumns || (sql === undefined && columns === undefined)) return task;
+    throw new LamrunError([
+      error("input/option", `the task ${task} takes no ${sql === undefined ? "--column" : "--sql"}`),
+    ]);
+  }
+  if (sql !== undefined || (columns !== undefined && question !== "")) return "aggregate";
+  const paths = filesIn(doc).map((file) => originOf(file)?.path ?? "");
+  const glance = { hasFields: isTabular(session, doc), paths };
+  if (columns !== undefined) {
+    const unit = items ?? (glance.hasFields ? "records" : plainUnit(doc, question));
+    return unit === "files" ? "review" : "classify";
+  }
+  return settings.smallModel ? taskByWording(question, glance) : picked(session, question, glance);
+}
 
-const LONGEST_DESCRIPTION = 2_000;
+/** On a table, a query also does what these do on prose, and it reads every row. */
+const NOT_FOR_TABLES: readonly Task[] = ["search", "multi_hop", "extract", "code", "review"];
 
-/** A model or server that cannot manage the whole menu may manage it in two steps. */
-const TOO_MUCH = new Set(["model/bad-reply", "model/cut-off", "model/refused"]);
+const FOR_TABLES: Partial<Record<Task, string>> = {
+  aggregate: "answer from the rows: count, add up, compare, rank, look up or list them. Most requests are this.",
+  classify: "label, tag or classify each row.",
+  summarise: "write a summary in prose, when one is asked for.",
+};
 
-const MENU = TASKS.map((name) => ({
-  name,
-  title: name.replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase()),
-  purpose: DESCRIPTORS[name].purpose,
-}));
+/** In tokens. */
+const LONGEST_NAME = 32;
 
-function picker(session: Session, doc: Text, question: string): (task?: Task, complaint?: string) => Promise<Picked> {
-  let program: TaskProgram | undefined;
-  return async (task, complaint = "") => {
-    const { counter, usual } = await session.models();
-    const args = {
-      question,
-      complaint,
-      tasks: MENU,
-      about: describeInput(doc, tokensOf(doc, counter)),
-      aboutSize: Math.ceil(Math.min(LONGEST_DESCRIPTION, usual.window / 5)),
-      replyCap: Math.ceil(Math.min(LONGEST_READING, usual.window / 8)) + (usual.thinks ? usual.cap : 0),
-    };
-    const fitting = async (name: string, known?: Task): Promise<Invocation | undefined> => {
-      const work = (program ??= new TaskProgram("pick.lam")).work(name, { ...args, task: known ?? null });
-      return E.isRight(await session.bound(work)) ? work : undefined;
-    };
-    const step = async (name: string, known?: Task): Promise<Json> =>
-      valueOf(session, (await fitting(name, known)) ?? tooSmall(usual.window));
-
-    const inOneCall = task === undefined ? await fitting("main") : undefined;
-    try {
-      if (inOneCall !== undefined) return pickedFrom(await valueOf(session, inOneCall));
-    } catch (thrown) {
-      if (!(thrown instanceof LamrunError && TOO_MUCH.has(thrown.code))) throw thrown;
-    }
-    const chosen = task ?? ((await step("taskAlone")) as Task);
-    return labelsItems(chosen) ? pickedFrom(await step("main", chosen)) : { task: chosen };
+async function picked(session: Session, question: string, glance: Glance): Promise<Task> {
+  const { hasFields, paths } = glance;
+  const suits = (name: Task): boolean => {
+    if (name === "compare") return paths.length === 2;
+    if (name === "review" && paths.length < 2) return false;
+    return hasFields ? !NOT_FOR_TABLES.includes(name) : true;
   };
+  const names = TASKS.filter(suits);
+  const tasks = names.map((name) => ({ name, purpose: (hasFields && FOR_TABLES[name]) || DESCRIPTORS[name].purpose }));
+  const { thinks, cap } = (await session.models()).usual;
+  const args = { question, tasks, about: described(glance), replyCap: LONGEST_NAME + (thinks ? cap : 0) };
+  return (await valueOf(session, new TaskProgram("pick.lam").work("main", args))) as Task;
 }
 
-function tooSmall(window: number): never {
-  const message = `the window of ${grouped(window)} tokens cannot hold the question and the instructions for reading it`;
-  const hint = "shorten the question, use a larger window, or give --small-model to have it read by rule";
-  throw new LamrunError([error("limit/window", message, { hint })]);
+function described(glance: Glance): string {
+  const { hasFields, paths } = glance;
+  if (hasFields) return paths.length > 1 ? `${paths.length} tables` : "a table";
+  const [first = ""] = paths;
+  const kind = isCode(glance) ? "source code" : "text";
+  return `${kind}, in ${counted(paths.length, "file")}${first && `, such as ${shortened(basename(first), 40)}`}`;
 }
 
 /** Of the window, for each end of a document. */

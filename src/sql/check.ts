@@ -94,7 +94,7 @@ const READ_AS: Readonly<Record<SqlType, readonly SqlType[]>> = {
 };
 
 /** `COUNT(*)` is `count`, and a second `id` is `id_2`. */
-function fieldNames(columns: readonly SqlColumn[]): string[] {
+export function fieldNames(columns: readonly SqlColumn[]): string[] {
   const names: string[] = [];
   for (const { name } of columns) names.push(freeName(/^[a-z]\w*$/.test(name) ? name : plainName(name), names));
   return names;

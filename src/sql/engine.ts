@@ -158,6 +158,7 @@ const GUARDS: Readonly<Record<string, (...items: SqlValue[]) => SqlValue>> = {
     if (typeof value !== "string" || /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i.test(value)) return value;
     throw new QueryFault("value", `CAST is given ${shown(value)}, which is not a number`);
   },
+  _local: (time = null) => time && String(time).replace(/(Z|[+-]\d\d:\d\d)$/, ""),
   _calendar: (value = null) => {
     if (typeof value !== "string" || isCalendarText(value)) return value;
     throw new QueryFault("value", `${shown(value)} is not a date in the form YYYY-MM-DD`);

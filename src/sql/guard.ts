@@ -3,7 +3,7 @@ import { present } from "../base/diagnostics/fault.js";
 import { QueryFault } from "./query.js";
 import { CALENDAR, isAggregate } from "./functions.js";
 import { isSameName, sqlName, sqlText } from "./names.js";
-import { argumentsOf, constantOf, isCall, nodesIn, unwrapped } from "./parse.js";
+import { argumentsOf, comparisonsOf, constantOf, isCall, nodesIn, unwrapped } from "./parse.js";
 import { Printer, type Rewrite } from "./print.js";
 import { isOwn, type Core, type Resolved, type Source } from "./resolve.js";
 
@@ -16,14 +16,25 @@ export function guarded(query: Resolved): string {
   const guard: Rewrite = (node, printer) => {
     const text = (part: Sql.AstNode): string => printer.text(part);
     if (bare.has(node)) return only(printer.plain(node), sqlText(printer.plain(node)));
+    const isTime = (expr: Sql.Expr): boolean => query.typeOf(expr).type === "time";
     if (isCall(node, ...CALENDAR)) {
-      const isChecked = (item: Sql.Expr): boolean =>
-        constantOf(item) !== undefined || query.typeOf(item).type === "date";
-      return printer.call(
-        node,
-        argumentsOf(node).map((item) => (isChecked(item) ? text(item) : `_calendar(${text(item)})`)),
-      );
+      // SQLite would give the day and the hour in UTC, not as they are written.
+      const isLocal = isCall(node, "date", "time", "datetime", "strftime");
+      const checked = (item: Sql.Expr): string => {
+        if (constantOf(item) !== undefined || query.typeOf(item).type === "date") return text(item);
+        return `${isLocal && isTime(item) ? "_local" : "_calendar"}(${text(item)})`;
+      };
+      return printer.call(node, argumentsOf(node).map(checked));
     }
+    if (isCall(node, "min", "max") && argumentsOf(node).every(isTime)) {
+      const keyed = argumentsOf(node).map((item) => `${instant(text(item))} || ${text(item)}`);
+      return `substr(${printer.call(node, keyed)}, ${INSTANT_LENGTH + 1})`;
+    }
+    const compared = comparisonsOf(node).flatMap(({ one, other }) => [one, other]);
+    if (compared.length > 0 && compared.every(isTime))
+      return new Printer(query.parsed, (part) =>
+        compared.includes(part as Sql.Expr) ? instant(text(part)) : text(part),
+      ).plain(node);
     switch (node.type) {
       case "Select":
         return node.limit && query.parsed.tied.has(node.limit) ? withTies(node, node.limit, query, guard) : undefined;
@@ -38,7 +49,7 @@ export function guarded(query: Resolved): string {
       case "ExprResultColumn":
         return `${text(node.expr)} AS ${sqlName(present(results.get(node.expr)))}`;
       case "SortedColumn":
-        return `${text(node.expr)} ${direction(node)}`;
+        return `${isTime(node.expr) ? instant(text(node.expr)) : text(node.expr)} ${direction(node)}`;
       case "BinaryExpr":
         if (node.op === "Modulus") return `mod(${text(node.left)}, ${text(node.right)})`;
         return node.op === "Divide" ? `${text(node.left)} * 1.0 / ${text(node.right)}` : undefined;
@@ -58,6 +69,11 @@ export function guarded(query: Resolved): string {
   };
   return new Printer(query.parsed, guard).text(query.parsed.root);
 }
+
+/** Times with different offsets are not in the order of their letters. */
+const instant = (time: string): string => `datetime(${time}, 'subsec')`;
+
+const INSTANT_LENGTH = "2025-01-31 09:00:00.000".length;
 
 const only = (value: string, name: string): string => `_only(min(${value}), max(${value}), ${name})`;
 
@@ -107,7 +123,8 @@ function withTies(select: Sql.Select, limit: Sql.Limit, query: Resolved, guard: 
     const named = fields.findIndex(({ name }) => term.type === "Id" && isSameName(name, term.name)) + 1;
     const collation = key.expr.type === "CollateExpr" ? ` COLLATE ${sqlName(key.expr.collation)}` : "";
     const at = typeof position === "number" ? position : named || fields.length + more.push(spelledOut.text(term));
-    return `_${at}${collation} ${direction(key)}`;
+    const isTime = (fields[at - 1] ?? query.typeOf(term)).type === "time";
+    return `${isTime ? instant(`_${at}`) : `_${at}`}${collation} ${direction(key)}`;
   });
   if (!core && more.length > 0) throw new QueryFault("syntax", "after UNION, ORDER BY must name columns of the result");
   const body = core

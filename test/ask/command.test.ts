@@ -31,11 +31,11 @@ describe("lamrun ask", () => {
     const { command, server, cwd } = await setUp();
     const asking = ["ask", "How many items have the label 'bug'?", "--input", "tickets.txt"];
     const dry = await command(...asking, "--dry-run", "--emit", "count.lam");
-    expect(dry.stdout).toMatch(/k = 1, τ = \d+, d = 0: 1 leaf\n.*for one path[^]*estimates[^]*M at count\.lam:\d+ +1 /);
-    expect(server.requests).toHaveLength(1);
-    expect(readFileSync(join(cwd, "count.lam"), "utf8")).toContain(
-      'param labels : [Text] = ["billing", "bug", "praise"]',
+    expect(dry.stdout).toMatch(
+      /k = 1, τ = \d+, d = 0: 1 leaf\n.*for one path[^]*estimates[^]*M at count\.lam:\d+ +≤ 1 /,
     );
+    expect(server.requests).toHaveLength(2);
+    expect(readFileSync(join(cwd, "count.lam"), "utf8")).toContain('["billing", "bug", "praise"]');
     const [run, whole] = [
       await command("count.lam", "--input", "tickets.txt", "--json"),
       await command(...asking, "--json"),
@@ -44,7 +44,7 @@ describe("lamrun ask", () => {
       ok: true,
       task: "aggregate",
       value: run.json().value,
-      usage: { calls: 2, cached: 2 },
+      usage: { calls: 3, cached: 3 },
     });
   });
 

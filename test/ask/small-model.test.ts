@@ -45,10 +45,10 @@ describe("a small model", () => {
     expect(taskByWording(question, { hasFields: false, paths: [] })).toBe(task);
   });
 
-  it.each(TASKS.filter((task) => task !== "review" && task !== "compare"))(
+  it.each(TASKS.filter((task) => task !== "pairwise" && task !== "review" && task !== "compare"))(
     "gets a program that is proved to end and has a bounded plan (%s)",
     async (task) => {
-      const question = task === "pairwise" ? "List all pairs of users who both have a bug." : "How many are about bug?";
+      const question = task === "classify" ? "Label each ticket." : "How many are about bug?";
       const { program, plan, usage } = await planAsk(question, { task, input: tickets(40).input, model: labeller });
       expect(check(program)).toMatchObject({ ok: true, partial: [], diagnostics: [] });
       expect([usage.calls, plan.calls.max! > 0, plan.maxPromptTokens! < 1_000]).toEqual([0, true, true]);
@@ -153,16 +153,13 @@ describe("a small model", () => {
   });
 
   it.each([
-    ["Which user is the most common?", /groupBy = Some "User"[^]*want = Most/],
-    ["Which of the labels is the least common?", /groupBy = Some "label"[^]*want = Least/],
-    ["Is praise more common than bug?", /Compare \{one = "praise", other = "bug"\}/],
-    ["How many tickets per user?", /want = Breakdown/],
-    ["How many tickets are there for each label?", /groupBy = Some "label"[^]*want = Breakdown/],
-    ["Count the tickets in each of these categories: billing, bug, praise", /"label"[^]*want = Breakdown/],
-    [
-      "List all pairs of users where one user has exactly two bugs and the other has at least one praise.",
-      /Exactly 2[^]*"praise"[^]*AtLeast 1/,
-    ],
+    ["Which user is the most common?", /SELECT user FROM items GROUP BY 1 ORDER BY COUNT\(\*\) DESC LIMIT 1/],
+    ["Which of the labels is the least common?", /SELECT category[^]*ORDER BY COUNT\(\*\) LIMIT 1/],
+    ["Is praise more common than bug?", /'praise is more common than bug'/],
+    ["How many tickets per user?", /SELECT user, COUNT/],
+    ["How many tickets are there for each label?", /SELECT category, COUNT/],
+    ["How many different users are there per category?", /SELECT category, COUNT\(DISTINCT user\)/],
+    ["Count the tickets in each of these categories: billing, bug, praise", /SELECT category, COUNT/],
   ])("shows how it read: %s", async (question, reading) => {
     expect(Object.values((await planAsk(question, { input, model: labeller })).understood).join()).toMatch(reading);
   });
@@ -176,7 +173,7 @@ describe("a small model", () => {
     "How many users are about billing?",
     "How many tickets are there in each year?",
     "How many tickets per file?",
-    "How many different users are there per category?",
+    "List all pairs of users who both have a bug.",
     "How many different users are there in each year?",
     "Which label is the most common in each year?",
     "Which user has the most tickets per label?",
@@ -202,7 +199,6 @@ describe("a small model", () => {
     "How many different problems are there?",
     "How many odd ones are there?",
     "What percentage of sales are free?",
-    "What is the largest amount?",
     "What is the average amount per year?",
     "Which plan has the highest amount?",
   ])("never guesses at arithmetic on a table: %s", async (question) => {

@@ -1,84 +1,87 @@
-// How the simulated perfect reader understands a question: what a faultless model would reply to programs/tasks/pick.lam.
+// How the simulated perfect reader understands a question: the task that it picks, and the query that it writes.
+import { isoDate, parseDate } from "../../src/machine/values/date.js";
 
-const condition = (field: string, test: string, ...values: string[]) => ({ field, test, values });
+export function taskFor(question: string): string {
+  if (/list all pairs/i.test(question)) return "pairwise";
+  if (/^(Label|Classify)/.test(question)) return "classify";
+  if (/^Summari[sz]e/.test(question)) return "summarise";
+  if (question.startsWith("Translate")) return "translate";
+  if (question.startsWith("List")) return "extract";
+  if (question.startsWith("For each")) return "review";
+  if (/^(Compare|What changed)/.test(question)) return "compare";
+  if (/What does (\w+) return/.test(question)) return "code";
+  if (/how many (data points|items|dates|months)|which (of the labels|user|date|month)|more common/i.test(question))
+    return "aggregate";
+  return question.split(" of ").length > 2 ? "multi_hop" : "search";
+}
 
-const labelled = (...labels: string[]) => condition("label", "Is", ...labels);
+const iso = (date: string) => `'${isoDate(parseDate(date)!.items[0] as number)}'`;
+const MONTHS = "January February March April May June July August September October November December".split(" ");
 
 /** `about` is what the prompt says of the input. */
-export function jobFor(question: string, about: string): string | object {
-  const labels = labelsIn(question, about);
-  if (/list all pairs/i.test(question)) return { Pairwise: { labels, ...pairing(question, labels) } };
-  if (/^(Label|Classify)/.test(question)) return { Classify: { labels, eachItem: /each/.test(question) } };
-  if (/^Summari[sz]e/.test(question)) return "Summarise";
-  if (question.startsWith("Translate")) return "Translate";
-  if (question.startsWith("List")) return "Extract";
-  const called = /What does (\w+) return/.exec(question)?.[1];
-  if (called !== undefined) return { Code: [called] };
-  const query = queryFor(question, labels);
-  if (query !== undefined) return { Aggregate: { labels, query: { groupBy: null, addUp: null, ...query } } };
-  return question.split(" of ").length > 2 ? "MultiHop" : "Search";
-}
-
-function labelsIn(question: string, about: string): string[] {
+export function queryFor(question: string, about: string): string {
   const inHeader = /categories: ('.*')\./.exec(about)?.[1]?.replaceAll("'", "");
-  return (inHeader ?? /(?:labels|question\)): ([^.]+)\./.exec(question)?.[1])?.split(", ") ?? [];
+  const labels = (inHeader ?? /(?:labels|question\)): ([^.]+)\./.exec(question)?.[1])?.split(", ") ?? [];
+  const [table, text] = [/CREATE TABLE (\w+)/.exec(about)![1], /(\w+) TEXT,.*\n\);/.exec(about)?.[1]];
+  const label = `one_of('What is its category?', '${labels.join("|")}', ${text})`;
+  if (/^(Label|Classify)/.test(question)) return `SELECT *, ${label} AS label FROM ${table}`;
+  const query = /list all pairs/i.test(question) ? pairing(question, labels) : counting(question, labels);
+  return query.replaceAll("LABEL", label).replaceAll("TABLE", table!);
 }
 
-function queryFor(question: string, labels: string[]) {
-  const where: object[] = [];
+function counting(question: string, labels: string[]): string {
   const found = (pattern: RegExp) => pattern.exec(question)?.slice(1) as string[] | undefined;
   const [users, month] = [found(/user IDs ([\d, ]*\d)\./), found(/occur in (\w+) of any year/)];
   const span = found(/occur between (.+?) and (.+?), inclusive/);
-  if (users) where.push(condition("User", "Is", ...users[0]!.split(/[, ]+/)));
-  if (month) where.push(condition("Date", "InMonth", month[0]!));
-  if (span) where.push(condition("Date", "From", span[0]!), condition("Date", "UpTo", span[1]!));
+  const scope = [
+    users && `user IN (${users[0]})`,
+    month && `strftime('%m', date) = ${MONTHS.indexOf(month[0]!) + 1}`,
+    span && `date BETWEEN ${iso(span[0]!)} AND ${iso(span[1]!)}`,
+  ];
+  const from = (...more: unknown[]) =>
+    `FROM TABLE ${[...scope, ...more].filter(Boolean).join(" AND ").replace(/^./, "WHERE $&")}`;
+  const named = question.matchAll(new RegExp(`label '?(${labels.join("|")})`, "g"));
+  const [one, other] = Array.from(named, ([, name]) => `LABEL = '${name}'`);
+  const order = `ORDER BY COUNT(*) ${/least common/.test(question) ? "" : "DESC"} LIMIT 1 ${/second most/.test(question) ? "OFFSET 1" : ""}`;
+  const leading = (key: string, ...more: unknown[]) => `SELECT ${key} ${from(...more)} GROUP BY 1 ${order}`;
+  const compared = (a: string, b: string) =>
+    `SELECT iif(${a} > ${b}, 'more common', iif(${a} < ${b}, 'less common', 'same frequency')) ${from()}`;
+  const [rivals, times, date] = [/User (\d+) or User (\d+)/, /exactly (\d+) times/, /before (\d{4}-\d\d-\d\d)/].map(
+    found,
+  );
+  const rest = other ? [other] : labels.map((name) => `LABEL = '${name}'`).filter((test) => test !== one);
+  const led = `SELECT month(date) AS month ${from()} GROUP BY 1 HAVING ${rest.map((test) => `SUM(${one}) > SUM(${test})`).join(" AND ")}`;
 
-  const [one, other] = Array.from(question.matchAll(new RegExp(`label '?(${labels.join("|")})`, "g")), (it) => it[1]!);
-  const query = (want: unknown, groupBy: string | null, ...more: object[]) => ({
-    where: [...where, ...more],
-    groupBy,
-    want,
-  });
-  const place = /second most/.test(question) ? { Place: 2 } : "Most";
-  const rivals = found(/User (\d+) or User (\d+)/) ?? [];
-  const [times, date] = [found(/exactly (\d+) times/), found(/before (\d{4}-\d\d-\d\d)/)];
-  const inScope = found(/is one of the labels: ([^.]+)\./)?.[0]?.split(", ") ?? labels;
-
-  if (/which of the labels is the/i.test(question))
-    return query(/least common/.test(question) ? "Least" : "Most", "label", labelled(...inScope));
-  if (/how many (data points|items)/i.test(question)) return query("Count", null, ...(one ? [labelled(one)] : []));
-  if (/which user is represented/i.test(question)) return query(place, "User");
-  if (/which date is represented/i.test(question)) return query(place, "Date");
-  if (rivals.length > 0) return query("Most", "User", labelled(one!), condition("User", "Is", ...rivals));
-  if (/which user has the most/i.test(question)) return query("Most", "User", labelled(one!));
-  if (times) return query({ Occurring: Number(times[0]) }, "Date");
-  if (date) return query({ BeforeAndAfter: { group: one, date: date[0] } }, "label");
-  if (/In which month did/.test(question)) return query({ FirstMonthLedBy: one }, "label", labelled(one!, other!));
-  if (/For how many months/.test(question))
-    return query({ MonthsLedBy: one }, "label", ...(other ? [labelled(one!, other)] : []));
-  if (/more common, less common/.test(question)) return query({ Compare: { one, other } }, "label");
-  return undefined;
+  if (/which of the labels is the/i.test(question)) return leading("LABEL");
+  if (/how many (data points|items)/i.test(question)) return `SELECT COUNT(*) ${from(one)}`;
+  if (/which date is represented/i.test(question)) return leading("date");
+  if (/which user/i.test(question)) return leading("user", one, rivals && `user IN (${rivals.join()})`);
+  if (times) return `SELECT COUNT(*) FROM (SELECT date ${from()} GROUP BY 1 HAVING COUNT(*) = ${times[0]})`;
+  if (date)
+    return compared(
+      ...(["<", ">"].map((side) => `AVG(${one}) FILTER (WHERE date ${side} '${date[0]}')`) as [string, string]),
+    );
+  if (/For how many months/.test(question)) return `SELECT COUNT(*) FROM (${led})`;
+  if (/In which month did/.test(question)) {
+    const name = `json_extract('${JSON.stringify(["", ...MONTHS])}', '$[' || CAST(substr(month, 6) AS INTEGER) || ']')`;
+    return `SELECT ${name} || ' ' || substr(month, 1, 4) FROM (${led}) ORDER BY month LIMIT 1`;
+  }
+  return one && other ? compared(`SUM(${one})`, `SUM(${other})`) : "SELECT cannot('it is not a question that I know')";
 }
 
-function pairing(question: string, labels: string[]) {
+function pairing(question: string, labels: string[]): string {
   const label = `(?:an? )?(${labels.join("|")})`;
-  const roles = /one user has (.*), and the other user has (.*?)\./.exec(question);
   const rulesIn = (role: string) =>
     Array.from(
-      role.matchAll(new RegExp(`(exactly )?(one|two) (?:instances? )?with ${label}`, "g")),
-      ([, exactly, amount, name]) => ({
-        where: [labelled(name!)],
-        need: { [exactly ? "Exactly" : "AtLeast"]: amount === "one" ? 1 : 2 },
-      }),
-    );
-  if (roles) return { pairBy: "User", one: rulesIn(roles[1]!), other: rulesIn(roles[2]!) };
-
-  const either = new RegExp(`at least one instance with ${label} or ${label}`).exec(question)!.slice(1);
+      role.matchAll(new RegExp(`(exactly )?(one|two) (?:instances? )?with ${label}(?: or ${label})?`, "g")),
+      ([, exactly, amount, name, or = name]) =>
+        `SUM(LABEL IN ('${name}', '${or}')) ${exactly ? "=" : ">="} ${amount === "one" ? 1 : 2}`,
+    ).join(" AND ");
+  const [, one = question, other = question] = /one user has (.*), and the other user has (.*?)\./.exec(question) ?? [];
   const dated = new RegExp(`that are ${label} for both users must be (after|before) (\\w+ \\d+, \\d+)`).exec(question);
-  const one: object[] = [{ where: [labelled(...either)], need: { AtLeast: 1 } }];
-  if (dated) {
-    const limit = condition("Date", dated[2] === "after" ? "After" : "Before", dated[3]!);
-    one.push({ where: [labelled(dated[1]!)], need: { All: limit } });
-  }
-  return { pairBy: "User", one, other: null };
+  const inTime = dated
+    ? ` AND SUM(LABEL = '${dated[1]}' AND date ${dated[2] === "after" ? "<=" : ">="} ${iso(dated[3]!)}) = 0`
+    : "";
+  return `WITH sides AS (SELECT user, ${rulesIn(one)}${inTime} AS p, ${rulesIn(other)}${inTime} AS q FROM TABLE GROUP BY 1)
+    SELECT a.user, b.user FROM sides a JOIN sides b ON a.user < b.user WHERE (a.p AND b.q) OR (a.q AND b.p) ORDER BY 1, 2`;
 }

@@ -1,4 +1,4 @@
-import { jobFor } from "./perfect-questions.js";
+import { queryFor, taskFor } from "./perfect-questions.js";
 
 /** The simulated perfect reader's reply to a prompt that routes, labels or counts. To any other it has none. */
 export function perfectTableReply(prompt: string, labelOf?: (item: string) => string): string | undefined {
@@ -9,16 +9,12 @@ export function perfectTableReply(prompt: string, labelOf?: (item: string) => st
   const text = within("text");
   const opens = (words: string) => prompt.startsWith(words);
 
-  if (opens("Choose the task") || opens("Say ")) {
-    const job = jobFor(question, within("input"));
-    const [tag, details] = typeof job === "string" ? [job] : Object.entries(job)[0]!;
-    if (opens("Say ")) return JSON.stringify(details);
-    return json(prompt.includes('"multi_hop"') ? tag.replace(/\B[A-Z]/g, "_$&").toLowerCase() : job);
-  }
+  if (opens("Choose the task")) return JSON.stringify({ task: taskFor(question) });
+  if (opens("Write one SQLite SELECT")) return JSON.stringify({ sql: queryFor(question.split("\n")[0]!, asked) });
   if (opens("Below are the start and the end")) return json(/(?:What|How|Which) [^?\n]*\?/.exec(text)?.[0] ?? null);
-  if (opens("Give each numbered item")) {
+  if (opens("Answer one question about each numbered item")) {
     const items = `\n${within("items")}`.split(/\n\d+\. /).slice(1);
-    return json(items.map((item, at) => ({ n: at + 1, label: labelOf!(item) })));
+    return json(items.map((item, at) => ({ n: at + 1, answer: labelOf!(item) })));
   }
   if (opens("Each table below")) return [...totalsIn(within("tables"))].map((row) => row.join(": ")).join("\n");
   if (opens("Answer a question from these counts")) return fromTotals(totalsIn(within("table")), question);
@@ -37,6 +33,7 @@ function fromTotals(totals: Map<string, number>, question: string): string {
   const [one, other] = Array.from(question.matchAll(/label '([^']+)'/g), ([, name]) => totals.get(name!) ?? 0);
   if (other !== undefined)
     return one! > other ? "more common than" : one! < other ? "less common than" : "same frequency as";
+  if (one !== undefined && /how many/i.test(question)) return String(one);
   if (/how many/i.test(question)) return String(rows.reduce((sum, [, amount]) => sum + amount, 0));
   return rows.at(/least/.test(question) ? -1 : /second/.test(question) ? 1 : 0)?.[0] ?? "none";
 }

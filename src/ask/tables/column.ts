@@ -13,6 +13,8 @@ export interface Column {
   readonly question: string;
   /** The fields that the model is shown. With none, `ask` chooses. */
   readonly reads: readonly string[];
+  /** Set when a query has just made it up, so that its labels may not suit the data. */
+  readonly isGuess?: boolean;
 }
 
 const NAMED = { Bool: "bool", Num: "number", Date: "date", Text: "text" } as const;

@@ -2,7 +2,8 @@ import type { Estimate } from "../../ask/decomposition.js";
 import type { Design } from "../../ask/design.js";
 import { counted, grouped } from "../../base/diagnostics/wording.js";
 
-const fact = (name: string, text: string): string => name.padEnd(12) + text.replaceAll("\n", `\n${" ".repeat(12)}`);
+export const fact = (name: string, text: string): string =>
+  name.padEnd(12) + text.replaceAll("\n", `\n${" ".repeat(12)}`);
 
 /** A count is only as right as this reading of the question, so the user always sees it. */
 export function showUnderstanding({ task, understood }: Design): string {
@@ -16,7 +17,9 @@ export function showDesign(made: Design, picking: number): string {
   return [
     showUnderstanding(made),
     ...(leaves > 0 ? [fact("shape", shape), fact("accuracy", showAccuracy(accuracy))] : []),
-    ...(picking > 0 ? [fact("spent", `${counted(picking, "call")} to pick the task, which the plan leaves out`)] : []),
+    ...(picking > 0
+      ? [fact("spent", `${counted(picking, "call")} to read the question, which the plan leaves out`)]
+      : []),
   ].join("\n");
 }
 

@@ -1,0 +1,135 @@
+import { warning, type Diagnostic } from "../../base/diagnostics/diagnostic.js";
+import { Fault } from "../../base/diagnostics/fault.js";
+import { sumOf } from "../../machine/values/unknown.js";
+import { compileQuery } from "../../sql/engine.js";
+import { argumentsOf, constantOf, isCall, nameOf, nodesIn, parseQuery, type Parsed } from "../../sql/parse.js";
+import { mostStepsFor } from "../../sql/primitive.js";
+import { Printer } from "../../sql/print.js";
+import { QueryFault, type SqlValue } from "../../sql/query.js";
+import { Resolved } from "../../sql/resolve.js";
+import { absentValues, refusalIn } from "./constants.js";
+import { checkCovered } from "./coverage.js";
+import { askedIn, checkGrounded, hasIdleLimit } from "./grounding.js";
+import { columnAt, type InputColumn, type InputTable } from "./input.js";
+import { lifted } from "./lift.js";
+import {
+  withFittingConstants,
+  withHaving,
+  withNamedResults,
+  withOrderForExtreme,
+  withOwnNames,
+  withTies,
+} from "./mend.js";
+import { Objection } from "./objection.js";
+import { RANKS, touches } from "./words.js";
+
+export interface Checking {
+  readonly tables: readonly InputTable[];
+  readonly today: string;
+  /** Set when a model wrote the query, which must then be true to it. */
+  readonly question?: string | undefined;
+  /** In place of those that the query gives. */
+  readonly labels?: readonly string[] | undefined;
+}
+
+/** A query that may be run. Its tables have the columns that it adds. */
+export interface Checked {
+  readonly text: string;
+  readonly query: Resolved;
+  readonly tables: readonly InputTable[];
+  /** Set when the query gives more rows than were asked for, if some tie with the last. */
+  readonly mostRows: number | undefined;
+  readonly warnings: readonly Diagnostic[];
+}
+
+/** All the checks that come before a row is sent. It throws an `Objection`, or a `Fault` of the input. */
+export function checked(written: string, checking: Checking): Checked {
+  try {
+    return check(written, checking);
+  } catch (thrown) {
+    if (!(thrown instanceof QueryFault)) throw thrown;
+    const { kind, message, details } = thrown;
+    // To list the other columns would invite a query about one of those.
+    if (kind === "column") throw new Objection(message, { hint: details.hint, absent: details.name });
+    throw new Objection(message, { hint: details.hint, advice: details.hint });
+  }
+}
+
+function check(written: string, { tables: plain, today, question, labels }: Checking): Checked {
+  const parsed = parseQuery(written);
+  refuseIfDeclined(parsed);
+  const { text: first, tables } = lifted(new Resolved(parseQuery(withOwnNames(parsed, plain, today)), plain), labels);
+  const resolved = (text: string): Resolved => new Resolved(parseQuery(text), tables);
+  const query = [withFittingConstants, withHaving, withOrderForExtreme, withNamedResults].reduce(
+    (so, mend) => resolved(mend(so)),
+    resolved(first),
+  );
+  const refusal = refusalIn(query);
+  if (refusal) throw new Fault(refusal);
+  compileQuery(new Printer(query.parsed).query(), tables);
+
+  const absent = absentValues(query);
+  const wrong = absent.find(({ test }) => question !== undefined || test.column?.added);
+  if (wrong) throw new Objection(wrong.message, { advice: "use a value that it has, if one means the same" });
+  const isIdle = question !== undefined && hasIdleLimit(query, question, RANKS.test(question));
+  const kept = isIdle
+    ? resolved(new Printer(query.parsed, (node) => (node === query.parsed.root.limit ? "" : undefined)).query())
+    : query;
+  if (question !== undefined) {
+    const asked = askedIn(question, written);
+    checkGrounded(kept, asked);
+    checkCovered(kept, asked);
+  }
+  const text = withTies(kept);
+  tryOut(text, tables);
+  const { limit, orderBy } = kept.parsed.root;
+  const most = limit && orderBy && !kept.parsed.tied.has(limit) ? constantOf(limit.expr) : undefined;
+  const warnings = absent.map(({ message }) => warning("input/no-such-value", message));
+  return {
+    text,
+    query: resolved(text),
+    tables,
+    mostRows: typeof most === "number" && most > 1 ? most : undefined,
+    warnings,
+  };
+}
+
+function refuseIfDeclined({ root }: Parsed): void {
+  const call = nodesIn(root).find((node) => isCall(node, "cannot", "unclear"));
+  if (call === undefined || !isCall(call)) return;
+  const said = argumentsOf(call).map((item) => String(constantOf(item) ?? ""));
+  const message =
+    nameOf(call) === "cannot"
+      ? `the model says that it cannot be computed from this input: ${said.join("; ")}`
+      : `it could mean ${said.map((one) => JSON.stringify(one)).join(" or ")}`;
+  throw new Objection(message, { isFinal: true });
+}
+
+const TRIAL_ROWS = 2_000;
+
+/**
+ * Some faults show only on rows. With no column to add, the query is simply run. Otherwise it is run on the first rows
+ * with made-up cells, and a fault counts only if other cells would not have avoided it.
+ */
+function tryOut(text: string, tables: readonly InputTable[]): void {
+  const isAdding = tables.some(({ columns }) => columns.some(({ added }) => added && touches(text, added.name)));
+  const count = (table: string): number =>
+    Math.min(tables.find(({ name }) => name === table)?.count ?? 0, isAdding ? TRIAL_ROWS : Infinity);
+  const column = (table: string, name: string): readonly SqlValue[] => {
+    const found = columnAt(tables, { table, column: name });
+    return found?.added ? Array.from({ length: count(table) }, (_, at) => madeUp(found, at)) : (found?.values ?? []);
+  };
+  try {
+    compileQuery(text, tables).run({ count, column }, mostStepsFor(sumOf(tables, (table) => table.count)));
+  } catch (thrown) {
+    const isCertain =
+      thrown instanceof QueryFault && (thrown.kind === "bare" || /CAST|not a date/.test(thrown.message));
+    if (!isAdding || isCertain || !(thrown instanceof QueryFault)) throw thrown;
+  }
+}
+
+function madeUp({ type, choices = [] }: InputColumn, at: number): SqlValue {
+  const label = choices[at % choices.length] ?? String(at % 2);
+  if (type === "date") return `2000-01-0${1 + (at % 2)}`;
+  return type === "list" ? JSON.stringify([label]) : type === "text" ? label : at % 2;
+}

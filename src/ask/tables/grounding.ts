@@ -1,0 +1,190 @@
+import { quoted } from "../../base/diagnostics/wording.js";
+import { CALENDAR } from "../../sql/functions.js";
+import { sqlText } from "../../sql/names.js";
+import { constantOf, isCall, nodesIn } from "../../sql/parse.js";
+import { Printer } from "../../sql/print.js";
+import type { Resolved } from "../../sql/resolve.js";
+import { testsIn, type Test } from "./constants.js";
+import { rangeOf } from "./describe.js";
+import { columnAt, type InputColumn } from "./input.js";
+import { Objection } from "./objection.js";
+import { COMMON, figuresIn, monthsIn, positionOf, spelledNumbersIn, touches, wordsOf } from "./words.js";
+
+/** A question, with the comments in which a query quotes it. */
+export interface Asked {
+  readonly question: string;
+  /** `country = 'DE' /* Germany *\/` says where a constant comes from, when its spelling does not. */
+  readonly glosses: readonly { readonly constant: string; readonly words: string }[];
+}
+
+export function askedIn(question: string, text: string): Asked {
+  const all = ` ${wordsOf(question).join(" ")} `;
+  const comments = text.matchAll(/(\([^()]*\)|'(?:[^']|'')*'|[\w.]+)?\s*\/\*(.*?)\*\//gs);
+  const glosses = Array.from(comments, ([, constant = "", words = ""]) => ({
+    constant,
+    words: wordsOf(words).join(" "),
+  }));
+  return { question, glosses: glosses.filter(({ words }) => all.includes(` ${words} `)) };
+}
+
+export const GLOSS = "if it stands for some words of the question, put those words after it in a /* comment */";
+
+/** A question may give in days what a column has in hours, or a percentage for a share. */
+const FACTORS = [1, 7, 12, 24, 30, 60, 100, 168, 365, 1_000, 1_440, 3_600, 1e6];
+
+export function isConverted(said: number, written: number): boolean {
+  const isNear = (value: number): boolean => Math.abs(Math.abs(written) - value) <= 1e-9 * value;
+  return FACTORS.some((factor) => isNear(said * factor) || isNear(said / factor));
+}
+
+const RELATIVE =
+  /\b(today|yesterday|tomorrow|now|ago|last|past|this|next|current|recent\w*|so far|to date|ytd|overdue|expired?|upcoming)\b/i;
+
+const PERIODS =
+  /\d|\b(\w+day|week\w*|quarter|half|spring|summer|autumn|fall|winter|morning|afternoon|evening|night|noon|midnight)s?\b/i;
+
+const UNITS = /\b(hour|day|week|fortnight|month|year|minute)\b/i;
+
+const LITERALLY =
+  /["“”`]|(^|\s)['‘]|\b(words?|phrase|string|contain\w*|start\w*|begin\w*|end\w*|spel\w*|includ\w*|literal\w*|named|called)\b/i;
+
+/** Each condition of the query must come from the question. */
+export function checkGrounded(query: Resolved, { question, glosses }: Asked): void {
+  const printer = new Printer(query.parsed);
+  for (const test of testsIn(query)) {
+    const { constant, column, one, other } = test;
+    const isName =
+      typeof constant === "string" &&
+      /\d|(?<!^%?)\p{Lu}|^%?\p{Lu}/u.test(constant) &&
+      question.includes(constant.replaceAll("%", ""));
+    if (test.isPattern && column?.isProse && !LITERALLY.test(question) && !isName)
+      throw new Objection(
+        `the query looks for the letters ${sqlText(String(constant))}, but the question is about what ${quoted(column.name)} means`,
+        {
+          advice: `ask of each row, as in yes_no('Is it about …?', ${column.name})`,
+        },
+      );
+    if (glosses.some((gloss) => gloss.constant.toLowerCase().includes(String(constant).toLowerCase())) || column?.added)
+      continue;
+    if (!isGrounded(test, query, question))
+      throw new Objection(
+        `the query tests ${quoted(printer.text(one))} against ${printer.text(other)}, which the question does not say`,
+        {
+          advice: `leave out what the question does not ask; ${GLOSS}`,
+        },
+      );
+  }
+  checkReaders(query);
+  checkNotNull(query, { question, glosses });
+  for (const node of nodesIn(query.parsed.root)) {
+    const column = columnAt(query.tables, query.references.get(node)?.field.base);
+    const isCondition = [...query.cores.values()].some(
+      ({ node: { whereClause } }) => whereClause && nodesIn(whereClause).includes(node),
+    );
+    if (
+      column?.type === "bool" &&
+      !column.added &&
+      isCondition &&
+      !touches(question, column.name) &&
+      glosses.length === 0
+    )
+      throw new Objection(`the query has a condition on ${quoted(column.name)}, which the question does not name`, {
+        advice: `leave it out; ${GLOSS}`,
+      });
+  }
+}
+
+/** What a column states needs no reader, who would cost more and might be wrong. */
+function checkReaders(query: Resolved): void {
+  for (const { field } of query.taken) {
+    const added = columnAt(query.tables, field.base)?.added;
+    const read =
+      added?.reads.flatMap((column) => columnAt(query.tables, field.base && { ...field.base, column }) ?? []) ?? [];
+    const isStated = ({ type, choices = [] }: InputColumn): boolean =>
+      type !== "text" || choices.some((value) => positionOf(value, wordsOf(added?.question ?? "")) >= 0);
+    if (added?.isGuess && read.every(isStated))
+      throw new Objection(`the query has a reader say what ${quoted(added.reads.join(", "))} already states`, {
+        advice: "test the column itself",
+      });
+  }
+}
+
+/** Leaving out the blanks of a column that the query has no other use for is a condition like any other. */
+function checkNotNull(query: Resolved, { question, glosses }: Asked): void {
+  for (const node of nodesIn(query.parsed.root)) {
+    if (node.type !== "BinaryExpr" || node.op !== "IsNot" || node.right.type !== "NullLiteral") continue;
+    const column = columnAt(query.tables, query.typeOf(node.left).base);
+    const uses = query.taken.filter(({ field }) => columnAt(query.tables, field.base) === column).length;
+    if (column?.isOptional && !column.added && uses === 1 && !touches(question, column.name) && glosses.length === 0)
+      throw new Objection(`the query has a condition on ${quoted(column.name)}, which the question does not name`, {
+        advice: `leave it out; ${GLOSS}`,
+      });
+  }
+}
+
+function isGrounded({ constant, column, one }: Test, query: Resolved, question: string): boolean {
+  const { type } = query.typeOf(one);
+  const isMoment = type === "date" || type === "time";
+  const isPart = nodesIn(one).some((node) =>
+    isCall(node, ...CALENDAR.filter((name) => name !== "julianday" && name !== "unixepoch")),
+  );
+  if (isMoment || isPart) return isDated(constant, query, question);
+  if (typeof constant === "string")
+    return isNamed(constant, question) || (column !== undefined && isFlag(constant) && touches(question, column.name));
+  if (constant === 0 || constant === 1) return true;
+  const said = [
+    ...figuresIn(question),
+    ...spelledNumbersIn(question),
+    ...(UNITS.test(question) ? [1] : []),
+    ...monthsIn(question),
+  ];
+  const inNames = (question.match(/\d+/g) ?? []).map(Number);
+  return (
+    said.some(
+      (figure) => isConverted(figure, constant) || (Number.isInteger(figure) && Math.abs(figure - constant) === 1),
+    ) || inNames.includes(constant)
+  );
+}
+
+const isFlag = (constant: string): boolean => /^(y|n|yes|no|true|false|x)$/i.test(constant);
+
+/** A value may be short for the question's words, as EU is for Europe and US for the United States. */
+function isNamed(constant: string, question: string): boolean {
+  const words = wordsOf(question).filter((word) => !COMMON.has(word));
+  const short = wordsOf(constant).join("");
+  const initials = words.map((word) => word[0]).join("");
+  const isShort =
+    short.length <= 4 &&
+    (words.some((word) => word.startsWith(short)) || (short.length > 1 && initials.includes(short)));
+  return isShort || touches(question, constant);
+}
+
+function isDated(constant: string | number, query: Resolved, question: string): boolean {
+  if (RELATIVE.test(question)) return true;
+  if (!PERIODS.test(question) && monthsIn(question).length === 0) return false;
+  const year = Number(/^\d{4}/.exec(String(constant))?.[0]);
+  if (Number.isNaN(year)) return true;
+  const dates = query.taken.flatMap(({ field }) =>
+    field.type === "date" || field.type === "time" ? rangeOf(columnAt(query.tables, field.base)?.values ?? []) : [],
+  );
+  const [named, inData] = [
+    question.match(/(?<!\d)\d{4}(?!\d)/g),
+    new Set(dates.map((date) => String(date).slice(0, 4))),
+  ];
+  // With no year in the question, the data must have only one.
+  const years = (named ?? (inData.size === 1 ? [...inData] : [])).map(Number);
+  return years.some(
+    (one) =>
+      one === year ||
+      (year === one + 1 && /-01(-01)?$/.test(String(constant))) ||
+      (year === one - 1 && String(constant).endsWith("-12-31")),
+  );
+}
+
+/** A LIMIT that the question gives no ground for would hide rows. */
+export function hasIdleLimit({ parsed: { root } }: Resolved, question: string, ranks: boolean): boolean {
+  const most = constantOf(root.limit?.expr);
+  if (typeof most !== "number") return false;
+  if ([...figuresIn(question), ...spelledNumbersIn(question)].includes(most)) return false;
+  return most === 1 ? !ranks : !/\b(top|some|few|sample|examples?)\b/i.test(question);
+}

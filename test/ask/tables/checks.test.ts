@@ -1,0 +1,146 @@
+import { describe, expect, it } from "vitest";
+import { askDesk, writing } from "./desk.js";
+
+describe("a query that the model writes", () => {
+  it.each([
+    ["How many cases are in Oslo?", "SELECT COUNT(*) FROM desk WHERE site = 'Oslo' AND tier = 'Gold'", "does not say"],
+    ["How many cases are in Oslo?", "SELECT COUNT(*) FROM desk WHERE site = 'Oslo' AND NOT escalated", "does not name"],
+    ["How many took long?", "SELECT COUNT(*) FROM desk WHERE hours_spent > 24", "does not say"],
+    ["How many cases are there?", "SELECT COUNT(*) FROM desk WHERE opened > '2025-02-01'", "does not say"],
+    ["How many cases are open? Only count Lima.", "SELECT COUNT(*) FROM desk WHERE closed IS NULL", "'Lima'"],
+    ["How many took over 24 hours?", "SELECT COUNT(*) FROM desk", "says 24"],
+    ["How many were opened after Feb 1, 2025?", "SELECT COUNT(*) FROM desk", "2025-02-01"],
+    [
+      "How many cases are in Rome?",
+      "SELECT COUNT(*) FROM desk WHERE site = 'Rome'",
+      "its values are 'Oslo' and 'Lima'",
+    ],
+    ["What is the median of hours spent?", "SELECT AVG(hours_spent) AS median FROM desk", '"median"'],
+    ["What percent took over 24 hours?", "SELECT COUNT(*) FROM desk WHERE hours_spent > 24", '"percent"'],
+    ["How many were closed each month?", "SELECT month(opened), COUNT(*) FROM desk GROUP BY 1", "`closed`"],
+    ["Cases by tier and site", "SELECT tier, COUNT(*) FROM desk GROUP BY 1", "`site`"],
+    ["Cases per quarter", "SELECT month(opened), COUNT(*) FROM desk GROUP BY 1", '"per quarter"'],
+    ["How many are about billing?", "SELECT COUNT(*) FROM desk WHERE note LIKE '%billing%'", "looks for the letters"],
+    ["How many Oslo cases are about billing?", "SELECT COUNT(*) FROM desk WHERE site = 'Oslo'", '"billing"'],
+    ["Which cases rank highest?", "SELECT case_id FROM desk ORDER BY tier DESC LIMIT 1", "by its letters"],
+    [
+      "Who spent what at each site?",
+      "SELECT client, SUM(hours_spent) FROM desk GROUP BY site",
+      "several values in a group",
+    ],
+    [
+      "Who has each topic?",
+      "SELECT client, COUNT(*) FROM desk GROUP BY yes_no('Is it odd?', note)",
+      "several values in a group",
+    ],
+    ["How many cases?", "DROP TABLE desk", "one SELECT"],
+  ])("is refused before a row is sent: %s %s", async (question, sql, cause) => {
+    const model = writing(sql);
+    await expect(askDesk(question, { model })).rejects.toMatchObject({
+      code: "model/unclear-question",
+      message: expect.stringContaining(cause),
+    });
+    expect(model.sent).toEqual([]);
+  });
+
+  it.each([
+    ["How many took over two days?", "SELECT COUNT(*) FROM desk WHERE hours_spent > 48", "2"],
+    ["How many are in Norway?", "SELECT COUNT(*) FROM desk WHERE site = 'Oslo' /* Norway */", "3"],
+    [
+      "How many were opened in January?",
+      "SELECT COUNT(*) FROM desk WHERE opened >= '2025-01-01' AND opened < '2025-02-01'",
+      "2",
+    ],
+    ['How many notes have the word "slow"?', "SELECT COUNT(*) FROM desk WHERE note LIKE '%slow%'", "1"],
+    [
+      "Which clients have Basic cases?",
+      "SELECT DISTINCT client FROM desk WHERE tier = 'Basic' ORDER BY 1 LIMIT 1",
+      "Boyd\nCruz",
+    ],
+  ])("is run when it is true to the question: %s", async (question, sql, answer) => {
+    expect((await askDesk(question, { model: writing(sql) })).answer).toBe(answer);
+  });
+
+  it("is shown the columns with their values or ranges, and today's date", async () => {
+    const model = writing("SELECT COUNT(*) FROM desk");
+    await askDesk("How many?", { model });
+    for (const part of [
+      "tier TEXT, -- 'Gold', 'Basic'",
+      "closed DATE, -- 2025-01-20 to 2025-04-11, or NULL",
+      "hours_spent REAL, -- 1 to 300",
+      "Today is 2",
+    ])
+      expect(model.prompts[1]).toContain(part);
+  });
+
+  it("goes back with its reason, twice at most", async () => {
+    const wrong = ["SELECT 1 FROM desks", "SELECT COUNT(*) FROM desk", "SELECT 2 FROM desks"];
+    const right = "SELECT COUNT(*) FROM desk WHERE site = 'Lima'";
+    const model = writing(...wrong.slice(0, 2), right);
+    expect((await askDesk("How many in Lima?", { model })).answer).toBe("2");
+    expect(model.prompts.at(-1)).toContain("'Lima', a value of `site`");
+    await expect(askDesk("How many in Lima?", { model: writing(...wrong, right) })).rejects.toMatchObject({
+      usage: { calls: 4 },
+    });
+  });
+
+  it("is not steered to another column when the question's is not there", async () => {
+    const model = writing(
+      ...["agent", "client"].map((name) => `SELECT ${name} FROM desk GROUP BY 1 ORDER BY COUNT(*) DESC LIMIT 1`),
+    );
+    await expect(askDesk("Which agent has the most cases?", { model })).rejects.toThrow("there is no column `agent`");
+    expect(model.prompts.at(-1)!.split("turned down")[1]).not.toContain("client");
+  });
+
+  it.each([
+    ["SELECT cannot('no column gives the cost')", "no column gives the cost"],
+    ["SELECT unclear('most cases', 'most hours')", '"most cases" or "most hours"'],
+  ])("may decline: %s", async (sql, cause) => {
+    await expect(askDesk("Which client costs most?", { model: writing(sql) })).rejects.toMatchObject({
+      message: expect.stringContaining(cause),
+      usage: { calls: 2 },
+    });
+  });
+});
+
+describe("the rules that stand in for a small model", () => {
+  const model = {
+    name: "tiny-135M",
+    window: 2048,
+    complete: async ({ prompt }) => (/billed/.test(prompt) ? "Yes." : "No."),
+  };
+
+  it.each([
+    ["How many cases are Basic? Only count Oslo.", "2"],
+    ["How many rows are from Ames or Cruz?", "3"],
+    ["How many cases have hours spent over 24?", "3"],
+    ["How many cases were opened in April 2025?", "2"],
+    ["What is the median hours spent?", "30"],
+    ["What is the total hours spent by tier?", "Basic\t332\nGold\t301"],
+    ["Which site has the highest total hours spent?", "Oslo"],
+    ["Which client has the most cases?", "Ames, Boyd"],
+    ["How many different clients are there?", "3"],
+    ["How many cases are about billing?", "3"],
+  ])("write the query for: %s", async (question, answer) =>
+    expect((await askDesk(question, { model })).answer).toBe(answer),
+  );
+
+  it.each([
+    "How many cases are Gold or in Lima?",
+    "How many cases are not Gold?",
+    "How many cases are Gold and Basic?",
+    "How many cases are Gold? Only count Paris.",
+    "How many cases were there in April?",
+    "How many clients are there?",
+    "Which client has the highest hours spent?",
+    "What percent are Gold?",
+    "How many cases by tier and site?",
+    "Who opened C3?",
+  ])("refuse, with a hint of --sql: %s", async (question) => {
+    await expect(askDesk(question, { model })).rejects.toMatchObject({
+      code: "model/unclear-question",
+      diagnostics: [{ hint: expect.stringContaining("sql") }],
+      usage: { calls: 0 },
+    });
+  });
+});
