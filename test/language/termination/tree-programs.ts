@@ -41,7 +41,7 @@ export const TREE_GRAMMAR = {
     "{{tree = <tree:any>} with other = c}.tree",
     "<tree:any>",
   ],
-  "tree:any": ["tr", "Tip", "s.tree", "(Wrap tr)", "(Node ts)", '(M "tree")'],
+  "tree:any": ["tr", "Tip", "s.tree", "(Wrap tr)", "(Node ts)", '(M "tree" : Tree)'],
   "forest:of-cs": [
     "cs",
     "cs",
