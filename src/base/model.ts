@@ -68,10 +68,34 @@ export interface Model {
   readonly free?: boolean;
   /** @internal True when its tokenizer is known to be o200k, so that a budget needs no margin for another. */
   readonly readsO200k?: boolean;
+  /** @internal True when its replies are packed vectors. It gathers its requests, and sets its own pace. */
+  readonly embeds?: boolean;
   /** @internal The run has nothing more to send until a response comes, so a model that gathers requests sends them. */
   flush?(): void;
   close?(): Promise<void>;
 }
+
+/** Anything with `embed` can answer `M` at the type `Vector`. It may throw a `ModelError`, as a model may. */
+export interface Embedder {
+  /** Sends exactly one request, and gives a vector for each text, in order. No text is blank. */
+  embed(request: {
+    readonly texts: readonly string[];
+    readonly signal: AbortSignal;
+  }): Promise<Vectors | { readonly vectors: Vectors; readonly inputTokens?: number | undefined }>;
+  readonly name?: string;
+  /** Everything about it that can change a vector. Vectors are stored only when it is set. */
+  readonly identity?: string;
+  /** The most tokens in one text, by o200k. A longer one is embedded in pieces, which are averaged. */
+  readonly window?: number;
+  /** The most texts in one request. */
+  readonly batchSize?: number;
+  /** How many requests to have in flight. */
+  readonly concurrency?: number;
+  readonly free?: boolean;
+  close?(): Promise<void>;
+}
+
+type Vectors = readonly ArrayLike<number>[];
 
 /**
  * What a failed request means for the run:

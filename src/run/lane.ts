@@ -6,7 +6,13 @@ import { Pace } from "./pace.js";
 import type { Response } from "./request.js";
 import { DEFAULT_CONCURRENCY, DEFAULT_RETRIES, type Pacing, type Retrying } from "./settings.js";
 
-export function concurrencyOf(model: Model, { concurrency = model.concurrency }: Pacing): number {
+/** The user's pace is in requests, and an embedder puts many calls in one. */
+function pacingOf(model: Model, pacing: Pacing): Pacing {
+  return model.embeds ? {} : pacing;
+}
+
+export function concurrencyOf(model: Model, pacing: Pacing): number {
+  const { concurrency = model.concurrency } = pacingOf(model, pacing);
   return concurrency !== undefined && concurrency >= 1 ? Math.floor(concurrency) : DEFAULT_CONCURRENCY;
 }
 
@@ -33,7 +39,7 @@ export class Lane {
     private readonly model: Model,
     private readonly settings: Pacing & Retrying,
   ) {
-    this.pace = new Pace(settings);
+    this.pace = new Pace(pacingOf(model, settings));
   }
 
   private get widest(): number {

@@ -1,7 +1,7 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import * as z from "zod/mini";
 import type { Diagnostic } from "../base/diagnostics/diagnostic.js";
-import type { Json, Model } from "../base/model.js";
+import type { Embedder, Json, Model } from "../base/model.js";
 import {
   AMOUNT,
   callback,
@@ -30,6 +30,11 @@ const isObject = (value: unknown): value is Readonly<Record<string, unknown>> =>
 const NAME_OR_MODEL = described(
   z.union([z.string(), z.custom<Model>((value) => isObject(value) && typeof value["complete"] === "function")]),
   "a name, or an object with a `complete` method",
+);
+
+const NAME_OR_EMBEDDER = described(
+  z.union([z.string(), z.custom<Embedder>((value) => isObject(value) && typeof value["embed"] === "function")]),
+  "a name, or an object with an `embed` method",
 );
 
 const AN_OBJECT = described(z.record(z.string(), z.unknown()), "an object");
@@ -174,6 +179,18 @@ export const RUN_OPTIONS = {
       "a role's model, then any of base-url= window= key-env= price-in= price-out= thinking-room=",
     ),
   ),
+  /** It answers `M` at the type `Vector`: a name that a server knows, a .gguf file, or any object with `embed`. */
+  embeddingModel: option(
+    NAME_OR_EMBEDDER,
+    flag(MODEL, "--embedding-model <name>", "a server's, or a .gguf file (else LAMRUN_EMBEDDING_MODEL, or a small one here)"),
+  ),
+  embeddingBaseUrl: option(
+    STRING,
+    flag(MODEL, "--embedding-base-url <url>", "its server, if not the usual one; the key is LAMRUN_EMBEDDING_API_KEY"),
+  ),
+  embeddingApiKey: option(STRING),
+  /** Dollars for a million tokens, for an embedding model with no listed price. */
+  embeddingPrice: option(AMOUNT, flag(MODEL, "--embedding-price <usd>", "for a million tokens, where none is listed")),
   /** The cap of a reply, in tokens, where the call site gives none. */
   maxReply: option(wholeFrom(1), flag(MODEL, "--max-reply <tokens>", "the cap of a reply whose call gives none")),
   maxCalls: option(wholeFrom(0), {

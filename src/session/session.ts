@@ -3,6 +3,7 @@ import * as E from "fp-ts/lib/Either.js";
 import type { DownloadProgress } from "../models/open.js";
 import { planJob, planRemainder, type Bounds, type Planning } from "../plan/plan.js";
 import type { Entry } from "../machine/program/entry.js";
+import { modelsAsked } from "../machine/program/embeds.js";
 import { asOneInput } from "../machine/program/inputs.js";
 import { argumentsOf, type Job } from "../machine/program/job.js";
 import type { Missing } from "../machine/step/missing.js";
@@ -12,7 +13,7 @@ import { bindParams } from "../machine/program/params.js";
 import { error, isError, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { readInput } from "../files/read/read-input.js";
 import type { Model } from "../base/model.js";
-import { allModels, modelSet, type ModelSet } from "../machine/replies/models.js";
+import { allModels, modelSet, withEmbedder, type ModelSet, type PricedModel } from "../machine/replies/models.js";
 import { DEFAULT_RETRIES, runJob, type RunSettings, type Usage } from "../run/run-job.js";
 import { openStore, type ReplyStore } from "../run/store.js";
 import type { Type } from "../language/types/type.js";
@@ -20,7 +21,7 @@ import type { Value } from "../machine/values/value.js";
 import { admit, isInDoubt, lacksBudget, limitsLeft } from "./admission.js";
 import { LamrunError, NO_USAGE, orThrow, problemOf, type Problem } from "./errors.js";
 import { givenFor, inputMismatch, sourcesOf, tableWarnings, type Given } from "./given-input.js";
-import { openModels } from "./open-models.js";
+import { openModels, type Opening } from "./open-models.js";
 import { withOptionNames } from "./option-names.js";
 import type { OptionTable } from "./option-schema.js";
 import type { RunOptions } from "./options.js";
@@ -73,6 +74,7 @@ export class Session {
   private readonly timeline = new Timeline((event) => this.tell(event));
   private readonly trial: Trial | undefined;
   private modelSet: ModelSet | undefined;
+  private embedder: Omit<PricedModel, "window"> | undefined;
   private replies: ReplyStore | undefined;
 
   constructor(
@@ -132,13 +134,29 @@ export class Session {
   }
 
   async models(): Promise<ModelSet> {
+    return (this.modelSet ??= orThrow(await openModels(this.options, this.opening)));
+  }
+
+  /** Whether there is an embedding model to ask. The default one needs a package that users may not have. */
+  async canEmbed(): Promise<boolean> {
+    return (await import("./open-embedder.js")).hasEmbedder(this.options);
+  }
+
+  private async modelsFor(entry: Entry): Promise<ModelSet | undefined> {
+    if (!entry.usesModel) return undefined;
+    const { embeds, chats } = modelsAsked(entry);
+    if (!embeds) return this.models();
+    this.embedder ??= orThrow(await (await import("./open-embedder.js")).openEmbedder(this.options, this.opening));
+    return withEmbedder(chats ? await this.models() : undefined, this.embedder);
+  }
+
+  private get opening(): Opening {
     const onDownload = (progress: DownloadProgress): void => {
       this.hooks.onDownload?.(progress);
       this.tell({ type: "download", ...progress });
     };
     const onOpen = (model: Model): void => void this.opened.push(model);
-    const opening = { purpose: this.purpose, onDownload, onNotice: this.notice, onOpen };
-    return (this.modelSet ??= orThrow(await openModels(this.options, opening)));
+    return { purpose: this.purpose, onDownload, onNotice: this.notice, onOpen };
   }
 
   /** From now on, plans and runs as if the usual model's window were this small. Earlier runs' skipped items are void. */
@@ -220,7 +238,7 @@ export class Session {
 
   private async jobFor(work: Invocation): Promise<Omit<Job, "room">> {
     const { maxSteps, maxStack: maxDepth } = this.options;
-    return { ...work, models: work.entry.usesModel ? await this.models() : undefined, maxSteps, maxDepth };
+    return { ...work, models: await this.modelsFor(work.entry), maxSteps, maxDepth };
   }
 
   private async store({ models }: Pick<Job, "models">): Promise<ReplyStore | undefined> {

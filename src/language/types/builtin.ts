@@ -2,6 +2,7 @@ import { present } from "../../base/diagnostics/fault.js";
 import {
   GENERIC,
   named,
+  resolved,
   variable,
   variantDefinition,
   type Constructor,
@@ -20,6 +21,12 @@ export const TIME = named(
 );
 export const FILE = named(opaque("File", "One file of the input."));
 export const REGEX = named(opaque("Regex", "A valid regular expression, made by `regex`."));
+export const VECTOR = named(opaque("Vector", "A text's embedding, which `M` gives at this type. In JSON it is base64."));
+
+export function isVector(type: Type): boolean {
+  const found = resolved(type);
+  return found.kind === "named" && found.definition === VECTOR.definition;
+}
 
 const [a, e] = [variable(GENERIC), variable(GENERIC)];
 
@@ -53,7 +60,7 @@ export const [ERR, OK] = pairOf(RESULT);
 export const [CUT_OFF, FAILED] = pairOf(FAILURE);
 
 export const BUILT_IN_TYPES: readonly TypeDefinition[] = [
-  ...[NUM, BOOL, TEXT, DATE, TIME, FILE, REGEX].map(({ definition }) => definition),
+  ...[NUM, BOOL, TEXT, DATE, TIME, FILE, REGEX, VECTOR].map(({ definition }) => definition),
   OPTION,
   RESULT,
   FAILURE,

@@ -9,6 +9,7 @@ import { CUTTING } from "./cutting.js";
 import { DATES } from "./dates.js";
 import { GROUPING } from "./grouping.js";
 import { LISTS } from "./lists.js";
+import { MEANING } from "./meaning.js";
 import { NUMBERS } from "./numbers.js";
 import { PARALLEL } from "./parallel.js";
 import { PLACES } from "./places.js";
@@ -43,4 +44,5 @@ export const SECTIONS: ReadonlyMap<string, readonly Primitive[]> = new Map([
   ["dates", DATES],
   ["batching", [...BATCHING, ...SPLITTING]],
   ["search", [...RANKING, ...RECORDS, ...PLACES, ...COMPARING]],
+  ["meaning", MEANING],
 ]);

@@ -1,9 +1,12 @@
+import { present } from "../../base/diagnostics/fault.js";
+import { isVector } from "../../language/types/builtin.js";
 import type { TermOf } from "../../language/types/term.js";
 import { keyOf } from "../values/order.js";
 import { isKnown } from "../values/unknown.js";
 import type { Asker } from "../values/value.js";
-import { contractFor, type Contract } from "./contract.js";
-import { allModels, type ModelSet, type SizedModel } from "./models.js";
+import { contractFor, embeddingContract, type Contract } from "./contract.js";
+import { badOption } from "./constraints.js";
+import { chatModels, type ModelSet, type SizedModel } from "./models.js";
 import { optionsOf, type CallOptions } from "./options.js";
 import { typeKey } from "./type-key.js";
 
@@ -33,10 +36,15 @@ export class CallSpecCache {
 
   private workOut(asker: Asker): CallSpec[] {
     const options = optionsOf(asker);
+    if (isVector(asker.reply)) {
+      if (asker.options.length > 0) badOption("`M` takes no options at the type `Vector`");
+      const model = present(this.models.embedder);
+      return [{ model, options, contract: embeddingContract(model) }];
+    }
     const { role } = options;
     const { usual, roles } = this.models;
     const models =
-      typeof role === "object" ? allModels(this.models) : [(role !== undefined && roles.get(role)) || usual];
+      typeof role === "object" ? chatModels(this.models) : [(role !== undefined && roles.get(role)) || usual];
     return models.map((model) => ({ model, options, contract: contractFor(asker.reply, options, model) }));
   }
 }

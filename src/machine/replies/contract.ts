@@ -4,6 +4,7 @@ import type { JsonSchema } from "../../base/model.js";
 import type { Counter } from "../../base/text/counter.js";
 import { Text } from "../../base/text/text.js";
 import { firstChunk } from "../../base/text/cut.js";
+import { LONGEST_PACKED } from "../../base/vectors/vector.js";
 import type { Type } from "../../language/types/type.js";
 import { jsonSize, SEAM, tokenRange } from "../values/size.js";
 import { LONGEST_TIME } from "../values/time.js";
@@ -101,6 +102,15 @@ export function contractFor(reply: Type, options: CallOptions, capacity: Capacit
     repair: REPAIR_NOTE,
     room: window - cap - overhead - REPAIR_NOTE,
   };
+}
+
+/** For the tokens that begin and end a text, and for a tokenizer that cuts a short one finer than ours. */
+const AROUND_EMBEDDED = 8;
+
+/** An embedding writes no tokens. Its cap is the size of a packed vector, should a program put one in a prompt. */
+export function embeddingContract({ window }: Capacity): Contract {
+  const plain = { layout: undefined, schema: undefined, system: undefined, instruction: "", repair: 0 };
+  return { ...plain, firstCap: 0, cap: LONGEST_PACKED, overhead: AROUND_EMBEDDED, room: window };
 }
 
 /** Tokens for the lengths and ranges that depend on a reply. */

@@ -1,5 +1,6 @@
-import { impossible, present } from "../../base/diagnostics/fault.js";
-import { BOOL, DATE, LIST, NUM, OPTION, TEXT, TIME } from "../../language/types/builtin.js";
+import { error } from "../../base/diagnostics/diagnostic.js";
+import { Fault, impossible, present } from "../../base/diagnostics/fault.js";
+import { BOOL, DATE, LIST, NUM, OPTION, TEXT, TIME, VECTOR } from "../../language/types/builtin.js";
 import { EACH, partName } from "../../language/types/call-options.js";
 import { docOf, itemsOf, resolved, type Constructor, type Named, type Type } from "../../language/types/type.js";
 import type { AnyList, Interval } from "../values/unknown.js";
@@ -75,6 +76,8 @@ export function layoutOf(root: Type, rootConstraints: Constraints = {}): Layout 
         return { kind: "date", ...about };
       case TIME.definition:
         return { kind: "date", hasTime: true, ...about };
+      case VECTOR.definition:
+        throw new Fault(VECTOR_WITHIN);
       case TEXT.definition:
         return text;
       case LIST: {
@@ -172,3 +175,7 @@ export function recursiveWithin(layout: Layout): (VariantLayout & { readonly nam
 export function asObject(layout: Layout): Layout {
   return layout.kind === "record" ? layout : { kind: "record", names: ["value"], items: [layout] };
 }
+
+const VECTOR_WITHIN = error("run/vector", "a `Vector` can only be the whole of a reply, as it comes from an embedding model", {
+  hint: "ask for it by itself, with `embed text`, and for a list with `map embed texts`",
+});

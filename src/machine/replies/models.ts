@@ -36,6 +36,8 @@ export interface ModelSet {
   readonly counter: Counter;
   readonly usual: SizedModel;
   readonly roles: ReadonlyMap<string, SizedModel>;
+  /** It answers at the type `Vector`, and is there only when the program may ask that. */
+  readonly embedder?: SizedModel;
 }
 
 /** What common chat templates put around one user message, with their default system prompts. */
@@ -75,8 +77,22 @@ export function counterOf(model: Model): Counter {
   return counter;
 }
 
-export function allModels({ usual, roles }: ModelSet): SizedModel[] {
+/** An embedder takes a text in pieces, so its window only keeps one call to a sensible size. */
+const EMBEDDER_WINDOW = 131_072;
+
+/** With no `others`, the program asks for nothing but embeddings. */
+export function withEmbedder(others: ModelSet | undefined, priced: Omit<PricedModel, "window">): ModelSet {
+  const alone = modelSet({ ...priced, window: Math.max(EMBEDDER_WINDOW, others?.usual.window ?? 0) });
+  const models = others ?? alone;
+  return { ...models, embedder: { ...alone.usual, counter: models.counter } };
+}
+
+export function chatModels({ usual, roles }: ModelSet): SizedModel[] {
   return [usual, ...roles.values()];
+}
+
+export function allModels(models: ModelSet): SizedModel[] {
+  return models.embedder ? [...chatModels(models), models.embedder] : chatModels(models);
 }
 
 /** A window that has been cut down to fit a server's limit leaves less for thinking too. */

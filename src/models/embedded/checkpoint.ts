@@ -11,6 +11,8 @@ export interface Checkpoint {
   readonly repository: string;
   readonly revision: string;
   readonly files: readonly RemoteFile[];
+  /** True for a BERT sentence encoder. The others are SmolLM models. */
+  readonly isEncoder?: boolean;
 }
 
 type Watcher = Pick<ModelSettings, "signal" | "onDownload">;
@@ -29,8 +31,10 @@ export async function installCheckpoint(checkpoint: Checkpoint, target: string, 
   try {
     await mkdir(parts, { recursive: true });
     await downloadAll(checkpoint, parts, watcher);
-    const { convertToGguf } = await import("./convert.js");
-    await convertToGguf(parts, converted, watcher.signal);
+    const convert = checkpoint.isEncoder
+      ? (await import("./convert-bert.js")).convertBert
+      : (await import("./convert.js")).convertToGguf;
+    await convert(parts, converted, watcher.signal);
     await rename(converted, target);
   } catch (cause) {
     await rm(converted, { force: true });

@@ -7,7 +7,7 @@ import { CannotOpen } from "../opened-model.js";
 import type { ModelSettings } from "../settings.js";
 import { hubUrl, installCheckpoint, type Checkpoint } from "./checkpoint.js";
 import { noModel, type Library } from "./engine.js";
-import { DEFAULT_MODEL, KNOWN_MODELS } from "./known-models.js";
+import { DEFAULT_EMBEDDER, DEFAULT_MODEL, KNOWN_MODELS } from "./known-models.js";
 
 /** Where an embedded model's weights are, or will be. */
 export interface ModelFile {
@@ -27,7 +27,13 @@ export async function modelFileFor(settings: ModelSettings): Promise<ModelFile> 
   if (model === undefined) return convertedFile(DEFAULT_MODEL, settings);
   const known = KNOWN_MODELS.find(({ repository }) => `hf:${repository}`.toLowerCase() === model.toLowerCase());
   if (known) return convertedFile(known, settings);
-  return model.startsWith("hf:") ? hubFile(model, settings) : localFile(model);
+  return model.startsWith("hf:") ? hubFile(model, settings) : localFile(model, "a --model that ends in .gguf is a file on this computer; for a server's one model, leave --model out");
+}
+
+export async function embeddingFileFor(settings: ModelSettings): Promise<ModelFile> {
+  const { model } = settings;
+  if (model === undefined) return convertedFile(DEFAULT_EMBEDDER, settings);
+  return model.startsWith("hf:") ? hubFile(model, settings) : localFile(model, "an --embedding-model that ends in .gguf is a file on this computer");
 }
 
 function convertedFile(checkpoint: Checkpoint, settings: ModelSettings): ModelFile {
@@ -62,13 +68,11 @@ function hubFile(uri: string, { signal, onDownload }: ModelSettings): ModelFile 
   };
 }
 
-async function localFile(given: string): Promise<ModelFile> {
+async function localFile(given: string, hint: string): Promise<ModelFile> {
   const path = resolve(given);
   const found = await stat(path).catch(() => undefined);
   if (!found?.isFile()) {
-    throw new CannotOpen("input/model-file", `there is no model file at ${given}`, {
-      hint: "a --model that ends in .gguf is a file on this computer; for a server's one model, leave --model out",
-    });
+    throw new CannotOpen("input/model-file", `there is no model file at ${given}`, { hint });
   }
   return {
     name: basename(path),

@@ -12,16 +12,20 @@ interface Entry {
   readonly data_offsets: readonly [number, number];
 }
 
-/** Lists the bfloat16 tensors of a safetensors file. Each is read only when asked for, to keep memory low. */
+/** Lists the tensors of a safetensors file. Each is read only when asked for, to keep memory low. */
 export async function listTensors(file: FileHandle): Promise<Tensor[]> {
   const headerBytes = Number((await readBytes(file, 0, 8)).readBigUInt64LE());
   const header = JSON.parse((await readBytes(file, 8, headerBytes)).toString()) as Record<string, Entry>;
   return Object.entries(header)
     .filter(([name]) => name !== "__metadata__")
     .map(([name, { dtype, shape, data_offsets }]) => {
-      if (dtype !== "BF16") throw new Error(`the tensor ${name} is ${dtype}, not BF16`);
       const [start, end] = data_offsets;
-      return { name, shape, read: async () => widen(await readBytes(file, 8 + headerBytes + start, end - start)) };
+      const read = async (): Promise<Float32Array> => {
+        if (dtype !== "BF16" && dtype !== "F32") throw new Error(`the tensor ${name} is ${dtype}, not BF16 or F32`);
+        const bytes = await readBytes(file, 8 + headerBytes + start, end - start);
+        return dtype === "BF16" ? widen(bytes) : new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+      };
+      return { name, shape, read };
     });
 }
 

@@ -44,6 +44,10 @@ export class Connection {
     return this.send("/chat/completions", body, seconds, signal);
   }
 
+  embed(body: object, seconds: number, signal: AbortSignal): Promise<ServerResponse> {
+    return this.send("/embeddings", body, seconds, signal);
+  }
+
   async listModels(signal: AbortSignal | undefined): Promise<ServerResponse> {
     const response = await this.send("/models", undefined, METADATA_SECONDS, signal);
     const key = /^Bearer (.+)/.exec(this.address.authorization ?? "")?.[1];
