@@ -182,7 +182,11 @@ export const RUN_OPTIONS = {
   /** It answers `M` at the type `Vector`: a name that a server knows, a .gguf file, or any object with `embed`. */
   embeddingModel: option(
     NAME_OR_EMBEDDER,
-    flag(MODEL, "--embedding-model <name>", "a server's, or a .gguf file (else LAMRUN_EMBEDDING_MODEL, or a small one here)"),
+    flag(
+      MODEL,
+      "--embedding-model <name>",
+      "a server's, or a .gguf file (else LAMRUN_EMBEDDING_MODEL, or a small one here)",
+    ),
   ),
   embeddingBaseUrl: option(
     STRING,

@@ -75,11 +75,13 @@ export class Session {
   private readonly trial: Trial | undefined;
   private modelSet: ModelSet | undefined;
   private embedder: Omit<PricedModel, "window"> | undefined;
+  /** Stands in for the first input. */
+  private standIn: ((type: Type) => Value) | undefined;
   private replies: ReplyStore | undefined;
 
   constructor(
     private readonly purpose: "plan" | "run",
-    readonly options: RunOptions,
+    public options: RunOptions,
     private readonly hooks: Hooks,
   ) {
     this.listeners = typeof options.onEvent === "function" ? [options.onEvent] : [];
@@ -105,6 +107,24 @@ export class Session {
     }
   }
 
+  /** Does some work with other options, such as another model, under the same budget and report. */
+  async within<Result>(changes: RunOptions, work: () => Promise<Result>, standIn = this.standIn): Promise<Result> {
+    const before = [this.options, this.standIn, this.modelSet, this.embedder] as const;
+    const [hasOwnModel, held] = ["model" in changes, this.opened.length];
+    [this.options, this.standIn] = [{ ...this.options, ...changes }, standIn];
+    if (hasOwnModel) this.modelSet = undefined;
+    try {
+      return await work();
+    } finally {
+      [this.options, this.standIn] = before;
+      if (hasOwnModel) {
+        [, , this.modelSet, this.embedder] = before;
+        // Two embedded models may not fit in memory together.
+        await Promise.all(this.opened.splice(held).map(async (model) => model.close?.()));
+      }
+    }
+  }
+
   /** Binds the parameters and reads the input. It comes before the model, which may take minutes to fetch. */
   async prepare(entry: Entry, args = this.options.args ?? {}): Promise<Invocation> {
     this.report(entry.program.diagnostics);
@@ -114,11 +134,12 @@ export class Session {
     this.report(unusedRoles(entry, this.options.roles));
     const values: Value[] = [];
     for (const [at, given] of orThrow(givenFor(entry, this.options)).entries())
-      values.push(await this.read(present(entry.inputs[at]).type, takesRecords(entry), given));
+      values.push(await this.read(present(entry.inputs[at]).type, takesRecords(entry), given, at === 0));
     return { entry, params, input: asOneInput(values) };
   }
 
-  async read(type: Type, isTable = false, given: Given = this.options): Promise<Value> {
+  async read(type: Type, isTable = false, given: Given = this.options, isFirst = true): Promise<Value> {
+    if (isFirst && this.standIn) return this.standIn(type);
     const sources = orThrow(sourcesOf(given));
     const read = await readInput(sources, type, {
       ...this.options,

@@ -1,20 +1,17 @@
-import { forEachTerm, unitsOf } from "./relevance.js";
+import { relevance } from "./relevance.js";
 
-/** Shorter words of a spaced script are mostly grammar, and say nothing of whether the subject is named. */
-const SHORT_WORD = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]{1,3}$/u;
+/** Shorter words are mostly grammar, and say nothing of whether the subject is named. */
+const WORD = /[\p{L}\p{M}\p{N}]{4,}/gu;
 
-const NO_PAIRS = (): boolean => false;
+/** A query may be a whole passage, and each word takes a pass over the vocabulary. */
+const MOST_WORDS = 24;
 
 /** The share of a query's words that `relevance` finds in none of the texts. */
 export function absentShare(query: string, texts: readonly string[]): number {
-  const words = [...new Set(unitsOf(query))].filter((word) => !SHORT_WORD.test(word));
-  const absent = new Set(words);
-  const wordsByTerm = new Map<string, string[]>();
-  for (const word of words)
-    forEachTerm([word], NO_PAIRS, (term) => wordsByTerm.set(term, [...(wordsByTerm.get(term) ?? []), word]));
-  for (const text of texts) {
-    if (absent.size === 0) break;
-    forEachTerm(unitsOf(text), NO_PAIRS, (term) => wordsByTerm.get(term)?.forEach((word) => absent.delete(word)));
-  }
-  return absent.size / Math.max(1, words.length);
+  const words = [...new Set(query.match(WORD))].slice(0, MOST_WORDS);
+  const seen = new Set<string>();
+  for (const text of texts) for (const word of text.split(/\s+/)) seen.add(word);
+  const vocabulary = [[...seen].join(" ")];
+  const absent = words.filter((word) => !seen.has(word) && relevance(word, vocabulary)[0] === 0);
+  return absent.length / Math.max(1, words.length);
 }

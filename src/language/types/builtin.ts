@@ -21,7 +21,9 @@ export const TIME = named(
 );
 export const FILE = named(opaque("File", "One file of the input."));
 export const REGEX = named(opaque("Regex", "A valid regular expression, made by `regex`."));
-export const VECTOR = named(opaque("Vector", "A text's embedding, which `M` gives at this type. In JSON it is base64."));
+export const VECTOR = named(
+  opaque("Vector", "A text's embedding, which `M` gives at this type. In JSON it is base64."),
+);
 
 export function isVector(type: Type): boolean {
   const found = resolved(type);

@@ -8,6 +8,7 @@ import { contractFor, embeddingContract, type Contract } from "./contract.js";
 import { badOption } from "./constraints.js";
 import { chatModels, type ModelSet, type SizedModel } from "./models.js";
 import { optionsOf, type CallOptions } from "./options.js";
+import { withChoicesCounted } from "./server-count.js";
 import { typeKey } from "./type-key.js";
 
 /** All of a call but its prompt. */
@@ -45,6 +46,8 @@ export class CallSpecCache {
     const { usual, roles } = this.models;
     const models =
       typeof role === "object" ? chatModels(this.models) : [(role !== undefined && roles.get(role)) || usual];
-    return models.map((model) => ({ model, options, contract: contractFor(asker.reply, options, model) }));
+    return models.map((model) =>
+      withChoicesCounted({ model, options, contract: contractFor(asker.reply, options, model) }, asker),
+    );
   }
 }

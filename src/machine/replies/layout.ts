@@ -176,6 +176,10 @@ export function asObject(layout: Layout): Layout {
   return layout.kind === "record" ? layout : { kind: "record", names: ["value"], items: [layout] };
 }
 
-const VECTOR_WITHIN = error("run/vector", "a `Vector` can only be the whole of a reply, as it comes from an embedding model", {
-  hint: "ask for it by itself, with `embed text`, and for a list with `map embed texts`",
-});
+const VECTOR_WITHIN = error(
+  "run/vector",
+  "a `Vector` can only be the whole of a reply, as it comes from an embedding model",
+  {
+    hint: "ask for it by itself, with `embed text`, and for a list with `map embed texts`",
+  },
+);

@@ -84,7 +84,9 @@ function metadataOf(config: BertConfig, vocabulary: Readonly<Record<string, numb
     .map(([piece]) => piece);
   const isSpecial = (piece: string): boolean => /^\[\w+\]$/.test(piece);
   // WordPiece marks the pieces that go on with a word, and llama.cpp those that begin one.
-  const tokens = pieces.map((piece) => (isSpecial(piece) ? piece : piece.startsWith("##") ? piece.slice(2) : `▁${piece}`));
+  const tokens = pieces.map((piece) =>
+    isSpecial(piece) ? piece : piece.startsWith("##") ? piece.slice(2) : `▁${piece}`,
+  );
   const { ARRAY, BOOL, FLOAT32, INT32, STRING, UINT32 } = GGUFValueType;
   const whole = (value: number | undefined): Metadata[string] => ({ type: UINT32, value });
   return {

@@ -27,13 +27,20 @@ export async function modelFileFor(settings: ModelSettings): Promise<ModelFile> 
   if (model === undefined) return convertedFile(DEFAULT_MODEL, settings);
   const known = KNOWN_MODELS.find(({ repository }) => `hf:${repository}`.toLowerCase() === model.toLowerCase());
   if (known) return convertedFile(known, settings);
-  return model.startsWith("hf:") ? hubFile(model, settings) : localFile(model, "a --model that ends in .gguf is a file on this computer; for a server's one model, leave --model out");
+  return model.startsWith("hf:")
+    ? hubFile(model, settings)
+    : localFile(
+        model,
+        "a --model that ends in .gguf is a file on this computer; for a server's one model, leave --model out",
+      );
 }
 
 export async function embeddingFileFor(settings: ModelSettings): Promise<ModelFile> {
   const { model } = settings;
   if (model === undefined) return convertedFile(DEFAULT_EMBEDDER, settings);
-  return model.startsWith("hf:") ? hubFile(model, settings) : localFile(model, "an --embedding-model that ends in .gguf is a file on this computer");
+  return model.startsWith("hf:")
+    ? hubFile(model, settings)
+    : localFile(model, "an --embedding-model that ends in .gguf is a file on this computer");
 }
 
 function convertedFile(checkpoint: Checkpoint, settings: ModelSettings): ModelFile {

@@ -60,7 +60,10 @@ export function batchedModel(embedder: Embedder): Model {
     async complete({ prompt, signal }): Promise<ModelReply> {
       const pieces = await Promise.all(piecesOf(prompt, window).map((piece) => embedded(piece, signal)));
       const inputTokens = pieces.reduce((sum, { tokens = NaN }) => sum + tokens, 0);
-      return { text: packed(meanDirection(pieces)), ...(inputTokens >= 0 && { usage: { inputTokens, outputTokens: 0 } }) };
+      return {
+        text: packed(meanDirection(pieces)),
+        ...(inputTokens >= 0 && { usage: { inputTokens, outputTokens: 0 } }),
+      };
     },
     close: async () => embedder.close?.(),
   };

@@ -90,7 +90,11 @@ async function embedAll(
 }
 
 /** A piece may have many more of this model's tokens than of ours. */
-async function embedOne(model: LlamaModel, context: LlamaEmbeddingContext, tokens: Token[]): Promise<ArrayLike<number>> {
+async function embedOne(
+  model: LlamaModel,
+  context: LlamaEmbeddingContext,
+  tokens: Token[],
+): Promise<ArrayLike<number>> {
   if (tokens.length === 0) return new Float32Array(model.embeddingVectorSize);
   const room = Math.min(CONTEXT, model.trainContextSize) - MARKS;
   if (tokens.length <= room) return (await context.getEmbeddingFor(tokens)).vector;
