@@ -1,11 +1,12 @@
 import type { IParserConfig, TokenType } from "chevrotain";
 import { BaseParser } from "./base-parser.js";
+import { lazyLookahead } from "./lookahead.js";
 import * as T from "./tokens.js";
 
 /** Operators are parsed as a flat chain. `src/language/syntax` gives them their precedence. */
 export class LamParser extends BaseParser {
   constructor(config: IParserConfig = {}) {
-    super(T.ALL_TOKENS, { maxLookahead: 2, ...config });
+    super(T.ALL_TOKENS, { maxLookahead: 2, lookaheadStrategy: lazyLookahead(2), ...config });
     this.performSelfAnalysis();
   }
 
