@@ -2,7 +2,9 @@ import { LLkLookaheadStrategy, type ILookaheadStrategy } from "chevrotain";
 
 type Decision<Items extends unknown[], Result> = (this: unknown, ...items: Items) => Result;
 
-function whenFirstNeeded<Items extends unknown[], Result>(build: () => Decision<Items, Result>): Decision<Items, Result> {
+function whenFirstNeeded<Items extends unknown[], Result>(
+  build: () => Decision<Items, Result>,
+): Decision<Items, Result> {
   let decide: Decision<Items, Result> | undefined;
   return function (...items) {
     return (decide ??= build()).apply(this, items);

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path/posix";
 import { expect, test } from "vitest";
 
 /** A folder may import only from those before it. */
-const FOLDERS = `base/diagnostics base/statistics base/model base/text
+const FOLDERS = `base/diagnostics base/statistics base/model base/text base/vectors base/learning
   grammar language/syntax language/types language/termination language/format language/compile
   machine/values machine/replies machine/step machine/primitives machine/program machine/trace
   plan run models sql files session ask index
