@@ -36,7 +36,7 @@ const READERS = {
   image: {
     extensions: ["png", "jpg", "jpeg"],
     isBinary: true,
-    text: async () => (await import("./documents/image.js")).imageText,
+    text: async () => (await import("./documents/scan/image.js")).imageText,
   },
   eml: { isBinary: true, text: async () => (await import("./documents/mail.js")).mailText },
   mbox: {

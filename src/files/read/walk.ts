@@ -65,6 +65,8 @@ export async function walk(root: Place, glob: string | undefined, { reading, isE
       const reason = ((): Reason | undefined => {
         // Hidden files hold keys and passwords, and what is read may be sent to a model.
         if (name.startsWith(".") && !dotted.some((isAsked) => isAsked(name))) return "hidden";
+        // Office keeps such a file beside each one that is open.
+        if (name.startsWith("~$")) return "hidden";
         // What a glob without ** matches is as good as named, as it would be had the shell expanded it.
         if ((isDeep || takesAll) && isIgnored(place.real, entry.isDirectory(), rules)) return "ignored";
         if (entry.isFile() && [place.path, place.real].some(isCredentialFile)) return "credential";

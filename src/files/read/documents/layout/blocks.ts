@@ -1,5 +1,5 @@
 import { present } from "../../../../base/diagnostics/fault.js";
-import { dividesColumns, guttersOf, sidesOf, wraps, type Gutter } from "./gutters.js";
+import { dividesColumns, guttersOf, partedAt, sidesOf, wraps, type Gutter } from "./gutters.js";
 import { gapBetween, isRightToLeft, linesOf, type Line } from "./lines.js";
 import { endsSentence, quantile, runsOf, spanOf, type Block, type Rule, type Span } from "./page.js";
 import { unruledTable } from "./unruled.js";
@@ -11,7 +11,8 @@ const [BETWEEN_COLUMNS, BETWEEN_CELLS] = [0.6, 0.15];
 const DEEPEST = 12;
 
 /** The paragraphs and tables of some lines, in the order in which they are read. */
-export function blocksOf(lines: readonly Line[], rules: readonly Rule[], depth = 0): Block[] {
+export function blocksOf(given: readonly Line[], rules: readonly Rule[], depth = 0): Block[] {
+  const lines = partedAt(guttersOf(given, BETWEEN_COLUMNS), given);
   const gutters = depth < DEEPEST ? guttersOf(lines, BETWEEN_COLUMNS) : [];
   // Each line that is in columns or a table points to the blocks that it went into.
   const taken: (Block[] | undefined)[] = lines.map(() => undefined);

@@ -1,6 +1,6 @@
 import { present } from "../../../../base/diagnostics/fault.js";
-import { gapBetween, linesOf, type Line, type Phrase } from "./lines.js";
-import { endsSentence, overlap, runsOf, shareOf, spanOf, startsMidSentence, type Span } from "./page.js";
+import { gapBetween, linesOf, phraseOf, type Line, type Phrase } from "./lines.js";
+import { endsSentence, overlap, runsOf, shareOf, spanOf, startsMidSentence, type Span, type Word } from "./page.js";
 
 /** A strip of white that runs down through the lines from `start` up to `end`, with text on both sides. */
 export interface Gutter extends Span {
@@ -28,6 +28,25 @@ export function guttersOf(lines: readonly Line[], narrowest: number): Gutter[] {
     }
   });
   return gutters.sort((a, b) => b.end - b.start - (a.end - a.start));
+}
+
+/** Parts the lines above and below a tall gutter whose words leave it white, but were taken for one phrase. */
+export function partedAt(gutters: readonly Gutter[], given: readonly Line[]): readonly Line[] {
+  const lines = [...given];
+  const part = (at: number, gutter: Gutter): boolean => {
+    const line = lines[at];
+    const isAtEdge = (before: Word, word: Word): boolean =>
+      Math.abs(word.left - gutter.right) < 0.2 * word.size && before.right < gutter.left + 0.2 * word.size;
+    const parts = line?.phrases.map(({ words }) => runsOf(words, isAtEdge)) ?? [];
+    if (line === undefined || !parts.some(({ length }) => length > 1)) return false;
+    lines[at] = { ...line, phrases: parts.flat().map(phraseOf) };
+    return true;
+  };
+  for (const gutter of gutters.filter(({ start, end }) => end - start > 4)) {
+    for (let at = gutter.start - 1; part(at, gutter);) at--;
+    for (let at = gutter.end; part(at, gutter);) at++;
+  }
+  return lines;
 }
 
 /** Two columns need not share baselines, so a gap may also lie between a line and the next. */

@@ -108,7 +108,7 @@ function leadsInto([mark, ...others]: readonly Word[], words: readonly Word[]): 
   return /^\d{1,2}(?:\.\d{1,2})+\.?$/.test(mark.text) && words.length > 3;
 }
 
-function phraseOf(words: readonly Word[]): Phrase {
+export function phraseOf(words: readonly Word[]): Phrase {
   const { baseline, size } = words.reduce((a, b) => (a.script || (!b.script && b.text.length > a.text.length) ? b : a));
   const { left, right } = spanOf(words);
   return { left, right, baseline, size, words, text: textOf(words) };

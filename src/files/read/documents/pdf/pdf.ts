@@ -5,10 +5,10 @@ import { LIMITS, tooLarge } from "../../limits.js";
 import { NO_OCR, type Reading } from "../../reading.js";
 import { Layout } from "../layout/layout.js";
 import type { Page } from "../layout/page.js";
-import { ocrFor, OCR_WORKERS, UNCLEAR } from "../ocr.js";
+import { ocrFor, OCR_WORKERS, UNCLEAR } from "../scan/ocr.js";
 import { pageOf, type PdfPage } from "./page.js";
 import { Pdfium } from "./pdfium.js";
-import { rendered } from "./render.js";
+import { hide, rendered } from "./render.js";
 
 const TROUBLES = {
   picture: ["with a picture (a scan, or a figure)", NO_OCR],
@@ -82,7 +82,8 @@ async function readPage(pdfium: Pdfium, handle: number, form: number, number: nu
   const page = pageOf(pdfium, handle, form);
   const { lacks, comments } = page;
   const ocr = lacks.has("picture") || lacks.has("font") ? await ocrFor(reading) : undefined;
-  const scan = await ocr?.read((turns) => rendered(pdfium, handle, page, turns), [0, 1, 3, 2]);
+  if (ocr) hide(pdfium, page.texts);
+  const scan = await ocr?.read((turns) => rendered(pdfium, handle, page.frame, turns));
   pdfium.c.FPDF_ClosePage(handle);
   const others = [...lacks].filter((lack) => ocr === undefined || (lack !== "picture" && lack !== "font"));
   if (scan) return { number, page: merged(page, scan.page, scan.turns), comments, isOcr: true, troubles: others };
@@ -98,7 +99,10 @@ async function readPage(pdfium: Pdfium, handle: number, form: number, number: nu
 
 /** What was stamped or typed on a scan keeps its place, unless the scan lies another way. */
 function merged(page: PdfPage, scan: Page, turns: number): Page {
-  if (turns === 0) return { ...page, words: [...page.words, ...scan.words] };
+  if (turns === 0) {
+    const [horizontals, verticals] = [scan.horizontals, scan.verticals];
+    return { ...page, words: [...page.words, ...scan.words], horizontals, verticals };
+  }
   const stamp = { left: 0, right: 0, top: 0, bottom: 0, text: page.words.map(({ text }) => text).join(" ") };
   return { ...scan, turned: [stamp, ...page.turned] };
 }

@@ -48,14 +48,31 @@ export class Pdfium {
     this.out = this.c.malloc(64);
   }
 
-  static async read<A>(bytes: Buffer, path: string, use: (pdfium: Pdfium, document: number) => Promise<A>): Promise<A> {
+  /** Lends a copy for a PDF, with the handle of its document. */
+  static read<A>(bytes: Buffer, path: string, use: (pdfium: Pdfium, document: number) => Promise<A>): Promise<A> {
+    // The file is held once as it is, and once more as its parts are parsed.
+    return Pdfium.use(path, 2 * bytes.length, async (pdfium) => {
+      const { c } = pdfium;
+      const copy = pdfium.copy(bytes);
+      const document = c.FPDF_LoadMemDocument(copy, bytes.length, 0);
+      if (document === 0 && c.FPDF_GetLastError() === NEEDS_PASSWORD)
+        refuse("input/unreadable", `${path} is locked with a password`, "save a copy without one");
+      if (document === 0) refuse("input/unreadable", `${path} is damaged, or is not a PDF`);
+      const result = await use(pdfium, document);
+      c.FPDF_CloseDocument(document);
+      c.free(copy);
+      return result;
+    });
+  }
+
+  /** `room` is the memory that the file is known to need. A copy that has failed is not used again. */
+  static async use<A>(path: string, room: number, use: (pdfium: Pdfium) => Promise<A>): Promise<A> {
     const kept = idle;
     idle = undefined;
     const pdfium = kept ?? (await Pdfium.start());
-    // The file is held once as it is, and once more as its parts are parsed.
-    pdfium.most = 2 * bytes.length + LIMITS.pdfMemory;
+    pdfium.most = room + LIMITS.pdfMemory;
     try {
-      const result = await pdfium.withDocument(bytes, path, use);
+      const result = await use(pdfium);
       pdfium.refuseIfFull(path);
       if (pdfium.memory.buffer.byteLength < LARGEST_KEPT) idle = pdfium;
       return result;
@@ -72,22 +89,10 @@ export class Pdfium {
     return new Pdfium(await init({ wasmBinary, print: silent, printErr: silent }));
   }
 
-  async withDocument<A>(
-    bytes: Buffer,
-    path: string,
-    use: (pdfium: Pdfium, document: number) => Promise<A>,
-  ): Promise<A> {
-    const { c } = this;
-    const copy = c.malloc(bytes.length);
-    this.bytes(copy, bytes.length).set(bytes);
-    const document = c.FPDF_LoadMemDocument(copy, bytes.length, 0);
-    if (document === 0 && c.FPDF_GetLastError() === NEEDS_PASSWORD)
-      refuse("input/unreadable", `${path} is locked with a password`, "save a copy without one");
-    if (document === 0) refuse("input/unreadable", `${path} is damaged, or is not a PDF`);
-    const result = await use(this, document);
-    c.FPDF_CloseDocument(document);
-    c.free(copy);
-    return result;
+  copy(bytes: Buffer): number {
+    const start = this.c.malloc(bytes.length);
+    this.bytes(start, bytes.length).set(bytes);
+    return start;
   }
 
   /** Short of memory, the library may go on with only a part of a page. */

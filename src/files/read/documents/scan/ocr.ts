@@ -3,9 +3,11 @@ import { createRequire } from "node:module";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Line, Worker } from "tesseract.js";
-import { present } from "../../../base/diagnostics/fault.js";
-import { refuse, type Reading } from "../reading.js";
-import { quantile, type Page, type Word } from "./layout/page.js";
+import { present } from "../../../../base/diagnostics/fault.js";
+import { refuse, type Reading } from "../../reading.js";
+import type { Page } from "../layout/page.js";
+import { withoutRules, type Bitmap } from "./bitmap.js";
+import { scannedPage } from "./words.js";
 
 export const UNCLEAR = "if it has text that is not English, give `--ocr-language`";
 
@@ -13,14 +15,6 @@ export const OCR_WORKERS = Math.min(4, availableParallelism());
 
 /** Out of 100. Text that lies the wrong way up, and a photograph, both score about 30. */
 const [SURE, LEGIBLE] = [75, 55];
-
-export interface Picture {
-  readonly bytes: Buffer;
-  /** Pixels to the point. */
-  readonly scale: number;
-  /** A turn that is still to be made. */
-  readonly radians?: number;
-}
 
 export interface Scan {
   readonly page: Page;
@@ -81,18 +75,23 @@ class Ocr {
   ) {}
 
   /** Tries each number of quarter turns until one reads well. Gives nothing if none has legible text. */
-  async read(pictureAt: (turns: number) => Picture, attempts: readonly number[]): Promise<Scan | undefined> {
+  async read(bitmapAt: (turns: number) => Bitmap): Promise<Scan | undefined> {
     const worker = this.idle.pop() ?? (await present(this.all[this.all.push(this.newWorker()) - 1]));
     let best: Scan | undefined;
     try {
-      for (const turns of attempts) {
+      for (const turns of [0, 1, 3, 2]) {
         this.reading.stopIfInterrupted();
-        const { bytes, scale, radians = 0 } = pictureAt(turns);
-        const { data } = await worker.recognize(bytes, { rotateRadians: radians }, { text: false, blocks: true });
+        const bitmap = bitmapAt(turns);
+        const { file, ...rules } = withoutRules(bitmap);
+        const { data } = await worker.recognize(file, {}, { text: false, blocks: true });
         const lines = (data.blocks ?? []).flatMap(({ paragraphs }) =>
           paragraphs.flatMap((paragraph) => paragraph.lines),
         );
-        const scan = { page: pageOf(lines, scale), turns, confidence: confidenceIn(lines) };
+        const scan = {
+          page: scannedPage(lines, rules, bitmap.height, bitmap.scale),
+          turns,
+          confidence: confidenceIn(lines),
+        };
         if (scan.confidence > (best?.confidence ?? LEGIBLE)) best = scan;
         if (scan.confidence > SURE || lines.length === 0) break;
       }
@@ -114,7 +113,7 @@ class Ocr {
       const options = { langPath: this.folder, cacheMethod: "none", errorHandler: reject };
       createWorker(this.languages, OEM.LSTM_ONLY, options).then(resolve, reject);
     }).catch((thrown: unknown) => refuse("input/ocr", `OCR could not start: ${String(thrown)}`));
-    await worker.setParameters({ tessedit_pageseg_mode: PSM.AUTO, debug_file: "/dev/null" });
+    await worker.setParameters({ tessedit_pageseg_mode: PSM.AUTO, debug_file: "/dev/null", user_defined_dpi: "300" });
     return worker;
   }
 }
@@ -129,27 +128,4 @@ function confidenceIn(lines: readonly Line[]): number {
   );
   const length = words.reduce((sum, word) => sum + word.length, 0);
   return length < 3 ? 0 : words.reduce((sum, word) => sum + word.length * word.confidence, 0) / length;
-}
-
-function pageOf(lines: readonly Line[], scale: number): Page {
-  // A sheet seldom lies quite straight in a scanner.
-  const long = lines.filter(({ words }) => words.length > 2);
-  const slope = quantile(long.map(({ baseline: { x0, x1, y0, y1 } }) => (y1 - y0) / (x1 - x0 || 1)));
-  const usual = quantile(lines.map(({ rowAttributes }) => rowAttributes.rowHeight));
-  const words = lines.flatMap(({ words: own, baseline: { x0, x1, y0, y1 }, rowAttributes: { rowHeight } }) => {
-    const baseline = (y0 + y1) / 2 - (slope * (x0 + x1)) / 2;
-    // The height is only an estimate, and a change of size would end a paragraph.
-    const size = (Math.abs(rowHeight / usual - 1) < 0.3 ? usual : rowHeight) / 0.92 / scale;
-    let after: Word | undefined;
-    return own.flatMap(({ text, bbox }) => {
-      // The lines of a table are taken for bars.
-      if (/^[\s|]*$/.test(text)) return [];
-      const [left, right] = [(bbox.x0 + slope * baseline) / scale, (bbox.x1 + slope * baseline) / scale];
-      const isUnspaced = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u.test(text);
-      after = { text, left, right, baseline: baseline / scale, size, after, joint: isUnspaced ? undefined : "space" };
-      return [after];
-    });
-  });
-  const height = words.reduce((most, { baseline }) => Math.max(most, baseline), 0);
-  return { height, words, horizontals: [], verticals: [], turned: [] };
 }
