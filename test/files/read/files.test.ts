@@ -96,6 +96,7 @@ describe("a folder", () => {
     ),
     ".gitignore": "*.log\r\nbuild/\n",
     "src/.gitignore": "!keep.log\n/gen\n",
+    "~$a.docx": "x",
     "logo.png": BINARY,
     "empty.txt": " \n",
   };
@@ -104,7 +105,7 @@ describe("a folder", () => {
     const { value, warnings } = await read(PATHS, REPOSITORY, { sources: ["."] });
     expect(value).toEqual(["src/a.txt", "src/keep.log"]);
     expect(warnings).toEqual([
-      "not read (hidden): .env, .notes",
+      "not read (hidden): .env, .notes, ~$a.docx",
       "not read (ignored by git): a.log, build/, src/b.log, src/gen/",
       "not read (binary): logo.png",
       "not read (no usable text): empty.txt",

@@ -1,26 +1,19 @@
 import { crc32, deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { pageOf } from "../../../src/files/read/documents/pdf/page.js";
 import { Pdfium } from "../../../src/files/read/documents/pdf/pdfium.js";
 import { rendered } from "../../../src/files/read/documents/pdf/render.js";
-import { at, column, pdfOf } from "./drawn.js";
+import { at, column, lattice, pdfOf, rows } from "./drawn.js";
 import { errorsFrom, read, TEXT } from "./reading.js";
 
 const LINES = ["The harbour fee is 475 pounds.", "It is due on the first of May."];
 const SIZE = [200, 90] as const;
 
-/** The pixels of a slip of paper with LINES on it. */
-async function scanned(turns = 0) {
-  const { bytes } = await Pdfium.read(
-    pdfOf([{ content: column(20, 50, LINES), size: SIZE }]),
-    "",
-    async (pdfium, document) => {
-      const page = pdfium.c.FPDF_LoadPage(document, 0);
-      return rendered(pdfium, page, { ...pageOf(pdfium, page, 0), texts: [] }, turns);
-    },
+/** The pixels of a slip of paper. */
+function scanned(content, turns = 0) {
+  const frame = { quarter: 0, width: SIZE[0], height: SIZE[1] };
+  return Pdfium.read(pdfOf([{ content, size: SIZE }]), "", async (pdfium, document) =>
+    rendered(pdfium, pdfium.c.FPDF_LoadPage(document, 0), frame, turns),
   );
-  const [width, height] = bytes.toString("latin1", 3, 20).split(/\s/).map(Number);
-  return { width, height, pixels: bytes.subarray(-width * height) };
 }
 
 function pngOf({ width, height, pixels }) {
@@ -43,17 +36,23 @@ function pngOf({ width, height, pixels }) {
 
 test("scans and pictures are read, marked as OCR, and named if they have no text", { timeout: 60_000 }, async () => {
   const content = `q ${SIZE[0]} 0 0 ${SIZE[1]} 0 0 cm /I Do Q `;
-  const picture = await scanned();
+  const picture = await scanned(column(20, 50, LINES));
+  const cells = [
+    ["Item", "Paid", "Owed"],
+    ["Rope", "", "25"],
+    ["Sail", "70", ""],
+  ];
+  const table = rows([22, 72, 122], 60, cells) + lattice([20, 70, 120, 170], [71, 57, 43, 29]);
   const files = {
     "a.pdf": pdfOf([
       at(50, 600, "Cover."),
       { content: content + at(20, 75, "Received"), size: SIZE, picture },
-      { content, size: SIZE, picture: await scanned(2) },
+      { content, size: SIZE, picture: await scanned(column(20, 50, LINES), 2) },
       { content, size: SIZE },
       { content: `${content} 3 Tr ${at(20, 50, "A layer of text.")}`, size: SIZE, picture },
       { content: "BT /X 10 Tf 20 50 Td <00030004000500060007> Tj ET", size: SIZE },
     ]),
-    "b.png": pngOf(picture),
+    "b.png": pngOf(await scanned(table)),
   };
   const program = "let main doc = sections doc |> map (λs. (trim s, cite s s))";
   const { value, warnings } = await read(program, files);
@@ -63,7 +62,7 @@ test("scans and pictures are read, marked as OCR, and named if they have no text
     [`Received\n\n${text}`, { page: 2, ocr: true }],
     [text, { page: 3, ocr: true }],
     ["A layer of text.", { page: 5, ocr: true }],
-    [text, { file: "b.png", ocr: true }],
+    ["| Item | Paid | Owed |\n| --- | --- | --- |\n| Rope |  | 25 |\n| Sail | 70 |  |", { file: "b.png", ocr: true }],
   ]);
   expect(warnings).toEqual(["not read: pages 4, 6 of a.pdf, in which OCR found no clear text"]);
 });

@@ -96,6 +96,10 @@ function edgesOf(rules: readonly Rule[], across: readonly Rule[]): number[] {
   return edges;
 }
 
+function place(edges: readonly number[], position: number): number {
+  return Math.max(0, Math.min(edges.length - 2, countUpTo(edges, position) - 1));
+}
+
 /** The words of each cell. Places with no line between them share one list. */
 function cellsOf(words: readonly Word[], lattice: Lattice, xs: readonly number[], ys: readonly number[]): Word[][][] {
   const along = (rules: readonly Rule[], edges: readonly number[]): Rule[][] =>
@@ -105,19 +109,25 @@ function cellsOf(words: readonly Word[], lattice: Lattice, xs: readonly number[]
     const middle = (present(edges[at]) + present(edges[at + 1])) / 2;
     return !rules.some(({ from, to }) => from <= middle && middle <= to);
   };
+  const inBand = ys.slice(1).map((): Word[] => []);
+  for (const word of words) inBand[place(ys, word.baseline - 0.3 * word.size)]?.push(word);
+  // Under the header, a line that is missing or faint joins two cells only if their text runs on.
+  const runsOn = (x: number, y: number): boolean =>
+    y < 2 ||
+    present(inBand[y]).some(
+      ({ left, right, size }) => left - size / 2 < present(xs[x]) && present(xs[x]) < right + size / 2,
+    );
   const grid: Word[][][] = [];
   for (let y = 0; y < ys.length - 1; y++) {
     const row: Word[][] = [];
     for (let x = 0; x < xs.length - 1; x++)
       row.push(
-        (isOpen(lefts[x], ys, y) ? row[x - 1] : undefined) ??
+        (isOpen(lefts[x], ys, y) && runsOn(x, y) ? row[x - 1] : undefined) ??
           (isOpen(tops[y], xs, x) ? grid[y - 1]?.[x] : undefined) ??
           [],
       );
     grid.push(row);
   }
-  const place = (edges: readonly number[], position: number): number =>
-    Math.max(0, Math.min(edges.length - 2, countUpTo(edges, position) - 1));
   for (const word of words)
     grid[place(ys, word.baseline - 0.3 * word.size)]?.[place(xs, (word.left + word.right) / 2)]?.push(word);
   return grid;

@@ -15,10 +15,13 @@ export interface Rules {
   readonly verticals: Rule[];
 }
 
-const [DARK, WHITE] = [150, 255];
+const [DARK, WHITE] = [170, 255];
 
-/** In points. No stroke of a letter is both this long and this thin. */
-const [SHORTEST, THICKEST] = [20, 1.8];
+/** In points. */
+const [SHORTEST, THICKEST] = [20, 4];
+
+/** No stroke of a letter is this many times as long as it is thick. */
+const SLENDER = 14;
 
 /**
  * Finds the lines that are drawn on a page, and gives the page without them as a PGM file. OCR would read the edge of
@@ -29,24 +32,35 @@ export function withoutRules({ width, height, pixels, scale }: Bitmap): Rules & 
   const file = Buffer.concat([header, pixels]);
   const erased = file.subarray(header.length);
   const isDark = (at: number): boolean => (pixels[at] ?? WHITE) < DARK;
-  const [shortest, thickest] = [SHORTEST * scale, Math.ceil(THICKEST * scale)];
+  const shortest = SHORTEST * scale;
+  // Where something crosses a line. If that is another line, it is met a second time.
+  const crossed = new Set<number>();
   const find = (count: number, length: number, across: number, along: number): Rule[] => {
     const reach = (at: number, step: number): number => {
       let far = 1;
-      while (far <= thickest && isDark(at + far * step)) far++;
+      while (far <= THICKEST * scale && isDark(at + far * step)) far++;
       return far;
     };
     const rules: Rule[] = [];
     const add = (line: number, from: number, to: number): void => {
+      const thickest = Math.min(THICKEST * scale, (to - from) / SLENDER);
+      const thick: number[] = [];
       const thin: [number, number, number][] = [];
       for (let place = from; place < to; place++) {
         const at = line * across + place * along;
         const [before, after] = [reach(at, -across), reach(at, across)];
         if (before + after - 1 <= thickest) thin.push([at, before, after]);
+        else thick.push(at);
       }
       if (thin.length < 0.6 * (to - from)) return;
       for (const [at, before, after] of thin)
         for (let step = -before; step <= after; step++) erased[at + step * across] = WHITE;
+      for (const at of thick) {
+        if (crossed.has(at))
+          for (const row of [-width, 0, width])
+            erased.fill(WHITE, Math.max(0, at + row - 1), Math.max(0, at + row + 2));
+        crossed.add(at);
+      }
       rules.push({ at: line, from, to });
     };
     for (let line = 0; line < count; line++)
