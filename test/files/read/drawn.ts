@@ -19,18 +19,21 @@ const cidFont = (name: string, encoding: string, ordering: string) =>
   `/BaseFont/${name}/CIDSystemInfo<</Registry(Adobe)/Ordering(${ordering})/Supplement 4>>` +
   `/FontDescriptor<</FontName/${name}/Flags 6>> >>]>>`;
 
-/** F is Helvetica and M Courier. C is Chinese, V Japanese written downwards, and X has no map. None is embedded. */
+/** F is Helvetica, M Courier, C Chinese and V Japanese written downwards. X has no map, and B is drawn in pixels. */
 const FONTS =
   "/F<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>/M<</Type/Font/Subtype/Type1/BaseFont/Courier>>" +
   `/C${cidFont("STSong-Light", "UniGB-UCS2-H", "GB1")}/V${cidFont("HeiseiMin-W3", "UniJIS-UCS2-V", "Japan1")}` +
-  `/X${cidFont("Unknown", "Identity-H", "Identity")}`;
+  `/X${cidFont("Unknown", "Identity-H", "Identity")}` +
+  "/B<</Type/Font/Subtype/Type3/FontBBox[0 0 50 70]/FontMatrix[1 0 0 1 0 0]/FirstChar 97/LastChar 98/Widths[50 50]" +
+  "/Encoding<</Differences[97/a/b]>>/CharProcs<</a 4 0 R/b 4 0 R>> >>";
 
 /** A small but whole PDF. A string is the content of a page of US Letter. */
-export function pdfOf(pages: readonly (string | Page)[], catalog = ""): Buffer {
+export function pdfOf(pages: readonly (string | Page)[]): Buffer {
   const objects = [
-    `<</Type/Catalog/Pages 2 0 R${catalog}>>`,
-    `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, at) => `${4 + 3 * at} 0 R`).join(" ")}]>>`,
+    `<</Type/Catalog/Pages 2 0 R>>`,
+    `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, at) => `${5 + 3 * at} 0 R`).join(" ")}]>>`,
     `<<${FONTS}>>`,
+    stream("", "50 0 0 0 45 70 d1 0 0 45 70 re f"),
     ...pages.flatMap((page, at) => {
       const {
         content,
@@ -40,8 +43,8 @@ export function pdfOf(pages: readonly (string | Page)[], catalog = ""): Buffer {
       } = typeof page === "string" ? ({ content: page } as Page) : page;
       const { width = 1, height = 1, pixels = Uint8Array.of(200) } = picture ?? {};
       return [
-        `<</Type/Page/Parent 2 0 R/MediaBox[0 0 ${size.join(" ")}]/Contents ${5 + 3 * at} 0 R${entries}` +
-          `/Resources<</Font 3 0 R/XObject<</I ${6 + 3 * at} 0 R>> >> >>`,
+        `<</Type/Page/Parent 2 0 R/MediaBox[0 0 ${size.join(" ")}]/Contents ${6 + 3 * at} 0 R${entries}` +
+          `/Resources<</Font 3 0 R/XObject<</I ${7 + 3 * at} 0 R>> >> >>`,
         stream("", content),
         stream(`/Subtype/Image/Width ${width}/Height ${height}/ColorSpace/DeviceGray/BitsPerComponent 8`, pixels),
       ];

@@ -40,7 +40,7 @@ test("scans and pictures are read, marked as OCR, and named if they have no text
   const cells = [
     ["Item", "Paid", "Owed"],
     ["Rope", "", "25"],
-    ["Sail", "70", ""],
+    ["Mast", "70", ""],
   ];
   const table = rows([22, 72, 122], 60, cells) + lattice([20, 70, 120, 170], [71, 57, 43, 29]);
   const files = {
@@ -62,7 +62,7 @@ test("scans and pictures are read, marked as OCR, and named if they have no text
     [`Received\n\n${text}`, { page: 2, ocr: true }],
     [text, { page: 3, ocr: true }],
     ["A layer of text.", { page: 5, ocr: true }],
-    ["| Item | Paid | Owed |\n| --- | --- | --- |\n| Rope |  | 25 |\n| Sail | 70 |  |", { file: "b.png", ocr: true }],
+    ["| Item | Paid | Owed |\n| --- | --- | --- |\n| Rope |  | 25 |\n| Mast | 70 |  |", { file: "b.png", ocr: true }],
   ]);
   expect(warnings).toEqual(["not read: pages 4, 6 of a.pdf, in which OCR found no clear text"]);
 });

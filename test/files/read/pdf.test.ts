@@ -60,6 +60,12 @@ describe("reading order", () => {
     expect(await textOf({ content, entries: "/Rotate 90" })).toBe(`${LEFT.join("\n")}\n\nDRAFT`);
   });
 
+  test("a font whose unit is a pixel has lines and words like any other", async () => {
+    expect(await textOf("BT /B 0.1 Tf 50 600 Td [(a) -3000 (b) -35000 (ba)] TJ 0 -12 Td [(b) -35000 (a)] TJ ET")).toBe(
+      "ab ba\nb a",
+    );
+  });
+
   test("a numbered list is no table", async () => {
     const items = [
       ["1.", "Rope"],
@@ -216,6 +222,12 @@ describe("marks", () => {
       warnings: ["not read: hidden text on page 1 of a.pdf"],
     });
   });
+});
+
+test("text on a dark shape that is clipped away is not taken for hidden", async () => {
+  expect(await textOf(`q 0 0 1 1 re W n 40 595 200 16 re f Q ${at(50, 600, "The fee is 900.")}`)).toBe(
+    "The fee is 900.",
+  );
 });
 
 describe("running heads and feet", () => {

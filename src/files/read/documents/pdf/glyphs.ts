@@ -1,4 +1,4 @@
-import type { Box, Page, Rule, Word } from "../layout/page.js";
+import { quantile, type Box, type Page, type Rule, type Word } from "../layout/page.js";
 import { symbolFont, symbolIn } from "../symbols.js";
 import { resultLightness } from "./drawing.js";
 import { boxAround, resultBox, resultMatrix, runsDown, type Frame } from "./frame.js";
@@ -43,19 +43,35 @@ const ACCENTS = new Map(
 const isRightToLeft = (code: number): boolean =>
   (code >= 0x590 && code <= 0x8ff && !(code >= 0x660 && code <= 0x669)) || (code >= 0xfb1d && code <= 0xfefc);
 
+/** A font of bitmaps may have any unit, so that its stated size says nothing. Its first characters' boxes show that. */
+function scaleOf(pdfium: Pdfium, text: number, first: number, font: number, size: number): number {
+  const { c, out } = pdfium;
+  const sides: number[] = [];
+  for (let at = first; at < first + 12; at++) {
+    const isOwn = c.FPDFTextObj_GetFont(c.FPDFText_GetTextObject(text, at)) === font;
+    if (isOwn && c.FPDFText_GetLooseCharBox(text, at, out))
+      sides.push(Math.max(pdfium.float(2) - pdfium.float(0), pdfium.float(1) - pdfium.float(3)) / size);
+  }
+  const usual = quantile(sides);
+  return usual > 4 || (usual > 0 && usual < 0.15) ? 1.5 * usual : 1;
+}
+
 function stylesOf(pdfium: Pdfium, text: number, frame: Frame): (object: number, at: number) => Style {
   const { c, out } = pdfium;
   const fonts = new Map<number, string | undefined>();
+  const scales = new Map<number, number>();
   const vertical = new Set<number>();
   return (object, at) => {
     c.FPDFText_GetMatrix(text, at, out);
     const [a, b, upX, upY] = resultMatrix(pdfium, frame.matrix);
     const points = c.FPDFText_GetFontSize(text, at);
-    const size = Math.abs((points * (a * upY - b * upX)) / Math.hypot(a, b)) || 1;
+    const stated = Math.abs((points * (a * upY - b * upX)) / Math.hypot(a, b)) || 1;
     const angle = Math.round((Math.atan2(-b * Math.sign(points), a * Math.sign(points)) * 180) / Math.PI);
     const [mode, font] = [c.FPDFTextObj_GetTextRenderMode(object), c.FPDFTextObj_GetFont(object)];
     if (!fonts.has(font))
       fonts.set(font, symbolFont(pdfium.string((...room) => c.FPDFFont_GetBaseFontName(font, ...room), "utf8")));
+    if (!scales.has(font)) scales.set(font, scaleOf(pdfium, text, at, font, stated));
+    const size = stated * (scales.get(font) ?? 1);
     if (runsDown(pdfium, text, at)) vertical.add(font);
     const turn = vertical.has(font) ? angle - 90 : angle;
     const hasFill = mode === FILLED && c.FPDFPageObj_GetFillColor(object, ...pdfium.outs);

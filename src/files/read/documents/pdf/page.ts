@@ -3,7 +3,9 @@ import { annotationsOf, withFields } from "./annotations.js";
 import { drawingOf, type Drawing } from "./drawing.js";
 import { frameOf, type Frame } from "./frame.js";
 import { glyphsOf, type Drawn } from "./glyphs.js";
+import { shownWords } from "./hidden.js";
 import type { Pdfium } from "./pdfium.js";
+import { rendered } from "./render.js";
 import { withTicks } from "./ticks.js";
 
 /** A scan often has a stamp or a running head as real text. That is shorter than this many characters. */
@@ -33,7 +35,7 @@ export function pageOf(pdfium: Pdfium, page: number, form: number): PdfPage {
   const { words: all, turned } = glyphsOf(pdfium, text, frame, [...drawing.horizontals, ...strikes]);
   pdfium.c.FPDFText_ClosePage(text);
 
-  const shown = all.filter((word) => !isHidden(word, frame, drawing));
+  const shown = shownWords(all, frame, drawing, (scale) => rendered(pdfium, page, frame, 0, scale));
   const isGarbled = !isDecoded(shown);
   const seen = isGarbled ? [] : shown;
   const isOcr = lengthOf(seen.filter(({ style }) => style.isInvisible)) > lengthOf(seen) / 4;
@@ -61,21 +63,6 @@ export function pageOf(pdfium: Pdfium, page: number, form: number): PdfPage {
 
 function lengthOf(words: readonly Word[]): number {
   return words.reduce((sum, { text }) => sum + text.length, 0);
-}
-
-/** Off the page, unpainted, white on white, or black on a black bar. */
-function isHidden(word: Drawn, { width, height }: Frame, { shapes, pictures, others }: Drawing): boolean {
-  if (word.right < 0 || word.left > width || word.baseline < 0 || word.baseline - word.size > height) return true;
-  const { isInvisible, lightness = 0.5 } = word.style;
-  const isWhite = lightness > 0.99;
-  if (!isInvisible && !isWhite && (shapes.length === 0 || shapes.length > 5_000)) return false;
-  const box = boxOf(word);
-  const isBehind = (area: Box): boolean => holdsCentre(area, box);
-  if (isInvisible) return !pictures.some(isBehind) && !others.some(isBehind) && shapes.length < SPARSE;
-  const ground = shapes.findLast((shape) => shape.fill !== undefined && isBehind(shape));
-  if (isWhite) return (ground?.fill ?? 1) > 0.99 && !pictures.some(isBehind) && !others.some(isBehind);
-  const isBar = ground?.outline === "rectangle" && ground.bottom - ground.top < 4 * word.size;
-  return isBar && lightness < 0.1 && (ground.fill ?? 1) < 0.05;
 }
 
 /** A font with no map to Unicode may still use the usual codes, and then its text has vowels. */

@@ -15,9 +15,15 @@ export function hide(pdfium: Pdfium, texts: readonly number[]): void {
 }
 
 /** A page, turned clockwise by some quarters. */
-export function rendered(pdfium: Pdfium, page: number, frame: Omit<Frame, "matrix">, turns: number): Bitmap {
+export function rendered(
+  pdfium: Pdfium,
+  page: number,
+  frame: Omit<Frame, "matrix">,
+  turns: number,
+  most = SCALE,
+): Bitmap {
   const { c } = pdfium;
-  const scale = Math.min(SCALE, Math.sqrt(MOST_PIXELS / (frame.width * frame.height)));
+  const scale = Math.min(most, Math.sqrt(MOST_PIXELS / (frame.width * frame.height)));
   const sides = [frame.width, frame.height].map((side) => Math.max(1, Math.round(side * scale)));
   const [width = 1, height = 1] = turns % 2 === 0 ? sides : sides.reverse();
   const room = c.malloc(width * height);
