@@ -6,6 +6,7 @@ import { counted } from "../base/diagnostics/wording.js";
 import type { Missing } from "../machine/step/missing.js";
 import { Scheduler, type Result } from "../machine/step/scheduler.js";
 import { allModels } from "../machine/replies/models.js";
+import { certificatesOf, type Certificate } from "../machine/values/certificate.js";
 import { sumOf } from "../machine/values/unknown.js";
 import { Budget, priceUnknown } from "./budget.js";
 import { Dispatcher } from "./dispatcher.js";
@@ -29,6 +30,8 @@ export interface RunOutcome {
   readonly missing: Missing[];
   /** How many failures `attempt` and `try` turned into values. */
   readonly caught: number;
+  /** One for each use of `distil`. */
+  readonly certificates: readonly Certificate[];
 }
 
 /** It rejects only for a bug of ours, or with what a listener threw. Nothing is sent or told once it has settled. */
@@ -49,6 +52,7 @@ class Run {
   private readonly scheduler: Scheduler;
   private readonly questions: Questions;
   private readonly dispatcher: Dispatcher;
+  private readonly certificates: readonly Certificate[];
   private readonly budget: Budget;
   private readonly hostCalls: HostCalls;
   private readonly sleeper = new Sleeper();
@@ -65,6 +69,7 @@ class Run {
     const unpriced = models.find(({ price }) => price === undefined);
     const reporter = onEvent && new Reporter(onEvent);
     const world = worldFor(job);
+    this.certificates = certificatesOf(world);
     if (unpriced !== undefined && maxCost !== undefined) this.stoppedBy = priceUnknown(unpriced.name);
     this.mostWaiting = () => SPARE_QUESTIONS + sumOf(models, ({ model }) => concurrencyOf(model, settings));
     this.budget = new Budget(settings, unpriced === undefined, settings.spentBefore);
@@ -114,6 +119,7 @@ class Run {
       ],
       missing: this.scheduler.missing,
       caught: this.scheduler.caught.count,
+      certificates: this.certificates,
     };
   }
 

@@ -17,6 +17,7 @@ import { allModels, modelSet, withEmbedder, type ModelSet, type PricedModel } fr
 import { DEFAULT_RETRIES, runJob, type RunSettings, type Usage } from "../run/run-job.js";
 import { openStore, type ReplyStore } from "../run/store.js";
 import type { Type } from "../language/types/type.js";
+import type { Certificate } from "../machine/values/certificate.js";
 import type { Value } from "../machine/values/value.js";
 import { admit, isInDoubt, lacksBudget, limitsLeft } from "./admission.js";
 import { LamrunError, NO_USAGE, orThrow, problemOf, type Problem } from "./errors.js";
@@ -52,6 +53,8 @@ export interface Summary {
   readonly diagnostics: readonly Problem[];
   /** After a `trial`: what it suggests for the whole input. */
   readonly trial?: TrialEstimate;
+  /** For each use of `distil` that set out to learn: the rows labelled, and the agreement that is certified. */
+  readonly distilled?: readonly Certificate[];
 }
 
 /** A program with its input and parameters. */
@@ -70,6 +73,7 @@ export class Session {
   readonly missing: Missing[] = [];
   /** How many failures `attempt` and `try` caught. */
   caught = 0;
+  readonly distilled: Certificate[] = [];
   private readonly listeners: ((event: ProgressEvent) => void)[];
   private readonly timeline = new Timeline((event) => this.tell(event));
   private readonly trial: Trial | undefined;
@@ -184,7 +188,7 @@ export class Session {
   async narrow(window: number, why: string): Promise<void> {
     const { usual, roles } = await this.models();
     this.modelSet = modelSet({ ...usual, window }, roles, this.options.maxReply);
-    this.missing.length = 0;
+    this.missing.length = this.distilled.length = 0;
     this.notice(why);
   }
 
@@ -225,7 +229,8 @@ export class Session {
     const bounds = whole && (await this.bound(whole));
     if (bounds && E.isLeft(bounds)) this.report(bounds.left.map(refusalOfWhole));
     const trial = bounds && E.isRight(bounds) ? this.trial?.estimate(bounds.right, this.options) : undefined;
-    return { usage: this.usage, diagnostics: this.problems, ...(trial && { trial }) };
+    const { distilled } = this;
+    return { usage: this.usage, diagnostics: this.problems, ...(trial && { trial }), ...(distilled.length > 0 && { distilled }) };
   }
 
   /** The reply cache, unless there is none to use. */
@@ -282,7 +287,7 @@ export class Session {
 
   private async execute(job: Job, onRow?: (row: Value) => void, plannedCalls?: number): Promise<Value> {
     const rows = new FinishedRows(job, onRow);
-    const { result, usage, warnings, missing, caught } = await runJob(job, {
+    const { result, usage, warnings, missing, caught, certificates } = await runJob(job, {
       ...this.options,
       spentBefore: this.usage,
       plannedCalls,
@@ -294,6 +299,7 @@ export class Session {
     });
     this.usage = usage;
     this.caught += caught;
+    this.distilled.push(...certificates);
     this.salvaged = E.isLeft(result) ? rows.salvage() : [];
     this.report(warnings);
     this.reportTables(job);

@@ -7,6 +7,7 @@ import { CATCHING, SPLITTING } from "./catching.js";
 import { COMPARING } from "./comparing.js";
 import { CUTTING } from "./cutting.js";
 import { DATES } from "./dates.js";
+import { DISTILLING } from "./distilling.js";
 import { GROUPING } from "./grouping.js";
 import { LISTS } from "./lists.js";
 import { MEANING } from "./meaning.js";
@@ -45,4 +46,5 @@ export const SECTIONS: ReadonlyMap<string, readonly Primitive[]> = new Map([
   ["batching", [...BATCHING, ...SPLITTING]],
   ["search", [...RANKING, ...RECORDS, ...PLACES, ...COMPARING]],
   ["meaning", MEANING],
+  ["distilling", DISTILLING],
 ]);

@@ -1,0 +1,169 @@
+import { createHash } from "node:crypto";
+import { drawn, seededRandom } from "../statistics/random.js";
+import type { Vector } from "../vectors/vector.js";
+import { BettingTest } from "./betting-test.js";
+import { Classifier } from "./classifier.js";
+import { Features } from "./features.js";
+
+/** The chance of a certificate that is not true, over all the tests of a run. */
+export const RISK = 0.05;
+
+/** Of the risk that is left, a test stakes this much. */
+const STAKE = 0.7;
+
+/** So many rounds come before any test, so that a rare class has a chance to be found. */
+const LEAST_ROUNDS = 3;
+
+/** This share of a round is drawn at random. It finds new classes, and shows how far to trust the classifier's doubt. */
+const EXPLORING = 0.12;
+
+/** A test starts when it should need at most this share of the rows labelled so far, and is given up at twice that. */
+const WORTH_TESTING = 0.3;
+
+/** Each class takes time on every row. Rows of any further class count as errors. */
+const MOST_CLASSES = 256;
+
+/** The rows in each round. They depend on no reply, and add up to all the rows, so a plan can count them. */
+export function roundSizes(rows: number): number[] {
+  const sizes: number[] = [];
+  for (let sum = 0; sum < rows; sum += sizes.at(-1) as number) {
+    const size = sum === 0 ? 150 : Math.max(50, Math.round(sum * (sum < 3_000 ? 0.08 : 0.15)));
+    sizes.push(Math.min(size, rows - sum));
+  }
+  return sizes;
+}
+
+/** Chooses the rows for a model to label, round by round, until a classifier's guesses at the rest pass a test. */
+export class Distiller {
+  /** Each row's class, or -1 until the model has labelled it. */
+  readonly labels: Int32Array;
+  readonly guesses: Int32Array;
+  /** The random rows of the test that is under way, or that passed. */
+  checked: number[] = [];
+  isDone = false;
+  private round = 0;
+  private rest: number[];
+  private chosen: { readonly rows: readonly number[]; readonly random: number } | undefined;
+  private classes = 0;
+  private classifier: Classifier | undefined;
+  private test: { readonly bets: BettingTest; readonly order: readonly number[] } | undefined;
+  private riskLeft = RISK;
+  /** Errors among recent random rows, and how many the classifier expected. */
+  private readonly errors = { seen: 0, expected: 0 };
+  private readonly doubts: Float32Array;
+  private readonly margins: Float32Array;
+  private readonly sizes: readonly number[];
+  private readonly allowed: number;
+  private readonly seed: string;
+
+  constructor(
+    private readonly texts: readonly string[],
+    agreement: number,
+  ) {
+    const { length } = texts;
+    this.labels = new Int32Array(length).fill(-1);
+    this.guesses = new Int32Array(length);
+    this.doubts = new Float32Array(length);
+    this.margins = new Float32Array(length);
+    this.rest = [...texts.keys()];
+    this.sizes = roundSizes(length);
+    // 1 - 0.9 is a little under 0.1.
+    this.allowed = Math.floor((1 - agreement) * length + 1e-9);
+    this.seed = texts.reduce((digest, text) => digest.update(`${text.length} ${text}`), createHash("sha256")).digest("hex");
+  }
+
+  /** The rows to label now, in a random order or by doubt. There are none when it is done. */
+  next(): readonly number[] {
+    return this.isDone ? [] : (this.chosen ??= this.choose(this.sizes[this.round] ?? 0)).rows;
+  }
+
+  /** Takes the classes of the rows that `next` gave. They are numbered in order of first appearance. */
+  record(classes: readonly number[], vectors: () => readonly Vector[]): void {
+    const rows = this.next();
+    if (this.isDone) return;
+    const classifier = (this.classifier ??= new Classifier(new Features(this.texts, vectors())));
+    this.errors.seen *= 0.9;
+    this.errors.expected *= 0.9;
+    rows.forEach((row, at) => {
+      const label = classes[at] as number;
+      this.labels[row] = label;
+      this.classes = Math.max(this.classes, label + 1);
+      if (label < MOST_CLASSES) classifier.add(row, label);
+      if (at < (this.chosen?.random ?? 0) && this.round > 0) this.check(row, label !== this.guesses[row]);
+    });
+    this.rest = this.rest.filter((row) => this.labels[row] === -1);
+    this.round++;
+    this.chosen = undefined;
+    this.isDone = this.rest.length === 0 || this.test?.bets.hasPassed === true;
+    if (!this.isDone && !this.goesOnTesting() && this.hasClasses) this.learn(classifier);
+  }
+
+  private get labelled(): number {
+    return this.texts.length - this.rest.length;
+  }
+
+  /** Where most labels are new ones, as with names or summaries, there is nothing to learn. */
+  private get hasClasses(): boolean {
+    return this.classes <= 0.75 * this.labelled;
+  }
+
+  private choose(size: number): NonNullable<Distiller["chosen"]> {
+    const { length } = this.checked;
+    if (this.test) return { rows: this.test.order.slice(length, length + size), random: size };
+    const random = this.drawn(this.round === 0 ? size : Math.ceil(EXPLORING * size));
+    const taken = new Set(random);
+    const doubtful = this.rest
+      .filter((row) => !taken.has(row))
+      .sort((a, b) => (this.margins[a] as number) - (this.margins[b] as number));
+    // A second row with the same text teaches nothing, so it comes last.
+    const seen = new Set<string | undefined>();
+    const repeats: number[] = [];
+    const rows = [...random];
+    for (const row of doubtful) {
+      if (rows.length >= size) break;
+      (seen.has(this.texts[row]) ? repeats : rows).push(row);
+      seen.add(this.texts[row]);
+    }
+    return { rows: rows.concat(repeats).slice(0, size), random: random.length };
+  }
+
+  private drawn(count: number): number[] {
+    return drawn(this.rest, count, seededRandom(`${this.round} ${this.seed}`));
+  }
+
+  private check(row: number, isError: boolean): void {
+    this.errors.seen += Number(isError);
+    this.errors.expected += this.doubts[row] as number;
+    if (this.test === undefined) return;
+    this.test.bets.see(isError);
+    this.checked.push(row);
+  }
+
+  private goesOnTesting(): boolean {
+    if (this.test === undefined) return false;
+    if (this.test.bets.rowsNeeded <= 2 * this.affordable) return true;
+    this.riskLeft += this.test.bets.refund - this.test.bets.stake;
+    [this.test, this.checked] = [undefined, []];
+    return false;
+  }
+
+  private get affordable(): number {
+    return WORTH_TESTING * Math.min(this.labelled, this.rest.length);
+  }
+
+  private learn(classifier: Classifier): void {
+    classifier.fit();
+    let doubt = 0;
+    for (const row of this.rest) {
+      const guess = classifier.guess(row);
+      this.guesses[row] = guess.label;
+      this.doubts[row] = guess.doubt;
+      this.margins[row] = guess.margin;
+      doubt += guess.doubt;
+    }
+    const { length } = this.rest;
+    const rate = ((doubt / length) * (this.errors.seen + 2)) / (this.errors.expected + 2);
+    const bets = new BettingTest(length, this.allowed, rate, STAKE * this.riskLeft);
+    if (this.round >= LEAST_ROUNDS && bets.rowsNeeded <= this.affordable) this.test = { bets, order: this.drawn(length) };
+  }
+}
