@@ -230,7 +230,12 @@ export class Session {
     if (bounds && E.isLeft(bounds)) this.report(bounds.left.map(refusalOfWhole));
     const trial = bounds && E.isRight(bounds) ? this.trial?.estimate(bounds.right, this.options) : undefined;
     const { distilled } = this;
-    return { usage: this.usage, diagnostics: this.problems, ...(trial && { trial }), ...(distilled.length > 0 && { distilled }) };
+    return {
+      usage: this.usage,
+      diagnostics: this.problems,
+      ...(trial && { trial }),
+      ...(distilled.length > 0 && { distilled }),
+    };
   }
 
   /** The reply cache, unless there is none to use. */

@@ -1,7 +1,7 @@
 import { BUCKETS, type Features } from "./features.js";
 
 /** The inverse of the L2 penalty. */
-const FIT = 30;
+const FIT = 200;
 
 const PASSES = 2;
 

@@ -9,7 +9,7 @@ import { Features } from "./features.js";
 export const RISK = 0.05;
 
 /** Of the risk that is left, a test stakes this much. */
-const STAKE = 0.7;
+const STAKE = 0.8;
 
 /** So many rounds come before any test, so that a rare class has a chance to be found. */
 const LEAST_ROUNDS = 3;
@@ -69,7 +69,9 @@ export class Distiller {
     this.sizes = roundSizes(length);
     // 1 - 0.9 is a little under 0.1.
     this.allowed = Math.floor((1 - agreement) * length + 1e-9);
-    this.seed = texts.reduce((digest, text) => digest.update(`${text.length} ${text}`), createHash("sha256")).digest("hex");
+    this.seed = texts
+      .reduce((digest, text) => digest.update(`${text.length} ${text}`), createHash("sha256"))
+      .digest("hex");
   }
 
   /** The rows to label now, in a random order or by doubt. There are none when it is done. */
@@ -164,6 +166,7 @@ export class Distiller {
     const { length } = this.rest;
     const rate = ((doubt / length) * (this.errors.seen + 2)) / (this.errors.expected + 2);
     const bets = new BettingTest(length, this.allowed, rate, STAKE * this.riskLeft);
-    if (this.round >= LEAST_ROUNDS && bets.rowsNeeded <= this.affordable) this.test = { bets, order: this.drawn(length) };
+    if (this.round >= LEAST_ROUNDS && bets.rowsNeeded <= this.affordable)
+      this.test = { bets, order: this.drawn(length) };
   }
 }

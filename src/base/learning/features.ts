@@ -4,7 +4,7 @@ import { lengthOf, type Vector } from "../vectors/vector.js";
 export const BUCKETS = 2 ** 15;
 
 /** The length of a row's word features, beside 1 for its embedding. */
-const WORDS_WEIGHT = 0.8;
+const WORDS_WEIGHT = 0.7;
 
 /** Of a long text, the embedding stands for the rest. */
 const MOST_WORDS = 128;

@@ -10,6 +10,7 @@ import { DATES } from "./dates.js";
 import { DISTILLING } from "./distilling.js";
 import { GROUPING } from "./grouping.js";
 import { LISTS } from "./lists.js";
+import { MATCHING } from "./matching.js";
 import { MEANING } from "./meaning.js";
 import { NUMBERS } from "./numbers.js";
 import { PARALLEL } from "./parallel.js";
@@ -47,4 +48,5 @@ export const SECTIONS: ReadonlyMap<string, readonly Primitive[]> = new Map([
   ["search", [...RANKING, ...RECORDS, ...PLACES, ...COMPARING]],
   ["meaning", MEANING],
   ["distilling", DISTILLING],
+  ["matching", MATCHING],
 ]);

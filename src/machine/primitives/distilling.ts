@@ -7,12 +7,12 @@ import { UNPLANNABLE } from "../step/world.js";
 import { certificatesOf, type Certificate } from "../values/certificate.js";
 import { fresh } from "../values/fresh.js";
 import { toJson } from "../values/json.js";
-import { NO_SIZE, sharesOf, type Size } from "../values/linear.js";
+import { now, sizeOfVariable, typicalOf, type Pool, type Size } from "../values/linear.js";
 import { List } from "../values/list.js";
 import { totalsOf } from "../values/measure.js";
 import { keyOf } from "../values/order.js";
-import { ITEMS, withParts, zipSizes } from "../values/sizes.js";
-import { countSize, groupsOf, listOfSome } from "../values/unknown-list.js";
+import { ITEMS, mapSizes, withParts } from "../values/sizes.js";
+import { groupsOf, listOfSome } from "../values/unknown-list.js";
 import { countOf, isKnown, isUnknown, type AnyList } from "../values/unknown.js";
 import type { Value } from "../values/value.js";
 import { vectorsOf } from "./meaning.js";
@@ -69,28 +69,31 @@ function certificateOf({ agreement, distiller, classes }: Replay): Certificate {
   };
 }
 
+/** A plan follows only so many shares. The last rounds are the largest, and in the others each row may be the longest. */
+const SHARING_ROUNDS = 11;
+
 /** No row is in two rounds, so the rounds share the rows' sizes between them. */
 function laterRounds(items: AnyList, { joiner, counter }: Estimating): Value {
   const { max } = countOf(items);
   if (max === Infinity) throw new Fault(error(UNPLANNABLE, "this `distil` is over a list whose length has no bound"));
   const sizes = roundSizes(max).slice(1);
-  const whole = { count: countSize(items), ...withParts({ [ITEMS]: totalsOf(items, counter) }) };
-  const shares = new Map<Size | undefined, Size[]>();
-  const shareOf = (size: Size | undefined, round: number): Size | undefined => {
-    if (!shares.has(size)) shares.set(size, sharesOf(size ?? NO_SIZE, sizes.length));
-    return shares.get(size)?.[round];
+  const totals = totalsOf(items, counter);
+  const pools = new Map<Size, Pool>();
+  const shareOf = (total: Size, size: number): Size => {
+    const pool = pools.get(total) ?? { capacity: total, born: now() };
+    pools.set(total, pool);
+    return sizeOfVariable({ pool, weight: 1, most: total.most, typical: (typicalOf(total) * size) / max });
   };
   return List.of(
-    sizes.map((size, round) =>
-      fresh(
-        listOfSome(joiner.summary(items), { min: 0, max: size }),
-        zipSizes([whole], ([total]) => shareOf(total, round)),
-      ),
-    ),
+    sizes.map((size, round) => {
+      const isSharing = round >= sizes.length - SHARING_ROUNDS;
+      const share = mapSizes(totals, (total) => (isSharing ? shareOf(total, size) : { most: total.most }));
+      return fresh(listOfSome(joiner.summary(items), { min: 0, max: size }), withParts({ [ITEMS]: share }));
+    }),
   );
 }
 
-const EXAMPLE = "distil 0.9 identity (map upper) [\"a\"] == [\"A\"]";
+const EXAMPLE = 'distil 0.9 identity (map upper) ["a"] == ["A"]';
 
 export const DISTILLING: readonly Primitive[] = [
   primitive<[List]>({

@@ -7,7 +7,8 @@ const MOST_CLASSES = 20;
 const percent = (share: number): string => `${Math.floor(share * 1000 + 1e-9) / 10}%`;
 
 export function showCertificate({ rows, labelled, checked, agreement, confidence, classes }: Certificate): string {
-  if (labelled === rows) return `distil: no classifier passed the test, so the model labelled all ${grouped(rows)} rows`;
+  if (labelled === rows)
+    return `distil: no classifier passed the test, so the model labelled all ${grouped(rows)} rows`;
   const table = [
     ["label", "rows", "by the model", "checks agreed", "agreement", "the model's count (95%)"],
     ...classes
