@@ -71,6 +71,7 @@ export class Explorer implements Exploration {
     const facts = factsOf([job.input, ...job.params.values()], counter);
     this.world = { ...worldFor(job, { joiner: this.joiner, warn, isOverdue: this.isOverdue, ...facts }), room };
     this.ledger = new Ledger(job.models, this.joiner, retries, recall);
+    this.world.rowMemory = job.models && recall?.rows?.(job.models, (_, calls) => (this.ledger.recalled += calls));
     this.recursions = new Recursions(this, () => this.ledger.asked);
     this.current = firstThread(job, this.world);
   }

@@ -1,6 +1,7 @@
 import type { Span } from "../base/diagnostics/diagnostic.js";
 import { Fault, impossible } from "../base/diagnostics/fault.js";
 import type { Question } from "../machine/step/outcome.js";
+import type { RowMemory } from "../machine/step/row-memory.js";
 import {
   basePrice,
   counterOf,
@@ -25,7 +26,9 @@ import { overflowOf, worse, type Overflow } from "./overflow.js";
 import { unknownReply } from "./reply.js";
 
 /** A call's key in the cache, and its reply if that is there. */
-export type Recall = (spec: CallSpec, prompt: Text) => { readonly key: string; readonly value: Value | undefined };
+export type Recall = ((spec: CallSpec, prompt: Text) => { readonly key: string; readonly value: Value | undefined }) & {
+  readonly rows?: (models: ModelSet, spare: RowMemory["spare"]) => RowMemory;
+};
 
 export interface Site {
   readonly span: Span;
@@ -137,7 +140,9 @@ export class Ledger {
 
   private billFor(site: Site, spec: CallSpec, prompt: AnyText): Bill {
     const { contract, model } = spec;
-    const { overhead, repair, firstCap, cap } = contract;
+    const { overhead, repair, firstCap } = contract;
+    // Only a reply with a shape is asked for again under the full cap.
+    const cap = contract.layout === undefined ? firstCap : contract.cap;
     const price = model.price ?? { input: 0, output: 0 };
     const requests = this.retries + 2;
     const thinking = thinkingRoomOf(model);

@@ -5,15 +5,16 @@ import { sizesOf, unfold } from "../machine/step/recursion.js";
 import { proceedWith } from "../machine/step/step.js";
 import type { Thread } from "../machine/step/thread.js";
 import { fresh } from "../machine/values/fresh.js";
+import { List } from "../machine/values/list.js";
 import { carriedSizes } from "../machine/values/measure.js";
-import { partOf } from "../machine/values/sizes.js";
-import { anyNumber, countOf, rangeOf, sumOf, type AnyNumber } from "../machine/values/unknown.js";
+import { partOf, type Sizes } from "../machine/values/sizes.js";
+import { anyNumber, countOf, rangeOf, sumOf, type AnyList, type AnyNumber } from "../machine/values/unknown.js";
 import { isCompound, tuple, type Recursive, type Value } from "../machine/values/value.js";
 import type { Supposition } from "./assumptions.js";
 import { NOTHING, type Bill } from "./bill.js";
-import { endOf, leaveScope, resume, type End, type Exploration, type Coroutine } from "./exploration.js";
+import { conditionally, endOf, leaveScope, resume, type End, type Exploration, type Coroutine } from "./exploration.js";
 import { fixedPoint, type Loop } from "./fixed-point.js";
-import { Summary } from "./summary.js";
+import { Summary, type Units } from "./summary.js";
 import { boundsKey } from "./value-key.js";
 
 export interface RecursionProfile {
@@ -47,6 +48,8 @@ interface Activation {
   readonly stalls: number;
   /** How much memory its arguments take. */
   readonly bulk: number;
+  /** The recursive calls that its body has been seen to make. */
+  readonly made: { calls: number };
   readonly loop?: Loop | undefined;
 }
 
@@ -81,6 +84,7 @@ export class Recursions {
     const caller = recursive.activation as Activation | undefined;
     if (caller?.loop !== undefined) return caller.loop.record(thread, recursive);
 
+    if (caller !== undefined) caller.made.calls++;
     const parent = caller && assumptions.isWithin(caller.root.base) ? caller : undefined;
     const root = parent?.root ?? {
       base: assumptions.innermost,
@@ -102,6 +106,7 @@ export class Recursions {
     const activation: Activation = {
       root,
       sizes,
+      made: { calls: 0 },
       bulk: isGuess ? sumOf(recursive.collected, bulkOf) : Infinity,
       depth: parent === undefined ? 0 : parent.depth + 1,
       stalls: (caller?.stalls ?? 0) + Number(isGuess && !hasShrunk),
@@ -168,11 +173,13 @@ export class Recursions {
       effort.unfoldingsLeft--;
       effort.openGuesses++;
       exploration.scopes.push(summary.scope);
-      summary.finish(
-        yield* isTooLong || isCircular
-          ? fixedPoint(exploration, { first, body, sizeOf, span: thread.blame })
-          : body(first.items.map((item, at) => fresh(item, partOf(summary?.parameters, at)))),
-      );
+      if (isTooLong || isCircular)
+        summary.finish(yield* fixedPoint(exploration, { first, body, sizeOf, span: thread.blame }));
+      else {
+        const { parameters } = summary;
+        const end = yield* body(first.items.map((item, at) => fresh(item, partOf(parameters, at))));
+        summary.finish(end, yield* this.unitsOf(first.items, parameters, activation.made.calls > 1, body));
+      }
       leaveScope(exploration);
       effort.openGuesses--;
       goBack();
@@ -180,6 +187,23 @@ export class Recursions {
     const { bill, outcome } = summary.appliedTo(given);
     thread.proceed(outcome);
     return bill;
+  }
+
+  /** A tree's nodes, or the items of a list on which a body calls itself more than once, as a quicksort does. */
+  private *unitsOf(
+    items: readonly Value[],
+    parameters: Sizes,
+    isBranching: boolean,
+    body: (items: readonly Value[]) => Coroutine<End>,
+  ): Coroutine<Units | undefined> {
+    const nodes = items.map((_, at) => partOf(parameters, at)?.nodes).find(Boolean);
+    if (nodes !== undefined) return { count: nodes, withNone: undefined };
+    const at = items.findLastIndex((item) => typeof item === "object" && item.kind === "list?");
+    const count = partOf(parameters, at)?.count;
+    if (!isBranching || count === undefined) return undefined;
+    if (countOf(items[at] as AnyList).min > 0) return { count, withNone: undefined };
+    const emptied = items.map((item, other) => (other === at ? List.of([]) : fresh(item)));
+    return { count, withNone: yield* conditionally(this.exploration, false, body(emptied)) };
   }
 }
 

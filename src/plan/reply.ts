@@ -116,7 +116,7 @@ class Writer {
     const count = { min: layout.count.min, max };
     const json = { most: this.limit + SEAM * max };
     const totals = tighterSizes(totalsOf(listOfSome(item, count), this.counter), { json });
-    return this.capped(listOfSome(item, count, { totals }));
+    return this.capped(listOfSome(item, count, { totals, net: { tokens: this.cap, json: this.limit } }));
   }
 
   private among(cases: readonly Variant[]): Value | undefined {

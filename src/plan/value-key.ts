@@ -40,9 +40,9 @@ export function boundsKey(value: Value): string {
       return `t${tokens.min}..${tokens.max}${JSON.stringify([String(escaped?.most), isBlank, among])}${menus.map(({ list, count }) => identity(list) + count).join()}`;
     }
     case "list?": {
-      const { groups, count, totals } = value;
+      const { groups, count, totals, net } = value;
       const parts = groups.length <= MOST_GROUPS ? groups.flatMap(({ item, min, max }) => [item, min, max]) : [];
-      return `l${parts.length === 0 ? identity(groups) : ""}${all([count.min, count.max, ...parts])}${totals ? totalsKey(totals) : ""}`;
+      return `l${parts.length === 0 ? identity(groups) : ""}${all([count.min, count.max, net?.tokens ?? 0, net?.json ?? 0, ...parts])}${totals ? totalsKey(totals) : ""}`;
     }
     case "variant?":
       return value.tree ? `${value.tree.key}${all([value.tree.nodes.most])}` : `v${all(value.cases)}`;

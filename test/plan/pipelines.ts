@@ -8,7 +8,8 @@ let leaves = Y (λrec tree. match tree with | Leaf s -> [s] | Fork a b -> append
 let sorted = Y (λrec xs.
   match xs with
   | [] -> []
-  | p :: rest -> let (hi, lo) = partition (λx. M "{{x.name}} or {{p.name}}?") rest in append (rec hi) (p :: rec lo)
+  | p :: rest -> let (hi, lo) = partition (λx. M "{{x.name}} or {{p.name}}?") rest in
+    append (rec hi) ({p with note = M p.note} :: rec lo)
   end)`;
 
 export function pipelineFrom(random) {
@@ -37,6 +38,7 @@ export function pipelineFrom(random) {
   const key = () =>
     oneOf([
       () => "(λx. x.name)",
+      () => "(λx. x.n)",
       () => "(λx. lower x.name)",
       () => "(λx. (x.name, x.n))",
       () => "(λx. (M x.name : Bool))",

@@ -30,7 +30,9 @@ const { primitives, scope } = standardLibrary();
 /** Those that take a function, or arguments that must fit each other, are left to the generated programs. */
 export const RULES = [...primitives.values(), ...OPERATORS]
   .map((rule) => ({ ...rule, parameters: uncurried(right(declared(rule, scope)).scheme.type).parameters }))
-  .filter(({ name }) => name !== "_sharing")
+  .filter(({ name }) => name !== "_sharing" && name !== "sql")
+  // Only a model makes a vector.
+  .filter(({ type }) => !type.includes("Vector"))
   .filter(({ parameters }) => parameters.every((type) => resolved(type).kind !== "function"));
 
 const SAMPLES = [
@@ -85,6 +87,7 @@ export function faultOfRule({ name, parameters, perform }, seed) {
           ),
         ),
       pair: () => tuple(number(), text()),
+      record: () => ({ kind: "record", names: [...type.fields.keys()], items: [...type.fields.values()].map(real) }),
       tuple: () => tuple(...type.items.map(real)),
     }[sort]();
   }

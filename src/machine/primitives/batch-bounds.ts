@@ -5,7 +5,7 @@ import { added, NO_SIZE, scaled, sharesOf, tightened, tighter, typicalOf, type S
 import { measured, totalsOf } from "../values/measure.js";
 import { jsonSize, limited, QUOTES, SEAM } from "../values/size.js";
 import { maximums, withParts, type Sizes } from "../values/sizes.js";
-import { countSize, groupsOf, listOfSome, listSized, listWithin } from "../values/unknown-list.js";
+import { countSize, groupsOf, listOfSome, listSized, listWithin, sharesIn } from "../values/unknown-list.js";
 import { countOf, mostOf, textSized, type AnyList, type Group, type Interval } from "../values/unknown.js";
 import { record, type Value } from "../values/value.js";
 import { listsTotals } from "./list-bounds.js";
@@ -38,7 +38,7 @@ export function batchUnknown(size: Interval, list: AnyList, joiner: Joiner): Any
   if (count.max === 0) return list;
   const totals = totalsOf(list, joiner.counter);
   const batchOf = (min: number, max: number): Value =>
-    listOfSome(joiner.summary(list), { min, max }, { totals: maximums(totals) });
+    listOfSome(joiner.summary(list), { min, max }, { totals: maximums(totals), net: sharesIn(list).net });
   const batches = tighter(added([scaled(countSize(list), 1 / size.min)], 1 - 1 / size.min), countSize(list));
   const shared = listsTotals(totals, countSize(list), batches);
   if (size.min < size.max || count.min < count.max) {

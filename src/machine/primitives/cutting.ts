@@ -49,7 +49,8 @@ export function slicesOf(
   const cut = (size: Size): Size => added([size, scaled(pieces, SEAM)], SLICE_SLACK);
   const escaped = cut(escapedSize(text, counter));
   const totals = { tokens: cut(whole), escaped, json: added([escaped, scaled(pieces, QUOTES)]) };
-  return listSized([{ item: piece, min: count.min, max: count.max }], count.min, pieces, totals);
+  const net = { tokens: whole.most + SLICE_SLACK, json: escapedSize(text, counter).most + SLICE_SLACK };
+  return listSized([{ item: piece, min: count.min, max: count.max }], count.min, pieces, totals, net);
 }
 
 const PIECES = "the number of pieces";

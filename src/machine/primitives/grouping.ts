@@ -10,7 +10,7 @@ import { afterReading } from "../values/reading.js";
 import { fresh } from "../values/fresh.js";
 import { scaled, tighter } from "../values/linear.js";
 import { measured, sharesAnything, totalsOf } from "../values/measure.js";
-import { mapSizes, tighterSizes } from "../values/sizes.js";
+import { mapSizes, maximums, tighterSizes, type Sizes } from "../values/sizes.js";
 import { countSize, groupsOf, listSized, listWithin, sharesIn, sublist, widthOf } from "../values/unknown-list.js";
 import {
   casesOf,
@@ -20,8 +20,10 @@ import {
   numberWithin,
   sumOf,
   type AnyList,
+  type Group,
   type Interval,
   type Menu,
+  type UnknownList,
 } from "../values/unknown.js";
 import { isCompound, tuple, type Value } from "../values/value.js";
 import { listsTotals, pairTotals } from "./list-bounds.js";
@@ -73,12 +75,35 @@ function someOf(items: AnyList, count: Interval, counter: Counter): AnyList {
   return sublist(items, count, items.kind === "list" && sharesAnything(items) ? totalsOf(items, counter) : undefined);
 }
 
+/** Whether all the items in each group of a list are known to have one key. */
+function hasKeyForEachGroup(keys: AnyList, items: UnknownList): boolean {
+  return widthOf(keys) === widthOf(items) && groupsOf(keys).every(({ item }) => isKnown(item));
+}
+
+/** Past these, groups with known keys are planned as one, like any others. */
+const [MOST_KEYS, MOST_KEYED] = [256, 2_048];
+
+/** One entry for each key, with only the items that can have it. */
+function byKnownKeys(keys: AnyList, items: UnknownList, totals: Sizes): Group[] | undefined {
+  if (widthOf(items) > MOST_KEYED || !hasKeyForEachGroup(keys, items)) return undefined;
+  const parts = new Map<string, { readonly key: Value; readonly groups: Group[] }>();
+  for (const [at, { item: key }] of groupsOf(keys).entries()) {
+    const part = parts.get(keyOf(key)) ?? { key, groups: [] };
+    parts.set(keyOf(key), part);
+    part.groups.push(present(items.groups[at]));
+  }
+  if (parts.size > MOST_KEYS) return undefined;
+  const shares = { totals: maximums(totals), net: items.net };
+  return [...parts.values()].map(({ key, groups }) => ({
+    item: tuple(key, listWithin(groups, { min: 1, max: items.count.max }, shares)),
+    min: Number(groups.some(({ min }) => min > 0)),
+    max: 1,
+  }));
+}
+
 function firstOfEach(keys: AnyList, items: AnyList, joiner: Joiner): AnyList {
   const count = distinct(keys, joiner);
-  // Where each group has one key, no more than one item of it is kept.
-  const isOneEach =
-    items.kind === "list?" && widthOf(keys) === widthOf(items) && groupsOf(keys).every(({ item }) => isKnown(item));
-  if (!isOneEach) return someOf(items, count, joiner.counter);
+  if (items.kind === "list" || !hasKeyForEachGroup(keys, items)) return someOf(items, count, joiner.counter);
   const groups = items.groups.map(({ item }) => ({ item, min: 0, max: 1 }));
   return listWithin(groups, count, sharesIn(items));
 }
@@ -96,8 +121,10 @@ function groupedUnknown(keys: AnyList, items: AnyList, joiner: Joiner): AnyList 
     mapSizes(measured(key, counter), ({ most }) => scaled(count, most)),
     totalsOf(keys, counter),
   );
-  const memberTotals = { ...listsTotals(totals, countSize(items), count), isDisjoint: true };
-  return listSized([{ item: tuple(key, members), min, max }], min, count, pairTotals(keyTotals, memberTotals, count));
+  const known = items.kind === "list?" ? byKnownKeys(keys, items, totals) : undefined;
+  const memberTotals = { ...listsTotals(totals, countSize(items), count), isDisjoint: known === undefined };
+  const groups = known ?? [{ item: tuple(key, members), min, max }];
+  return listSized(groups, min, count, pairTotals(keyTotals, memberTotals, count));
 }
 
 export const GROUPING: readonly Primitive[] = [

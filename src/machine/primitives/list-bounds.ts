@@ -1,14 +1,25 @@
 import type { Counter } from "../../base/text/counter.js";
+import type { Stepwise } from "../../base/text/stepwise.js";
 import { fresh } from "../values/fresh.js";
 import type { Joiner } from "../values/join.js";
 import { added, NO_SIZE, product, scaled, sharesOf, tighter, times, type Size } from "../values/linear.js";
 import { List } from "../values/list.js";
-import { addedSizes, keptTotals, sharesAnything, totalsOf } from "../values/measure.js";
+import { addedInSteps, keptTotals, sharesAnything, totalsOf } from "../values/measure.js";
 import { sumOfFixed } from "../values/scope.js";
 import { SEAM } from "../values/size.js";
 import { ITEMS, mapSizes, partOf, withParts, zipSizes, type Sizes } from "../values/sizes.js";
-import { countSize, groupsOf, listSized, merged, widthOf } from "../values/unknown-list.js";
-import { countOf, leastOver, sumOf, type AnyList, type Group, type Interval } from "../values/unknown.js";
+import { countSize, groupsOf, listSized, merged, netOf, widthOf } from "../values/unknown-list.js";
+import {
+  countOf,
+  leastOver,
+  mostOver,
+  sumOf,
+  type AnyList,
+  type Group,
+  type Interval,
+  type Net,
+  type UnknownList,
+} from "../values/unknown.js";
 import { tuple, type Value } from "../values/value.js";
 
 // What the list primitives give when a list's length or order depends on a reply.
@@ -32,7 +43,7 @@ export function listsTotals(items: Sizes, count: Size, lists: Size): Sizes {
   return { count, json, ...withParts({ [ITEMS]: items }) };
 }
 
-export function flattenUnknown(lists: AnyList, joiner: Joiner): AnyList {
+export function* flattenUnknown(lists: AnyList, joiner: Joiner): Stepwise<AnyList> {
   const { counter } = joiner;
   const inner = (group: Group): AnyList => group.item as AnyList;
   const isLarge = lists.kind === "list?" && sumOf(lists.groups, (group) => widthOf(inner(group))) > MOST_PAIRS;
@@ -51,21 +62,25 @@ export function flattenUnknown(lists: AnyList, joiner: Joiner): AnyList {
   // The lists from one `M` have one item between them, so that ten thousand replies make one group.
   const groups = outer.some(({ item }) => sharesAnything(item)) ? merged(each) : each;
   const least = leastOver(outer, countOf(lists), (group) => countOf(inner(group)).min);
+  const hasNet = outer.some((group) => (inner(group) as UnknownList).net);
+  const sum = (name: keyof Net): number =>
+    mostOver(outer, countOf(lists), (group) => netOf(inner(group), counter)[name]);
+  const net = hasNet ? { tokens: sum("tokens"), json: sum("json") } : undefined;
   if (lists.kind === "list?") {
     const lengths = outer.map((group) => countOf(inner(group)).max);
     const count = tighter(sumOfFixed(lists, lists.groups, lengths), kept?.count);
     const isShared = kept !== undefined || outer.some(({ item }) => sharesAnything(item));
     const totals = isShared ? partOf(keptTotals(lists, counter), ITEMS) : undefined;
-    return joiner.copiedFrom(outer.map(inner), listSized(groups, least, count, totals));
+    return joiner.copiedFrom(outer.map(inner), listSized(groups, least, count, totals, net));
   }
   const parts = outer.map(inner);
   const sizeOf = (list: AnyList): Sizes => ({
     count: countSize(list),
     ...withParts({ [ITEMS]: keptTotals(list, counter) }),
   });
-  const sizes = parts.some(sharesAnything) ? addedSizes(parts.map(sizeOf)) : undefined;
+  const sizes = parts.some(sharesAnything) ? yield* addedInSteps(parts, sizeOf) : undefined;
   const count = sizes?.count ?? { most: sumOf(parts, (list) => countOf(list).max) };
-  return joiner.copiedFrom(parts, listSized(groups, least, count, partOf(sizes, ITEMS)));
+  return joiner.copiedFrom(parts, listSized(groups, least, count, partOf(sizes, ITEMS), net));
 }
 
 /** Each item of the list is there so many times over. */

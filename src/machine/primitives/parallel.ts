@@ -98,7 +98,11 @@ function* keptOfUnknown(
       sizes,
     );
   }
-  return listWithin(groups, { min: keepsAll ? count.min : 0, max: count.max }, { line, totals, partOf });
+  return listWithin(
+    groups,
+    { min: keepsAll ? count.min : 0, max: count.max },
+    { line, totals, partOf, net: keep === keepIfTrue ? list.net : undefined },
+  );
 }
 
 function overEach(

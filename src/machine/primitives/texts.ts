@@ -7,9 +7,11 @@ import { originOf } from "../../base/text/place.js";
 import { LONGEST_TEXT, Text } from "../../base/text/text.js";
 import { NONE, SOME } from "../../language/types/builtin.js";
 import type { List } from "../values/list.js";
-import { added, orNone, product, scaled, tightened, tighter, type Size } from "../values/linear.js";
+import { added, NO_SIZE, orNone, product, scaled, tightened, type Size } from "../values/linear.js";
 import { allowText } from "../values/json-text.js";
-import { sumOfFixed } from "../values/scope.js";
+import type { Joiner } from "../values/join.js";
+import { totalsOf } from "../values/measure.js";
+import { afterReading } from "../values/reading.js";
 import { escapedSize, SEAM, textSize, tokenRange } from "../values/size.js";
 import { countSize, listWithin, sharesIn } from "../values/unknown-list.js";
 import { joinTexts, mostCharacters, sliceOf } from "../values/unknown-text.js";
@@ -17,7 +19,6 @@ import {
   countOf,
   EITHER,
   isUnknown,
-  leastOver,
   numberWithin,
   textWithin,
   sumOf,
@@ -119,20 +120,19 @@ function test(name: "contains" | "startsWith" | "endsWith", doc: string, example
   });
 }
 
-function joinUnknown(separator: AnyText, list: UnknownList, counter: Counter): Value {
-  const { groups, count, totals } = list;
+function joinUnknown(separator: AnyText, list: UnknownList, joiner: Joiner): Value {
+  const { counter } = joiner;
+  const { groups, count } = list;
+  const [totals, any] = [totalsOf(list, counter), joiner.summary(list) as AnyText];
   const sum = (sizeOf: typeof textSize, total: Size | undefined): Size => {
-    const each = groups.map(({ item }) => sizeOf(item as AnyText, counter).most);
-    const joint = added([sizeOf(separator, counter)], SEAM);
-    const joints = product(orNone(added([countSize(list)], -1)), joint);
-    return tightened(added([tighter(sumOfFixed(list, groups, each), total), joints]));
+    const joints = product(orNone(added([countSize(list)], -1)), added([sizeOf(separator, counter)], SEAM));
+    return tightened(added([total ?? NO_SIZE, joints]));
   };
-  const least = leastOver(groups, count, ({ item }) =>
-    Math.max(0, tokenRange(item as AnyText, counter).min - 2 * SEAM),
-  );
-  const only = count.max === 1 ? (groups[0]?.item as AnyText) : undefined;
-  const cause = only === undefined ? "joined" : only.kind === "text?" ? only.cause : undefined;
-  return { ...textSized(least, sum(textSize, totals?.tokens), sum(escapedSize, totals?.escaped)), cause };
+  const leastIn = (text: AnyText): number => Math.max(0, tokenRange(text, counter).min - 2 * SEAM);
+  const sure = sumOf(groups, ({ item, min }) => min && min * leastIn(item as AnyText));
+  const cause = count.max > 1 ? "joined" : any.kind === "text?" ? any.cause : undefined;
+  const least = Math.max(sure, count.min * leastIn(any));
+  return { ...textSized(least, sum(textSize, totals.tokens), sum(escapedSize, totals.escaped)), cause };
 }
 
 export const TEXTS: readonly Primitive[] = [
@@ -143,8 +143,8 @@ export const TEXTS: readonly Primitive[] = [
     example: 'joinWith ", " ["a", "b"] == "a, b"',
     size: rejoined,
     run: ([separator, { items }]) => Text.join(items.flatMap((text) => [separator, text]).slice(1)),
-    bound: ([separator, list], { counter }) => {
-      if (isUnknown(list)) return joinUnknown(separator, list, counter);
+    bound: ([separator, list], { counter, joiner }) => {
+      if (isUnknown(list)) return afterReading([list], joiner, () => joinUnknown(separator, list, joiner));
       const whole = joinTexts(list.items.flatMap((text) => [separator, text as AnyText]).slice(1), counter);
       return whole.kind === "text?" && list.length > 1 ? { ...whole, cause: "joined" } : whole;
     },

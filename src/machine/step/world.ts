@@ -6,6 +6,7 @@ import type { Global } from "../../language/types/term.js";
 import type { Joiner } from "../values/join.js";
 import type { Value } from "../values/value.js";
 import type { Outcome } from "./outcome.js";
+import type { RowMemory } from "./row-memory.js";
 
 export interface Operation {
   readonly arity: number;
@@ -37,6 +38,8 @@ export interface World {
   steps: number;
   /** Present when replies are unknowns. */
   readonly planning: Planning | undefined;
+  /** Present when there is a reply cache to consult. */
+  rowMemory?: RowMemory | undefined;
 }
 
 /** The code of a fault that says the plan cannot go on, though a run could. The plan then has no maximum. */

@@ -66,14 +66,16 @@ export function fresh(value: Value, sizes?: Sizes, scope?: Scope): Value {
 function freshList(list: UnknownList, sizes: Sizes | undefined, scope: Scope | undefined): UnknownList {
   const count = tighter({ most: list.count.max }, sizes?.count);
   const max = wholeWithin(count);
-  const given = partOf(sizes, ITEMS);
+  // A total that is left out is read as 0, so sizes that have not even the JSON of the items are no totals.
+  const given = partOf(sizes, ITEMS)?.json && partOf(sizes, ITEMS);
   return {
     kind: "list?",
     groups: list.groups,
     count: { min: Math.min(list.count.min, max), max },
     born: now(),
     line: count.line,
-    totals: list.totals ? tighterSizes(maximums(list.totals), given) : given,
+    totals: list.totals ? tighterSizes(maximums(list.totals), partOf(sizes, ITEMS)) : given,
+    net: list.net,
     partOf: sizes?.isDisjoint ? scope : undefined,
   };
 }

@@ -9,7 +9,7 @@ import { keptTotals } from "./measure.js";
 import { escapedSize, jsonLimits, jsonSize, limited, textSize, tokenRange } from "./size.js";
 import { zipSizes } from "./sizes.js";
 import { nodesIn, unknownTree } from "./tree.js";
-import { countSize, groupsOf, listWithin, merged, sharesIn } from "./unknown-list.js";
+import { countSize, groupsOf, listWithin, merged, netOf, sharesIn } from "./unknown-list.js";
 import {
   casesOf,
   countOf,
@@ -28,6 +28,7 @@ import {
   type Group,
   type Interval,
   type Menu,
+  type Net,
   type Shares,
   type UnknownText,
 } from "./unknown.js";
@@ -221,7 +222,14 @@ export class Joiner {
     const { line } = this.joinSizes(countSize(a), countSize(b));
     if (![a, b].some((list) => list.kind === "list?" && list.totals)) return { line };
     const both = [a, b].map((list) => keptTotals(list, this.counter));
-    return { line, totals: zipSizes(both, ([one, other]) => this.joinSizes(one ?? NO_SIZE, other ?? NO_SIZE)) };
+    const most = (name: keyof Net): number =>
+      this.joinSizes({ most: netOf(a, this.counter)[name] }, { most: netOf(b, this.counter)[name] }).most;
+    const hasNet = [a, b].some((list) => list.kind === "list?" && list.net);
+    return {
+      line,
+      net: hasNet ? { tokens: most("tokens"), json: most("json") } : undefined,
+      totals: zipSizes(both, ([one, other]) => this.joinSizes(one ?? NO_SIZE, other ?? NO_SIZE)),
+    };
   }
 
   private keepingLimits(joined: Value, a: Value, b: Value): Value {

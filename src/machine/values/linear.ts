@@ -21,6 +21,8 @@ export interface Variable {
   /** Its place among the variables of its pool's kind. */
   readonly slot?: number | undefined;
   readonly most: number;
+  /** Set when it is at least 1, as the nodes of a tree are. */
+  readonly isPositive?: boolean;
   /** Its value if all is shared evenly. It only chooses between two bounds that both hold. */
   readonly typical: number;
 }
@@ -116,7 +118,8 @@ export function product(a: Size, b: Size): Size {
 export function larger(a: Size, b: Size): Size {
   const most = Math.max(a.most, b.most);
   if (a.line === undefined && b.line === undefined) return { most };
-  const both = [a, b].map((size) => without(size, isConditional));
+  const [one, other] = [without(a, isConditional), without(b, isConditional)];
+  const both = [underSlopeOf(one, other), underSlopeOf(other, one)];
   const fixed = Math.max(...both.map(fixedPart));
   const terms = new Map<Variable, number>();
   for (const { line } of both) {
@@ -129,6 +132,16 @@ export function larger(a: Size, b: Size): Size {
     }
   }
   return sized(most, { fixed, terms });
+}
+
+/** Moves what it can of a bound's start on to a positive variable, on which another bound is steeper anyway. */
+function underSlopeOf(size: Size, other: Size): Size {
+  const [variable, steeper = 0] = [...(other.line?.terms ?? [])].find(([{ isPositive }]) => isPositive) ?? [];
+  const own = (variable && size.line?.terms.get(variable)) ?? 0;
+  const moved = Math.min(fixedPart(size), steeper - own);
+  if (variable === undefined || moved <= 0 || fixedPart(size) === Infinity) return size;
+  const terms = new Map(size.line?.terms).set(variable, own + moved);
+  return { most: size.most, line: { fixed: fixedPart(size) - moved, terms } };
 }
 
 /** A bound that also holds in the runs in which there is no such amount. */

@@ -12,7 +12,10 @@ export function headAndTail(list: UnknownList, joiner: Joiner): Value[] {
   const { count, totals } = list;
   const item = joiner.summary(list);
   const rest = { item, min: Math.max(0, count.min - 1), max: count.max - 1 };
-  return [fresh(item, totals && maximums(totals)), listSized([rest], rest.min, added([countSize(list)], -1), totals)];
+  return [
+    fresh(item, totals && maximums(totals)),
+    listSized([rest], rest.min, added([countSize(list)], -1), totals, list.net),
+  ];
 }
 
 export function withHead(item: Value, list: UnknownList, joiner: Joiner): Value {

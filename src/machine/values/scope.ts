@@ -44,11 +44,11 @@ export class Scope {
   }
 
   /** A size that is given anew for each pass. */
-  parameter(most: number, typical: number): Size {
+  parameter(most: number, typical: number, isPositive = false): Size {
     const pool = { capacity: { most }, born: this.start };
     // Even where the first call is a leaf, lines are to be chosen for one that has parts.
     const withParts = Math.max(Math.min(most, 2), Number.isFinite(typical) ? typical : 0);
-    return sizeOfVariable({ pool, weight: 1, most, typical: withParts });
+    return sizeOfVariable({ pool, weight: 1, most, typical: withParts, isPositive });
   }
 
   /** Whether a pool belongs to one pass alone. */

@@ -1,7 +1,9 @@
+import type { Counter } from "../../base/text/counter.js";
 import { List } from "./list.js";
-import { now, sized, wholeWithin, type Size } from "./linear.js";
+import { now, sized, tighter, times, wholeWithin, type Size } from "./linear.js";
+import { jsonSize, QUOTES, SEAM } from "./size.js";
 import type { Sizes } from "./sizes.js";
-import { countOf, sumOf, type AnyList, type Group, type Interval, type Shares } from "./unknown.js";
+import { countOf, isKnown, sumOf, type AnyList, type Group, type Interval, type Net, type Shares } from "./unknown.js";
 import type { Value } from "./value.js";
 
 const ANY_COUNT: Interval = { min: 0, max: Infinity };
@@ -23,7 +25,28 @@ export function listWithin(allGroups: readonly Group[], count: Interval = ANY_CO
       sumOf(groups, (group) => group.min),
     ),
   );
-  return max === 0 ? List.of([]) : { kind: "list?", groups, count: { min, max }, born: now(), ...shares };
+  if (max === 0) return List.of([]);
+  const totals = shares.net && shares.totals ? withinNet(shares.totals, shares.net, max) : shares.totals;
+  return { kind: "list?", groups, count: { min, max }, born: now(), ...shares, totals };
+}
+
+function withinNet(totals: Sizes, net: Net, count: number): Sizes {
+  const within = (total: Size | undefined, amount: number, each: number): Size | undefined =>
+    total && tighter(total, { most: amount + times(count, each) });
+  return {
+    ...totals,
+    tokens: within(totals.tokens, net.tokens, SEAM),
+    escaped: within(totals.escaped, net.json, SEAM),
+    json: within(totals.json, net.json, QUOTES),
+  };
+}
+
+/** Nothing is known of a list that has no `net` of its own, unless it is known. */
+export function netOf(list: AnyList, counter: Counter): Net {
+  if (list.kind === "list?" && list.net) return list.net;
+  const json =
+    list.kind === "list" && isKnown(list) ? (list.length === 0 ? 0 : jsonSize(list, counter).most) : Infinity;
+  return { tokens: json, json };
 }
 
 export function listOfSome(item: Value, count: Interval, shares?: Shares): AnyList {
@@ -31,8 +54,8 @@ export function listOfSome(item: Value, count: Interval, shares?: Shares): AnyLi
 }
 
 /** The same, with its length given as a size. */
-export function listSized(groups: readonly Group[], least: number, count: Size, totals?: Sizes): AnyList {
-  return listWithin(groups, { min: least, max: wholeWithin(count) }, { line: count.line, totals });
+export function listSized(groups: readonly Group[], least: number, count: Size, totals?: Sizes, net?: Net): AnyList {
+  return listWithin(groups, { min: least, max: wholeWithin(count) }, { line: count.line, totals, net });
 }
 
 export function groupsOf(list: AnyList): readonly Group[] {
@@ -61,7 +84,7 @@ export function countSize(list: AnyList): Size {
 
 /** What still holds of any list that has some of this one's items, each at most once. */
 export function sharesIn(list: AnyList): Shares {
-  return list.kind === "list" ? {} : { line: list.line, totals: list.totals };
+  return list.kind === "list" ? {} : { line: list.line, totals: list.totals, net: list.net };
 }
 
 /** Some of a list's items, in any order. A list of known length keeps no totals unless it is given them. */

@@ -70,12 +70,19 @@ export interface Group extends Interval {
   readonly item: Value;
 }
 
+export interface Net {
+  readonly tokens: number;
+  readonly json: number;
+}
+
 /** What is known of a list beyond its groups. */
 export interface Shares {
   /** A second bound on its length. */
   readonly line?: Line | undefined;
   /** Every size of its items, added up. */
   readonly totals?: Sizes | undefined;
+  /** What any of its items hold together, before each is allowed for standing alone. Fewer items then have smaller totals. */
+  readonly net?: Net | undefined;
   /** A second bound on the items in some of its groups. */
   readonly counts?: ReadonlyMap<Group, Line | undefined> | undefined;
   /** Set when it is one part of a list, and each pass through this scope has another. Its groups are the whole list's. */

@@ -1,12 +1,12 @@
 // Plans generated programs, runs each with simulated hostile models, and prints any run that leaves its plan.
-// npx tsx bench/soundness.ts CASES [FIRST_SEED] [MOST_SECONDS]
-import { trial } from "../test/plan/trial.js";
+// npx tsx bench/plans/soundness.ts CASES [FIRST_SEED] [MOST_PROCESSOR_SECONDS]
+import { trial } from "../../test/plan/trial.js";
 
 const [cases = 10_000, firstSeed = 0, mostSeconds = Infinity] = process.argv.slice(2).map(Number);
 
 const fates: Record<string, number> = {};
 let [seed, runs, faults] = [firstSeed, 0, 0];
-while (runs < cases && process.uptime() < mostSeconds) {
+while (runs < cases && process.cpuUsage().user / 1e6 < mostSeconds) {
   const outcome = await trial(seed++);
   fates[outcome.fate] = (fates[outcome.fate] ?? 0) + 1;
   runs += outcome.runs;
