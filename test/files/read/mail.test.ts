@@ -20,6 +20,11 @@ test("a message is its main headers and its body, each decoded", async () => {
   );
 });
 
+test.each(["\n", "\r", "\r\n"])("a byte-order mark and line ends of %j make no difference", async (end) => {
+  const message = ["\uFEFFFrom: ann@example.org", "Subject: Fees", "", "Paid.", ""].join(end);
+  expect(await valueFrom(TEXT, { "a.eml": message })).toBe("From: ann@example.org\nSubject: Fees\n\nPaid.\n\n");
+});
+
 test("of two forms of the body, the one that a reader is shown is read", async () => {
   const message = multipart("alternative", part("text/plain", "Pay 3060."), part("text/html", "Pay <s>30</s>60."));
   expect(await valueFrom(TEXT, { "a.eml": message })).toMatch(/Fees\n\nPay ~~30~~60\.\n\n$/);

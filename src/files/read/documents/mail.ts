@@ -35,7 +35,9 @@ const LOGO = 10_000;
 export async function mailText(file: Found, reading: Reading): Promise<Text> {
   const { path, content } = file;
   if (reading.depth > LIMITS.mailDepth) throw tooLarge(path, LIMITS.mailDepth, "messages within one another");
-  const source = content.kind === "held" ? content.text : await bytesOf(file, reading, LIMITS.mailBytes);
+  const source = asSent(
+    content.kind === "held" ? Buffer.from(content.text) : await bytesOf(file, reading, LIMITS.mailBytes),
+  );
   if (source.length === 0) return Text.of("");
   const mail = await PostalMime.parse(source, { forceRfc822Attachments: true }).catch(({ message }: Error) =>
     refuse("input/unreadable", `${path} is damaged, or is not a mail message (${message})`),
@@ -69,6 +71,12 @@ export async function mailText(file: Found, reading: Reading): Promise<Text> {
       documents.push({ path: own, text: Text.of(`Attachment: ${names[at]}\n\n`, { path: own }) }, { path: own, text });
   }
   return joined(documents);
+}
+
+/** The parser finds no headers after a byte-order mark, and only one if lines end in CR alone. */
+function asSent(saved: Buffer): Uint8Array {
+  const bytes = saved.subarray(saved.toString("utf8", 0, 3) === "\uFEFF" ? 3 : 0);
+  return bytes.includes("\n") ? bytes : bytes.map((byte) => (byte === 0x0d ? 0x0a : byte));
 }
 
 /** A reader is shown the HTML, and only that has a message's tables and struck words. */
