@@ -4,6 +4,7 @@ import { caught, present } from "../base/diagnostics/fault.js";
 import { counted } from "../base/diagnostics/wording.js";
 import { located } from "../machine/step/located.js";
 import { isRetry, type Asked, type Result, type Scheduler } from "../machine/step/scheduler.js";
+import type { RowMemory } from "../machine/step/row-memory.js";
 import { overflow } from "../machine/replies/contract.js";
 import type { ModelSet } from "../machine/replies/models.js";
 import { CallSpecCache, type CallSpec } from "../machine/replies/call-spec.js";
@@ -40,6 +41,7 @@ export interface Surroundings {
 /** Answers the machine's questions: from the store, from an identical call that is under way, or by a new call. */
 export class Questions {
   readonly failures = new Failures();
+  readonly rowMemory: RowMemory | undefined;
   waiting = 0;
   /** How many of this run's replies the store holds. */
   kept = 0;
@@ -57,6 +59,7 @@ export class Questions {
   ) {
     this.book = models && new CallSpecCache(models);
     this.recall = settings.store && recaller(settings.store);
+    this.rowMemory = models && this.recall?.rows(models, (rows, calls) => this.spare(rows, calls));
   }
 
   ask(asked: Asked): void {
@@ -117,6 +120,13 @@ export class Questions {
 
   dropAll(): void {
     for (const call of this.byCall.keys()) this.end(call, { kind: "dropped" });
+  }
+
+  /** The calls that remembered rows save count as answered by the cache, so that a run's calls are still its plan's. */
+  private spare(rows: number, calls: number): void {
+    if (rows > 0) this.failures.noteRecall(this.asked);
+    this.kept += calls;
+    for (let call = 0; call < calls; call++) this.run.budget.countCached();
   }
 
   private begin(waiter: Waiter, spec: CallSpec, prompt: Text, key: string | undefined): void {

@@ -19,6 +19,7 @@ import { primitive, type Primitive } from "./primitive.js";
 import { RANKING } from "./ranking.js";
 import { RECORDS } from "./records.js";
 import { REGEXES } from "./regexes.js";
+import { RERUNS } from "./reruns.js";
 import { STRUCTURE } from "./structure.js";
 import { TEXTS } from "./texts.js";
 
@@ -45,6 +46,7 @@ export const SECTIONS: ReadonlyMap<string, readonly Primitive[]> = new Map([
   ["regex", REGEXES],
   ["dates", DATES],
   ["batching", [...BATCHING, ...SPLITTING]],
+  ["reruns", RERUNS],
   ["search", [...RANKING, ...RECORDS, ...PLACES, ...COMPARING]],
   ["meaning", MEANING],
   ["distilling", DISTILLING],
