@@ -265,6 +265,16 @@ describe("what cannot be read", () => {
     expect(await errorsFrom(TEXT, { "a.pdf": "<html>Sign in</html>" })).toEqual(["a.pdf is damaged, or is not a PDF"]);
   });
 
+  test.each(["corrupt", "cut short"])("a page whose content is %s part of the way is named", async (harm) => {
+    const whole = pdfOf([at(50, 600, "Cover."), column(50, 700, [...LEFT, ...RIGHT])]);
+    const end = whole.indexOf("\nendstream", whole.indexOf("9 0 obj"));
+    const kept = harm === "corrupt" ? Buffer.alloc(30, "x") : Buffer.of();
+    const file = Buffer.concat([whole.subarray(0, end - 30), kept, whole.subarray(end)]);
+    expect((await read(TEXT, { "a.pdf": file })).warnings).toContain(
+      "not read: a damaged part of a.pdf, so some of its text may be missing or wrong",
+    );
+  });
+
   test("a small file that unpacks to a vast one is refused, and the next is still read", async () => {
     const files = { "a.pdf": pdfOf([{ content: Buffer.alloc(170e6, " ") }]), "b.pdf": "no" };
     expect(await errorsFrom(TEXT, files)).toEqual([

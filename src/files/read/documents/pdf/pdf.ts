@@ -6,6 +6,7 @@ import { NO_OCR, type Reading } from "../../reading.js";
 import { Layout } from "../layout/layout.js";
 import type { Page } from "../layout/page.js";
 import { ocrFor, OCR_WORKERS, UNCLEAR } from "../scan/ocr.js";
+import { hasDamagedStream } from "./damage.js";
 import { pageOf, type PdfPage } from "./page.js";
 import { Pdfium } from "./pdfium.js";
 import { hide, rendered } from "./render.js";
@@ -72,6 +73,12 @@ export async function pdfText(file: Found, reading: Reading): Promise<Text> {
     }
     c.PDFiumExt_ExitFormFillEnvironment(form);
     c.PDFiumExt_CloseFormFillInfo(info);
+    if (!c.EPDF_IsEncrypted(document) && hasDamagedStream(bytes))
+      reading.warn(
+        "input/unread",
+        `not read: a damaged part of ${path}, so some of its text may be missing or wrong`,
+        "get a new copy of the file",
+      );
   });
   for (const [trouble, numbers] of troubled) warn(trouble, numbers, path, reading);
   return layout.finish();
