@@ -1,5 +1,5 @@
 // How `ask` does on sets of questions, with a real model or with one that is answered through files.
-//   npx tsx bench/questions/main.ts routes|answers|direct SET… (--model NAME | --replay FOLDER) [--cache FOLDER]
+//   npx tsx bench/questions/main.ts (routes|answers|direct SET…)… (--model NAME | --replay FOLDER) [--cache FOLDER]
 // A set is a .jsonl file (see sets.ts), wtq:FOLDER, or oolong:TREC_FILE.
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
@@ -22,7 +22,6 @@ const { values: flags, positionals } = parseArgs({
     seed: { type: "string", default: "1" },
   },
 });
-const [mode, ...sets] = positionals;
 
 const WTQ_QUESTIONS = 40;
 
@@ -88,13 +87,14 @@ async function verdictOn(work: () => Promise<Verdict>, question: Question): Prom
   }
 }
 
-const perform = { routes: route, answers: answer, direct }[mode ?? ""];
-if (perform === undefined || sets.length === 0)
-  throw new Error("give routes, answers or direct, and then some sets of questions");
+const MODES: Readonly<Record<string, typeof route>> = { routes: route, answers: answer, direct };
 
 // One model serves every question, so that it keeps the start that their prompts share.
 const opened = flags.replay === undefined ? await openEmbeddedModel({ model: flags.model, purpose: "run" }) : undefined;
-for (const set of sets) {
+let perform = answer;
+for (const set of positionals) {
+  perform = MODES[set] ?? perform;
+  if (set in MODES) continue;
   const [, kind, path = set] = /^(wtq|oolong):(.*)/.exec(set) ?? [];
   const trec = kind === "oolong" ? readTrec(path) : undefined;
   const questions = trec
@@ -104,12 +104,15 @@ for (const set of sets) {
       : listedIn(path);
   const plain: Model = opened ? { ...opened, close: undefined } : replayed(flags.replay!);
   const options = { model: trec ? withTrueLabels(plain, trec) : plain, cache: flags.cache ?? false };
+  // Prompts of one kind go together, since the model keeps only its last one.
+  if (opened && flags.cache && perform === answer)
+    for (const question of questions) await verdictOn(() => route(question, options), question);
   const tally = { right: 0, wrong: 0, refused: 0, pending: 0 };
   for (const question of questions) {
     const { mark, said } = await verdictOn(() => perform(question, options), question);
     // So that one round of replies has both the task and the query.
     const task = question.tasks[0] as AskOptions["task"];
-    if (mark === "pending" && mode === "answers")
+    if (mark === "pending" && perform === answer)
       await verdictOn(() => answer(question, { ...options, task }), question);
     tally[mark]++;
     const expected =

@@ -69,10 +69,26 @@ async function taskFor(session: Session, doc: Text, question: string, settings: 
 /** On a table, a query also does what these do on prose, and it reads every row. */
 const NOT_FOR_TABLES: readonly Task[] = ["search", "multi_hop", "extract", "code", "review"];
 
+/** On source code, `code` does what these do on prose. */
+const NOT_FOR_CODE: readonly Task[] = ["search", "multi_hop"];
+
 const FOR_TABLES: Partial<Record<Task, string>> = {
-  aggregate: "answer from the rows: count, add up, compare, rank, look up or list them. Most requests are this.",
-  classify: "label, tag or classify each row.",
+  aggregate: "answer a question from the rows: who, which, when, how many or how much, or a list or ranking of them.",
+  classify: 'add a new label to every row, as in "Tag each…".',
   summarise: "write a summary in prose, when one is asked for.",
+};
+
+/** With a description alone, a small model takes `search` for nearly everything. */
+const EXAMPLES: Partial<Record<Task, string>> = {
+  search: "When is the rent due?",
+  multi_hop: "Where was the founder of the winning firm born?",
+  summarise: "What is it all about?",
+  extract: "List every address.",
+  code: "What does parseArgs do, and where is it called?",
+  review: "For each file: the author and the date.",
+  compare: "What changed?",
+  classify: "Is each one positive or negative?",
+  aggregate: "How many of the letters mention a debt?",
 };
 
 /** In tokens. */
@@ -83,10 +99,12 @@ async function picked(session: Session, question: string, glance: Glance): Promi
   const suits = (name: Task): boolean => {
     if (name === "compare") return paths.length === 2;
     if (name === "review" && paths.length < 2) return false;
-    return hasFields ? !NOT_FOR_TABLES.includes(name) : true;
+    return !(hasFields ? NOT_FOR_TABLES : isCode(glance) ? NOT_FOR_CODE : []).includes(name);
   };
-  const names = TASKS.filter(suits);
-  const tasks = names.map((name) => ({ name, purpose: (hasFields && FOR_TABLES[name]) || DESCRIPTORS[name].purpose }));
+  const tasks = TASKS.filter(suits).map((name) => {
+    const example = !hasFields && EXAMPLES[name] ? ` As in "${EXAMPLES[name]}"` : "";
+    return { name, purpose: ((hasFields && FOR_TABLES[name]) || DESCRIPTORS[name].purpose) + example };
+  });
   const { thinks, cap } = (await session.models()).usual;
   const args = { question, tasks, about: described(glance), replyCap: LONGEST_NAME + (thinks ? cap : 0) };
   return (await valueOf(session, new TaskProgram("pick.lam").work("main", args))) as Task;

@@ -43,13 +43,13 @@ export function checkCovered(query: Resolved, { question: whole, glosses }: Aske
     used,
     said: [text, ...added].join(" ").toLowerCase(),
   };
-  for (const check of [figures, values, namedColumns, measures, meanings, order]) {
+  for (const check of [figures, values, namedColumns, measures, meanings, order, standIns, acrossRows]) {
     const objection = check(one);
     if (objection) throw objection;
   }
 }
 
-const unused = (what: string, advice = `use it; ${GLOSS}`): Objection =>
+const unused = (what: string, advice = `add it, in WHERE if it is a condition; ${GLOSS}`): Objection =>
   new Objection(`the question says ${what}, which the query does not use`, { advice });
 
 function figures({ question, said }: Case): Objection | undefined {
@@ -226,6 +226,37 @@ function order({ query, question }: Case): Objection | undefined {
   if (isCut && !/\b(first|any|some|an? |examples?|sample|one)\b/i.test(question))
     return new Objection("the query keeps the first rows that it finds, in no order", {
       advice: "say with ORDER BY which rows come first",
+    });
+  return undefined;
+}
+
+/** `hours AS urgency` answers a question about something that the table does not have. */
+function standIns({ query, question, columns }: Case): Objection | undefined {
+  const prose = columns.find(({ isProse }) => isProse);
+  for (const { name, base, expr } of query.fields) {
+    const column = expr && query.references.has(expr) ? columnAt(query.tables, base) : undefined;
+    if (!column || column.added || (column.type !== "text" && !prose) || COMMON.has(name)) continue;
+    if (touches(question, name) && !touches(question, column.name))
+      return new Objection(
+        `the query takes ${quoted(column.name)} for ${quoted(name)}, which the table does not have`,
+        {
+          absent: name,
+        },
+      );
+  }
+  return undefined;
+}
+
+/** A total, or "both" of one customer, is about several rows together. */
+function acrossRows({ query, question, used }: Case): Objection | undefined {
+  const isRowByRow = query.cores.size === 1 && [...query.cores.values()].every(({ isGrouped }) => !isGrouped);
+  if (!isRowByRow || !used.some(({ added }) => added)) return undefined;
+  if (/\b(total|sum)\b/i.test(question) && !/\b(each|every|per)\b/i.test(question))
+    return unused('"total"', "ask of one row, and add the answers up with SUM(…)");
+  const [only, second] = query.fields.map(({ base }) => columnAt(query.tables, base));
+  if (/\bboth\b/i.test(question) && only && !second && new Set(only.values).size < only.values.length)
+    return new Objection(`the query needs both in one row, but one ${quoted(only.name)} may have several rows`, {
+      advice: `write GROUP BY ${only.name} HAVING MAX(…) AND MAX(…)`,
     });
   return undefined;
 }

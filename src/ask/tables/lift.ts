@@ -84,6 +84,8 @@ function wantedBy(
   if (!question?.trim() || !source || !field?.base || !isOfOneRow || isNested || !reads.every(isPlain))
     throw new Objection(`${name} needs a question in quotes, and columns of one row of one table`);
   const common = { source, table: field.base.table, question: question.trim(), reads };
+  if (kind !== "oneOf" && kind !== "anyOf" && labelled.some((text) => text.includes("|")))
+    throw new Objection(`${name} takes no labels`, { advice: "to count by label, group by one_of(…)" });
   if (kind !== "oneOf" && kind !== "anyOf") return { ...common, type: { kind } };
   const labels = given ?? labelsIn(labelled.join("|"));
   // With one label alone, every item would get it.

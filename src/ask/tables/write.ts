@@ -24,8 +24,8 @@ const LONGEST_PREAMBLE = 300;
 
 const FOR_TASK: Readonly<Record<string, string>> = {
   classify:
-    "Give each row with its label: SELECT *, one_of(…). any_of is like one_of, but gives all the labels that fit.",
-  pairwise: "Give two columns, and each pair once, with the lower value first.",
+    "If each row is to get a label: SELECT *, one_of(…). any_of is like one_of, but gives all the labels that fit.",
+  pairwise: "If pairs are asked for, give two columns, and each pair once, with the lower value first.",
 };
 
 /** Has the model write the query, and tells it why a check failed. It throws the last `Objection`. */
@@ -84,7 +84,7 @@ async function prompter(
 ): Promise<(complaint: string) => Promise<Invocation>> {
   const { counter, usual } = await session.models();
   const program = new TaskProgram("write-query.lam");
-  const replyCap = Math.ceil(Math.min(LONGEST_QUERY, usual.window / 6)) + (usual.thinks ? usual.cap : 0);
+  const replyCap = Math.ceil(Math.min(LONGEST_QUERY, usual.window / 4)) + (usual.thinks ? usual.cap : 0);
   const preamble =
     input.preamble &&
     firstChunk(Text.of(input.preamble), Math.ceil(Math.min(LONGEST_PREAMBLE, usual.window / 12)), counter).toString();
