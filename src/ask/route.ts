@@ -69,8 +69,16 @@ async function taskFor(session: Session, doc: Text, question: string, settings: 
 /** On a table, a query also does what these do on prose, and it reads every row. */
 const NOT_FOR_TABLES: readonly Task[] = ["search", "multi_hop", "extract", "code", "review"];
 
-/** On source code, `code` does what these do on prose. */
-const NOT_FOR_CODE: readonly Task[] = ["search", "multi_hop"];
+/** On source code, `code` does what the first two do on prose. */
+const NOT_FOR_CODE: readonly Task[] = ["search", "multi_hop", "pairwise"];
+
+/** A small model takes these for plain questions too, so their lines say when they are wanted. */
+const FOR_TEXT: Partial<Record<Task, string>> = {
+  search: "answer a question about the text: who, what, when, whether or how much. Most questions are this.",
+  extract: "make a list, only when the request says list, all, every or the top few.",
+  summarise: "write a summary or an overview of the whole.",
+  code: "answer any question about source code: where, what, which or how. Most questions on code are this.",
+};
 
 const FOR_TABLES: Partial<Record<Task, string>> = {
   aggregate: "answer a question from the rows: who, which, when, how many or how much, or a list or ranking of them.",
@@ -103,7 +111,7 @@ async function picked(session: Session, question: string, glance: Glance): Promi
   };
   const tasks = TASKS.filter(suits).map((name) => {
     const example = !hasFields && EXAMPLES[name] ? ` As in "${EXAMPLES[name]}"` : "";
-    return { name, purpose: ((hasFields && FOR_TABLES[name]) || DESCRIPTORS[name].purpose) + example };
+    return { name, purpose: ((hasFields ? FOR_TABLES : FOR_TEXT)[name] ?? DESCRIPTORS[name].purpose) + example };
   });
   const { thinks, cap } = (await session.models()).usual;
   const args = { question, tasks, about: described(glance), replyCap: LONGEST_NAME + (thinks ? cap : 0) };

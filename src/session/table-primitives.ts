@@ -1,6 +1,6 @@
 import { error } from "../base/diagnostics/diagnostic.js";
 import { Fault, present } from "../base/diagnostics/fault.js";
-import { didYouMean, listed, quoted } from "../base/diagnostics/wording.js";
+import { counted, didYouMean, listed, quoted } from "../base/diagnostics/wording.js";
 import { describeOrigin, originOf } from "../base/text/place.js";
 import { Text } from "../base/text/text.js";
 import { namedTables, type NamedTable } from "../files/read/tables/named.js";
@@ -37,16 +37,17 @@ const TABLE: Primitive = {
   },
 };
 
-const AS_WRITTEN = primitive<[Text, Text]>({
-  name: "rowsAsWritten",
-  type: "Text -> Text -> [Text]",
-  doc: "The text of each row that `table` gives, with its place in the input.",
-  example: 'rowsAsWritten "items" "a=1 b=x\\na=2 b=y" == ["a=1 b=x", "a=2 b=y"]',
-  run: ([name, doc]) => {
-    const table = tableNamed(name, doc);
-    return once(table, "", () => Array.from({ length: table.count }, (_, at) => table.rowText(at)));
+const AS_WRITTEN = primitive<[Text, Text, number]>({
+  name: "rowAsWritten",
+  type: "Text -> Text -> Num -> Text",
+  doc: "The text of a table's row, with its place in the input. The number is its `rowid`, from 1.",
+  example: 'rowAsWritten "items" "a=1 b=x\\na=2 b=y" 2 == "a=2 b=y"',
+  run: ([name, doc, position]) => {
+    const { count, rowText } = tableNamed(name, doc);
+    if (Number.isInteger(position) && position >= 1 && position <= count) return rowText(position - 1);
+    throw new Fault(error("run/argument", `there is no row ${position}, as the table has ${counted(count, "row")}`));
   },
-  bound: () => listOfSome(textWithin(0, Infinity), ANY_COUNT),
+  bound: () => textWithin(0, Infinity),
 });
 
 /** These need SQLite or the readers of tables, which the machine knows nothing of. */

@@ -28,6 +28,8 @@ export interface Checking {
   readonly today: string;
   /** Set when a model wrote the query, which must then be true to it. */
   readonly question?: string | undefined;
+  /** True in a trial, whose few rows may lack a value that the input has. */
+  readonly isSample?: boolean | undefined;
   /** In place of those that the query gives. */
   readonly labels?: readonly string[] | undefined;
 }
@@ -55,7 +57,7 @@ export function checked(written: string, checking: Checking): Checked {
   }
 }
 
-function check(written: string, { tables: plain, today, question, labels }: Checking): Checked {
+function check(written: string, { tables: plain, today, question, labels, isSample }: Checking): Checked {
   const parsed = parseQuery(written);
   refuseIfDeclined(parsed);
   const { text: first, tables } = lifted(new Resolved(parseQuery(withOwnNames(parsed, plain, today)), plain), labels);
@@ -69,7 +71,7 @@ function check(written: string, { tables: plain, today, question, labels }: Chec
   compileQuery(new Printer(query.parsed).query(), tables);
 
   const absent = absentValues(query);
-  const wrong = absent.find(({ test }) => question !== undefined || test.column?.added);
+  const wrong = absent.find(({ test }) => (question !== undefined && !isSample) || test.column?.added);
   if (wrong) throw new Objection(wrong.message, { advice: "use a value that it has, if one means the same" });
   const isIdle = question !== undefined && hasIdleLimit(query, question, RANKS.test(question));
   const kept = isIdle

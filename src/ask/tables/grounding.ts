@@ -78,9 +78,7 @@ export function checkGrounded(query: Resolved, { question, glosses }: Asked): vo
   checkNotNull(query, { question, glosses });
   for (const node of nodesIn(query.parsed.root)) {
     const column = columnAt(query.tables, query.references.get(node)?.field.base);
-    const isCondition = [...query.cores.values()].some(
-      ({ node: { whereClause } }) => whereClause && nodesIn(whereClause).includes(node),
-    );
+    const isCondition = !query.fields.some(({ expr }) => expr === node);
     if (
       column?.type === "bool" &&
       !column.added &&

@@ -54,7 +54,7 @@ async function planned(inquiry: Inquiry, input: Input, memory: () => Promise<Mem
   };
   const given = [...(settings.columns ?? []).map(parsed), ...(isLabelling ? [label] : [])];
   const tables = [...withGiven(input.tables, given, smallModel === true), ...input.parts];
-  const checking: Checking = { tables, today: today(), labels };
+  const checking: Checking = { tables, today: today(), labels, isSample: inquiry.session.options.trial !== undefined };
   const usesGiven = ({ query }: Checked): void => {
     const used = query.taken.map(({ field }) => columnAt(query.tables, field.base)?.added?.name);
     const idle = given.find(({ name }) => !used.includes(name));

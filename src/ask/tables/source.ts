@@ -71,7 +71,7 @@ function tablesRead({ query, tables, fillings }: Writing): InputTable[] {
 }
 
 function asWritten({ source }: InputTable, unit: Unit): string {
-  return unit === "records" ? `(rowsAsWritten ${quote(source)} doc)` : "(itemsIn doc)";
+  return unit === "records" ? `(rowAsWritten ${quote(source)} doc)` : "(itemAt (itemsIn doc))";
 }
 
 function tableSource({ name, source, columns }: InputTable, unit: Unit): string {
@@ -132,7 +132,7 @@ function resultSource(writing: Writing, tables: readonly InputTable[], names: re
   const evidence =
     unit === "files" && names.length > 0
       ? `flatten [${names.map((name) => `evidenceOf counted ${name}Cells`).join(", ")}]`
-      : `citing ${counted ? asWritten(counted.table, unit) : "[]"} ${task === "classify" ? "counted" : "(take 3 counted)"}`;
+      : `citing ${counted ? asWritten(counted.table, unit) : '(λ_. "")'} ${task === "classify" ? "counted" : "(take 3 counted)"}`;
   return `
     let resultOf doc =
       ${[...names.map((name) => `let ${name}Cells = ${name}Filled doc in`), ...tables.map((table) => joinSource(table, fillings, names))].join("\n")}

@@ -33,6 +33,12 @@ describe("a query that the model writes", () => {
       "SELECT client, COUNT(*) FROM desk GROUP BY yes_no('Is it odd?', note)",
       "several values in a group",
     ],
+    ["Who took longest?", "SELECT MAX(hours_spent) FROM desk", '"who"'],
+    ["What percent were escalated?", "SELECT COUNT(escalated) / COUNT(*) FROM desk", "counts the noes"],
+    ["What are the total hours spent?", "SELECT SUM(hours_spent * (1 - escalated)) FROM desk", "does not name"],
+    ["Show the 2 most urgent.", "SELECT hours_spent AS urgency FROM desk ORDER BY 1 LIMIT 2", "for `urgency`"],
+    ["What is the total refund?", "SELECT number_in('How much?', note) FROM desk", '"total"'],
+    ["Which clients had both?", "SELECT client FROM desk WHERE yes_no('A?', note) AND yes_no('B?', note)", "one row"],
     ["How many cases?", "DROP TABLE desk", "one SELECT"],
   ])("is refused before a row is sent: %s %s", async (question, sql, cause) => {
     const model = writing(sql);
