@@ -10,7 +10,7 @@ import { added, larger, scaled, sized, tightened, tighter, wholeWithin, type Siz
 import { escapeGrowth, escapesIn } from "./escapes.js";
 import { countSize } from "./unknown-list.js";
 import { holdsFunction, isKnown, type AnyText, type Interval, type UnknownList } from "./unknown.js";
-import type { Value } from "./value.js";
+import type { RecordValue, Value } from "./value.js";
 
 /** Joining two texts can change how the words at the join are counted. This many tokens are allowed for each join. */
 export const SEAM = 2;
@@ -60,14 +60,37 @@ export function jsonSize(value: Value, counter: Counter): Size {
 /** The JSON of a list's items, each standing alone, added up. */
 export function itemsJsonSize(list: UnknownList, counter: Counter): Size {
   const byItem = list.groups.map(({ item }) => jsonSize(item, counter).most);
-  return tighter(sumOfFixed(list, list.groups, byItem), list.totals?.json);
+  return tighter(tighter(sumOfFixed(list, list.groups, byItem), list.totals?.json), sizeByFields(list, counter));
+}
+
+const MOST_GROUPS_BY_FIELD = 64;
+
+/** A few records out of many have at most the texts of them all, but only their own punctuation. */
+function sizeByFields(list: UnknownList, counter: Counter): Size | undefined {
+  const { groups, totals } = list;
+  const records = groups.length > MOST_GROUPS_BY_FIELD ? [] : groups.map(({ item }) => item as RecordValue);
+  const [first] = records;
+  if (totals === undefined || typeof first !== "object" || first.kind !== "record") return undefined;
+  if (records.some(({ names }) => names.join() !== first.names.join())) return undefined;
+  const count = countSize(list);
+  const fields = first.names.map((name, at) => {
+    const each = records.map(({ items }) => jsonSize(present(items[at]), counter).most);
+    const { escaped, json } = totals.parts?.get(name) ?? {};
+    const own = tighter(sumOfFixed(list, groups, each), json);
+    return tighter(own, escaped && added([escaped, scaled(count, QUOTES)]));
+  });
+  return added([...fields, scaled(count, punctuation(first.items.length, first.names, counter))]);
+}
+
+function punctuation(items: number, labels: readonly string[], counter: Counter): number {
+  return items * SEAM + counter(JSON.stringify(labels)) + labels.length + 1;
 }
 
 function sizeFromParts(value: Exclude<Value, number | boolean>, counter: Counter): Size {
   const around = (items: readonly Value[], labels: readonly string[]): Size =>
     added(
       items.map((item) => jsonSize(item, counter)),
-      items.length * SEAM + counter(JSON.stringify(labels)) + labels.length + 1,
+      punctuation(items.length, labels, counter),
     );
   switch (value.kind) {
     case "number?": {
