@@ -2,7 +2,7 @@ import { present } from "../base/diagnostics/fault.js";
 import { SOME } from "../language/types/builtin.js";
 import { layoutsWithin, type Layout } from "../machine/replies/layout.js";
 import { added, scaled, type Size } from "../machine/values/linear.js";
-import { QUOTES } from "../machine/values/size.js";
+import { QUOTES, SEAM } from "../machine/values/size.js";
 import { ITEMS, withParts, type Sizes } from "../machine/values/sizes.js";
 import { mostOf, sumOf, times } from "../machine/values/unknown.js";
 
@@ -125,8 +125,8 @@ export function sizesByPlace(root: Layout, cap: number, shared: "tokens" | "node
     if (layout.kind === "text" && shared === "tokens" && !layout.choices && !layout.unknownChoices) {
       const tokens = place(1, cap);
       return (shares) => {
-        // A text may count as one more token when it stands alone, where it shared one with its quotation marks.
-        const alone = added([tokens(shares), count(shares)]);
+        // A text may count as more when it stands alone, where it shared tokens with its quotation marks.
+        const alone = added([tokens(shares), scaled(count(shares), SEAM)]);
         return { tokens: alone, escaped: alone, json: added([tokens(shares), scaled(count(shares), QUOTES)]) };
       };
     }
@@ -134,7 +134,7 @@ export function sizesByPlace(root: Layout, cap: number, shared: "tokens" | "node
     if (layout.kind === "list") {
       const least = leastTokens(layout.item);
       const most = Math.max(layout.count.min, Math.min(times(copies, mostItems(layout, cap)), Math.floor(cap / least)));
-      const length = shared === "tokens" ? place(Math.max(0, least - textsIn(layout.item)), most) : undefined;
+      const length = shared === "tokens" ? place(Math.max(0, least - SEAM * textsIn(layout.item)), most) : undefined;
       const items = visit(layout.item, most, length ?? count);
       return (shares) => {
         const totals = items(shares);

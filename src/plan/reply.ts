@@ -9,7 +9,7 @@ import { added, now, sharesOf, sizeOfVariable, wholeWithin, type Size } from "..
 import { List } from "../machine/values/list.js";
 import { totalsOf } from "../machine/values/measure.js";
 import type { Scope } from "../machine/values/scope.js";
-import { escapedSize, limited, SEAM, textSize } from "../machine/values/size.js";
+import { escapedSize, limited, QUOTES, textSize } from "../machine/values/size.js";
 import { tighterSizes } from "../machine/values/sizes.js";
 import { unknownTree } from "../machine/values/tree.js";
 import { groupsOf, listOfSome } from "../machine/values/unknown-list.js";
@@ -114,7 +114,7 @@ class Writer {
     const [item, max] = [this.any(layout.item, nodes), mostItems(layout, this.cap)];
     if (item === undefined || max === 0) return layout.count.min > 0 ? undefined : List.of([]);
     const count = { min: layout.count.min, max };
-    const json = { most: this.limit + SEAM * max };
+    const json = { most: this.limit + QUOTES * max };
     const totals = tighterSizes(totalsOf(listOfSome(item, count), this.counter), { json });
     return this.capped(listOfSome(item, count, { totals, net: { tokens: this.cap, json: this.limit } }));
   }

@@ -33,7 +33,7 @@ describe("the items of ten replies hold ten caps between them", () => {
   ])("through %s", (_, rest) => {
     const { calls, tokens } = last(`${NOTES} |> ${rest}`);
     expect(tokens).toBeGreaterThan(0.9 * CAPS);
-    expect(tokens).toBeLessThan(CAPS + 200 * 12 + calls * 40);
+    expect(tokens).toBeLessThan(CAPS + 200 * 18 + calls * 40);
   });
 
   test("but not where a field is repeated for each item of another", () => {
@@ -119,7 +119,7 @@ test("a long fold that regroups its items keeps a bound on them", () => {
       pairs names |> filter (λpair. M "{{pair}}") |> fold link (map (λn. [n]) names) |> map (λg. M (unlines g))`;
   const { calls, largest } = last(source);
   expect(calls).toBeLessThan(80 + (80 * 79) / 2 + 10);
-  expect(largest).toBeLessThan(1024 + 80 * 8);
+  expect(largest).toBeLessThan(1024 + 80 * 10);
 });
 
 test.each([
