@@ -51,7 +51,7 @@ export function replyFromFacts(prompt: string, facts: readonly Fact[]): unknown 
   if (prompt.startsWith("Find the answer"))
     return {
       value: hits()
-        .slice(-4)
+        .slice(-3)
         .map(({ passage, quote, answer }) => ({ passage, quote, answer })),
     };
   if (prompt.startsWith("List everything")) {
