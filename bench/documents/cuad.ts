@@ -67,7 +67,12 @@ const facts: Fact[] = labels.flatMap((row) =>
     const passages = JSON.parse(row[`${FIELDS[field][0]} passages`]!) as string[];
     return answer === null
       ? []
-      : passages.map((passage) => ({ field, file: row["file"]!, answer, sentence: sentenceOf(passage) }));
+      : passages.map((passage) => ({
+          asked: FIELDS[field][2],
+          file: row["file"]!,
+          answer,
+          sentence: sentenceOf(passage),
+        }));
   }),
 );
 

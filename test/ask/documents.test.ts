@@ -73,6 +73,23 @@ describe("search", () => {
     );
   });
 
+  it("gives no answer from a true quotation that is about something else", async () => {
+    const hit = { passage: 1, quote: "Rent is due weekly.", answer: "Alder Inc" };
+    const model = readerBut((prompt) => ({ value: prompt.startsWith("Check") ? false : [hit] }));
+    expect((await asked("Who audits it?", hit.quote, { task: "search", model })).answer).toBeNull();
+  });
+
+  it("shows an amendment that the model first overlooks, and then ranks below its clause", async () => {
+    const [clause, amendment] = ["4. The deposit is $900.", "The sum in clause 4 is replaced by $1,400."];
+    const model = readerBut((prompt) => {
+      if (prompt.startsWith("Several")) return { why: "It is first.", holds: [1] };
+      const [quote, answer] = prompt.includes("Found earlier") ? [amendment, "$1,400"] : [clause, "$900"];
+      return prompt.startsWith("Find") ? { value: [{ passage: 1, quote, answer }] } : undefined;
+    });
+    const { answer } = await asked("What is the deposit?", `${clause}\n\n${amendment}`, { task: "search", model });
+    expect(answer).toMatch(/^\$900 .*\n\$1,400 /);
+  });
+
   it("fits many short files with long names in the window", async () => {
     const files = Array.from({ length: 150 }, (_, at) => ({
       path: `letters/from/the/harbour/office/${at}.txt`,
@@ -139,10 +156,10 @@ describe("a review table", () => {
   ];
   const review = { ...small, task: "review", columns };
   const facts = [
-    { field: "law", sentence: "The law of Fiji applies.", answer: "Fiji" },
-    { field: "capped", sentence: "Liability is limited to the fee.", answer: "yes" },
-    { field: "fee", sentence: "The fee is $500.", answer: "500", date: 1 },
-    { field: "fee", sentence: "The fee is raised to $800.", answer: "800", date: 2 },
+    { asked: "law", sentence: "The law of Fiji applies.", answer: "Fiji" },
+    { asked: "capped", sentence: "Liability is limited to the fee.", answer: "yes" },
+    { asked: "the fee", sentence: "The fee is $500.", answer: "500", date: 1 },
+    { asked: "the fee", sentence: "The fee is raised to $800.", answer: "800", date: 2 },
   ];
   const files = [
     { path: "long.txt", text: prose(6_000, 0, ...facts.map(({ sentence }, at) => [0.1 + at / 4, sentence])) },
@@ -176,8 +193,9 @@ describe("a review table", () => {
       value: null,
       status: "conflicting",
     });
-    const found = { passage: 1, quote: "It is capped.", answer: "yes" };
-    const model = readerBut(() => ({ value: [{ field: "capped", found }] }));
+    const model = readerBut((prompt) =>
+      prompt.includes('"quote"') ? { quote: "It is capped.", passage: 1 } : { value: true },
+    );
     const invented = await asked("Review them.", "A note.", { task: "review", columns: [columns[1]], model });
     expect(cellOf(invented, 0)).toMatchObject({ value: null, status: "unverified" });
   });

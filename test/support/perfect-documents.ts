@@ -4,8 +4,8 @@
 export interface Fact {
   readonly sentence: string;
   readonly answer: string;
-  /** The field of a review table that it fills. */
-  readonly field?: string;
+  /** Words of the question, of a review table's column, that it answers. */
+  readonly asked?: string;
   /** It is this only where the prompt says that it is in this file. */
   readonly file?: string;
   /** It makes sense only with these words in view, as "that sum is doubled" does. */
@@ -60,11 +60,14 @@ export function replyFromFacts(prompt: string, facts: readonly Fact[]): unknown 
       value: hits().map(({ passage, quote, answer, score }) => ({ passage, quote, item: answer, ...scored(score) })),
     };
   }
-  if (prompt.startsWith("Fill in some fields")) {
-    const all = hits().toSorted((a, b) => (b.date ?? 0) - (a.date ?? 0));
-    const fields = Array.from(/\nFields:\n([^]*?)\n\n/.exec(prompt)![1]!.matchAll(/^(\w+): /gm), ([, name]) => name);
-    const cell = (hit) => (hit ? { passage: hit.passage, quote: hit.quote, answer: hit.answer } : null);
-    return { value: fields.map((field) => ({ field, found: cell(all.find((hit) => hit.field === field)) })) };
+  if (prompt.startsWith("Below is one part of a document")) {
+    const request = prompt.slice(prompt.lastIndexOf("</text>"));
+    const [hit] = hits()
+      .filter(({ asked }) => request.includes(asked!))
+      .toSorted((a, b) => (b.date ?? 0) - (a.date ?? 0));
+    if (!request.includes('"quote"')) return { value: hit !== undefined };
+    const answer = request.includes('"answer": number') ? Number(hit!.answer) : hit!.answer;
+    return { quote: hit!.quote, passage: hit!.passage, ...(request.includes('"answer"') && { answer }) };
   }
   if (prompt.startsWith("Several passages")) {
     const dates = `\n${within("passages")}`

@@ -33,7 +33,7 @@ const LONGEST_UNIT = 2_000;
 const MOST_EDITS = 5_000;
 
 /** A shorter unit, such as "None.", may stand in both texts by chance. */
-const LEAST_MOVED = 5;
+const LEAST_MOVED = 3;
 
 /** Of their words. Units with less in common are not one that was moved and then edited. */
 const LEAST_SHARED = 0.6;
