@@ -42,7 +42,7 @@ describe("search", () => {
     const facts = [
       { sentence: "7.3 The deposit is $900.", answer: "$900", date: 1 },
       { sentence: "The sum in clause 7.3 is replaced by $1,400.", answer: "$1,400", date: 2, needs: "7.3 The deposit" },
-      { sentence: "Henceforth read $1,650 for $1,400.", answer: "$1,650", date: 3, needs: "replaced by $1,400" },
+      { sentence: "The $1,400 is revised to $1,650.", answer: "$1,650", date: 3, needs: "replaced by $1,400" },
     ];
     const files = facts.map(({ sentence }, at) => ({
       path: `${at}.txt`,
@@ -84,7 +84,7 @@ describe("search", () => {
     const model = readerBut((prompt) => {
       if (prompt.startsWith("Several")) return { why: "It is first.", holds: [1] };
       const [quote, answer] = prompt.includes("Found earlier") ? [amendment, "$1,400"] : [clause, "$900"];
-      return prompt.startsWith("Find") ? { value: [{ passage: 1, quote, answer }] } : undefined;
+      return { value: prompt.startsWith("Find") ? [{ passage: 1, quote, answer }] : false };
     });
     const { answer } = await asked("What is the deposit?", `${clause}\n\n${amendment}`, { task: "search", model });
     expect(answer).toMatch(/^\$900 .*\n\$1,400 /);
@@ -124,7 +124,7 @@ describe("a list", () => {
       answer: `crate ${at}`,
       score,
     }));
-    const input = prose(5_000, 1, ...facts.map(({ sentence }, at) => [at / 7, sentence]));
+    const input = prose(2_000, 1, ...facts.map(({ sentence }, at) => [at / 7, sentence]));
     const heaviest = await asked("List the three heaviest crates.", input, { ...extract, facts });
     expect(heaviest.value).toMatchObject({ items: ["crate 2", "crate 4", "crate 0"], ranking: { among: 7, tied: 1 } });
     expect((await asked("List the 2 smallest crates.", input, { ...extract, facts })).answer).toBe("crate 1\ncrate 6");

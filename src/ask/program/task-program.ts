@@ -32,6 +32,9 @@ export function compiledAs(path: string, source: string): Executable {
   return accepted(compile(foundAt(path, source), readImport, standardLibrary()));
 }
 
+/** A host asks many questions, and the shipped programs do not change between them. */
+const COMPILED = new Map<string, Executable>();
+
 /**
  * A program of `programs/tasks`, before its parameters have values. It is one `.lam` file, or a folder whose main.lam
  * runs and whose measure.lam has what the planner measures.
@@ -52,7 +55,10 @@ export class TaskProgram {
     };
     this.main = shipped(isFolder ? join(path, "main.lam") : path);
     const entry = isFolder ? shipped(join(path, "measure.lam")) : this.main;
-    this.measured = accepted(compile(entry, this.read, standardLibrary()));
+    const key = `${isSmall} ${path}`;
+    const isShipped = Object.keys(generated).length === 0;
+    this.measured = (isShipped && COMPILED.get(key)) || accepted(compile(entry, this.read, standardLibrary()));
+    if (isShipped) COMPILED.set(key, this.measured);
   }
 
   work(name: string, args: Args, input?: Text): Invocation {
