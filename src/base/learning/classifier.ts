@@ -1,9 +1,10 @@
+import { drawn, seededRandom } from "../statistics/random.js";
 import { BUCKETS, type Features } from "./features.js";
 
 /** The inverse of the L2 penalty. */
 const FIT = 200;
 
-const PASSES = 2;
+const PASSES = 4;
 
 /** Steps on one row's own scores, which cost little beside reading and writing the weights. */
 const INNER_STEPS = 4;
@@ -15,7 +16,7 @@ export interface Guess {
   readonly label: number;
   /** The chance, by the classifier's own account, that it is wrong. */
   readonly doubt: number;
-  /** By how much the likeliest class leads the next. */
+  /** By how much the highest score leads the next. */
   readonly margin: number;
 }
 
@@ -31,6 +32,7 @@ interface Example {
  * fit when rows are added.
  */
 export class Classifier {
+  private readonly random = seededRandom("passes");
   private readonly examples: Example[] = [];
   private readonly dense: Float64Array[] = [];
   private readonly sparse: Float32Array[] = [];
@@ -52,19 +54,25 @@ export class Classifier {
   fit(): void {
     const { examples } = this;
     for (const example of examples) if (example.shares.length === 0) this.step(example);
-    for (let pass = 0; pass < PASSES; pass++) for (const example of examples) this.step(example);
+    for (let pass = 0; pass < PASSES; pass++) for (const example of this.shuffled()) this.step(example);
+  }
+
+  /** In one fixed order the fit is much slower to settle. */
+  private shuffled(): Example[] {
+    return drawn(this.examples, Infinity, this.random);
   }
 
   guess(row: number): Guess {
     this.features.expand(row, this.embedding);
-    const chances = softmax(this.scores(row));
-    let [label, best, second] = [0, 0, 0];
-    for (let at = 0; at < chances.length; at++) {
-      const chance = chances[at] as number;
-      if (chance > best) [label, best, second] = [at, chance, best];
-      else if (chance > second) second = chance;
+    const scores = this.scores(row);
+    let [label, best, second] = [0, -Infinity, -Infinity];
+    for (let at = 0; at < scores.length; at++) {
+      const score = scores[at] as number;
+      if (score > best) [label, best, second] = [at, score, best];
+      else if (score > second) second = score;
     }
-    return { label, doubt: 1 - best, margin: best - second };
+    // With one class known, the margin must still be a number that can be sorted.
+    return { label, doubt: 1 - (softmax(scores)[label] as number), margin: Math.min(best - second, 1e6) };
   }
 
   /** At the optimum, a row's share in each class is `FIT` times the error in that class's chance. */

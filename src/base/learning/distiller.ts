@@ -114,9 +114,7 @@ export class Distiller {
     if (this.test) return { rows: this.test.order.slice(length, length + size), random: size };
     const random = this.drawn(this.round === 0 ? size : Math.ceil(EXPLORING * size));
     const taken = new Set(random);
-    const doubtful = this.rest
-      .filter((row) => !taken.has(row))
-      .sort((a, b) => (this.margins[a] as number) - (this.margins[b] as number));
+    const doubtful = this.byMargin(this.rest.filter((row) => !taken.has(row)));
     // A second row with the same text teaches nothing, so it comes last.
     const seen = new Set<string | undefined>();
     const repeats: number[] = [];
@@ -155,18 +153,31 @@ export class Distiller {
 
   private learn(classifier: Classifier): void {
     classifier.fit();
-    let doubt = 0;
-    for (const row of this.rest) {
-      const guess = classifier.guess(row);
-      this.guesses[row] = guess.label;
-      this.doubts[row] = guess.doubt;
-      this.margins[row] = guess.margin;
-      doubt += guess.doubt;
+    // Guessing takes most of the time, and a row that was far from doubt in the last round is not chosen in this one.
+    const isWhole = this.round < LEAST_ROUNDS || this.round % 3 === 0;
+    this.guessAt(isWhole ? this.rest : this.byMargin(this.rest).slice(0, this.rest.length / 3), classifier);
+    if (this.round < LEAST_ROUNDS || this.newTest().rowsNeeded > this.affordable) return;
+    if (!isWhole) this.guessAt(this.rest, classifier);
+    this.test = { bets: this.newTest(), order: this.drawn(this.rest.length) };
+  }
+
+  private guessAt(rows: readonly number[], classifier: Classifier): void {
+    for (const row of rows) {
+      const { label, doubt, margin } = classifier.guess(row);
+      this.guesses[row] = label;
+      this.doubts[row] = doubt;
+      this.margins[row] = margin;
     }
-    const { length } = this.rest;
-    const rate = ((doubt / length) * (this.errors.seen + 2)) / (this.errors.expected + 2);
-    const bets = new BettingTest(length, this.allowed, rate, STAKE * this.riskLeft);
-    if (this.round >= LEAST_ROUNDS && bets.rowsNeeded <= this.affordable)
-      this.test = { bets, order: this.drawn(length) };
+  }
+
+  private byMargin(rows: readonly number[]): number[] {
+    return rows.toSorted((a, b) => (this.margins[a] as number) - (this.margins[b] as number));
+  }
+
+  private newTest(): BettingTest {
+    const { rest, errors } = this;
+    const doubt = rest.reduce((sum, row) => sum + (this.doubts[row] as number), 0) / rest.length;
+    const rate = (doubt * (errors.seen + 2)) / (errors.expected + 2);
+    return new BettingTest(rest.length, this.allowed, rate, STAKE * this.riskLeft);
   }
 }

@@ -26,7 +26,7 @@ export function unpacked(text: string): Vector {
 
 export function dot(first: Vector, second: Vector): number {
   let sum = 0;
-  for (let at = 0; at < first.length; at++) sum += (first[at] as number) * (second[at] as number);
+  for (let at = 0; at < first.length; at++) sum = (sum + Math.imul(first[at] as number, second[at] as number)) | 0;
   return sum;
 }
 
