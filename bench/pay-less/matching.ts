@@ -27,7 +27,7 @@ const program = compile(`
     |> sumBy (λ(left, found). countIf (λright. right.answer == left.answer) found)`);
 const options = { input: { lefts, rights }, model: { name: "simulated", window: 4_096, free: true, complete }, cache };
 const plan = await program.plan({ ...options, cache: false });
-const planned = plan.sites.find(({ models }) => models.includes("simulated"))?.calls.max;
+const planned = (plan.calls.max ?? Infinity) - lefts.length - rights.length;
 const { value } = await program.run<number>(options);
 console.log(
   `${value} of ${truePairs.length} true pairs (${((100 * value) / truePairs.length).toFixed(1)}%)`,

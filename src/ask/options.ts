@@ -53,6 +53,11 @@ export const ASK_OPTIONS = {
     ...flag(TASK, "--sql <query>", "one SELECT over the input's tables, in place of the model's"),
     mcp: "One SQLite SELECT, in place of the model's. A table has its file's name, and a single one is also `items`.",
   }),
+  /** A classifier then labels most rows. With 95% confidence, this share of a column is what the model would give. */
+  agreement: option(described(z.number().check(z.gt(0), z.lte(1)), "a share above 0 and at most 1, such as 0.95"), {
+    ...flag(TASK, "--agreement <share>", "let a classifier label most rows, if this share will agree with the model"),
+    mcp: "Such as 0.95. A classifier then labels most rows, and this share of the labels is certified to be the model's.",
+  }),
   readAll: option(SWITCH, {
     ...flag(TASK, "--read-all", "a search reads the whole input, not only what ranks well"),
     mcp: "A search reads the whole input.",

@@ -14,6 +14,7 @@ import type { AskSettings } from "./options.js";
 import { TaskProgram } from "./program/task-program.js";
 import { isTabular, plainUnit } from "./tables/input.js";
 import { DESCRIPTORS, labelsItems, TASKS, type Task } from "./tasks.js";
+import { LIKENESS_TASKS, likenessTaskFor } from "./tasks/likeness.js";
 import { isCode, requestByWording, taskByWording, type Glance } from "./wording.js";
 
 export interface Route {
@@ -105,6 +106,7 @@ const LONGEST_NAME = 32;
 async function picked(session: Session, question: string, glance: Glance): Promise<Task> {
   const { hasFields, paths } = glance;
   const suits = (name: Task): boolean => {
+    if (name in LIKENESS_TASKS) return hasFields && name === likenessTaskFor(question, paths.length);
     if (name === "compare") return paths.length === 2;
     if (name === "review" && paths.length < 2) return false;
     return !(hasFields ? NOT_FOR_TABLES : isCode(glance) ? NOT_FOR_CODE : []).includes(name);

@@ -1,8 +1,9 @@
 import type { TaskDescriptor } from "./descriptor.js";
 import { COUNTING_TASKS } from "./tasks/counting.js";
 import { DOCUMENT_TASKS } from "./tasks/documents.js";
+import { LIKENESS_TASKS } from "./tasks/likeness.js";
 
-const ALL = { ...DOCUMENT_TASKS, ...COUNTING_TASKS };
+const ALL = { ...DOCUMENT_TASKS, ...COUNTING_TASKS, ...LIKENESS_TASKS };
 
 export type Task = keyof typeof ALL;
 

@@ -79,7 +79,9 @@ test("a few rows are not embedded, and a wrong agreement or count of labels is r
   expect((await program.run(options)).value).toEqual(options.input.map(topicOf));
   expect(options.embeddingModel.batches).toEqual([]);
   await expect(program.run({ ...options, args: { agreement: 95 } })).rejects.toThrow(/such as 0.95, but it is 95/);
-  await expect(compile('let main = distil 0.9 identity (drop 1) ["a"]').run(options)).rejects.toThrow(/0 for 1/);
+  await expect(compile("let main (rows : [Text]) = distil 0.9 identity (drop 1) rows").run(options)).rejects.toThrow(
+    /29 for 30/,
+  );
 });
 
 test("with one error too many left, a test passes no more often than its stake", () => {

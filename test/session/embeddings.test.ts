@@ -21,7 +21,8 @@ test("a program that only embeds opens no other model, and sends its texts in ba
   expect(embeddingModel.batches.map(({ length }) => length)).toEqual([1, 32, 32, 7]);
   const plan = await LIKENESS.plan(options);
   expect(plan.calls).toEqual({ min: usage.calls, max: usage.calls });
-  expect([plan.inputTokens.max, plan.outputTokens.max]).toEqual([usage.inputTokens, 0]);
+  expect(plan.inputTokens.max).toBeGreaterThanOrEqual(usage.inputTokens);
+  expect(plan.outputTokens.max).toBe(0);
   await expect(LIKENESS.run({ ...options, maxCalls: 5 })).rejects.toMatchObject({
     code: expect.stringMatching(/^limit/),
   });

@@ -17,9 +17,9 @@ async function ran(source, input, reply) {
   const embeddingModel = wordEmbedder([["car", "automobile"], ["pear"]]);
   const options = { input, model: { name: "chat", window: 8192, complete }, embeddingModel, cache: false };
   const program = compile(`let main (rows : [Text]) = ${source}`);
-  const { sites } = await program.plan(options);
-  const most = sites.reduce((sum, site) => sum + (site.models.includes("chat") ? (site.calls.max ?? Infinity) : 0), 0);
-  const { value } = await program.run(options);
+  const plan = await program.plan(options);
+  const { value, usage } = await program.run(options);
+  const most = (plan.calls.max ?? Infinity) - (usage.calls - calls);
   return { value, calls, most };
 }
 

@@ -21,7 +21,7 @@ import { Memory, type Cell } from "./memory.js";
 import { queryFor } from "./plan.js";
 import { sheetOf } from "./sheet.js";
 import { NO_CALLS, sizingForItems } from "./sizing.js";
-import { fillingNames, modulesFor } from "./source.js";
+import { fillingNames, isDistilled, modulesFor } from "./source.js";
 
 const WEAK_LABELS = warning("model/small", "a model this small labels many items wrongly, so the result is rough", {
   hint: "give --model or --base-url for a stronger one",
@@ -30,6 +30,7 @@ const WEAK_LABELS = warning("model/small", "a model this small labels many items
 /** For the tasks that add columns and run a query. */
 export async function draftQuery(given: Inquiry, revised = (query: Checked): Checked => query): Promise<Draft> {
   const { session, doc, question, route } = given;
+  const { agreement } = given.settings;
   const input = await inputOf(session, doc, question, given.settings.items);
   const withSize = async (): Promise<Inquiry> => {
     const smallModel = given.settings.smallModel ?? isSmallModel((await session.models()).usual.name);
@@ -44,7 +45,7 @@ export async function draftQuery(given: Inquiry, revised = (query: Checked): Che
   const programFor = (fillings: readonly Filling[], isSmall?: boolean): TaskProgram =>
     new TaskProgram("query", {
       isSmall,
-      generated: modulesFor({ ...checked, task: route.task, unit: input.unit, fillings }),
+      generated: modulesFor({ ...checked, task: route.task, unit: input.unit, fillings, agreement }),
     });
   const rows = `${rowsIn(checked)} read`;
   if (needed.length === 0) {
@@ -92,9 +93,11 @@ export async function draftQuery(given: Inquiry, revised = (query: Checked): Che
     understood: { query: checked.text, columns: columns.join("\n"), rows },
     finish: (value) => {
       const { added } = value as { added: Record<string, Cell[]> };
-      fillings.forEach(({ table, column }, at) =>
-        memory.keep(table, column, legend, present(added[present(names[at])])),
-      );
+      fillings.forEach(({ table, column }, at) => {
+        // A later run must not take a classifier's guess for the model's answer.
+        if (session.distilled.length > 0 && isDistilled(column, { unit: input.unit, agreement })) return;
+        memory.keep(table, column, legend, present(added[present(names[at])]));
+      });
       return sheetOf(checked, value);
     },
   };

@@ -137,7 +137,7 @@ function withGiven(tables: readonly InputTable[], given: readonly Column[], isSm
 }
 
 /** Ids say nothing of what a row means. A very small model is put off by anything but its sentences. */
-function fieldsToShow({ columns }: InputTable, isSmall: boolean): string[] {
+export function fieldsToShow({ columns }: InputTable, isSmall: boolean): string[] {
   const own = columns.filter(({ added }) => !added);
   const options = [
     isSmall ? own.filter(({ isProse }) => isProse) : [],

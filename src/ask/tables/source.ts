@@ -19,11 +19,12 @@ export interface Writing extends Checked {
   readonly task: Task;
   readonly unit: Unit;
   readonly fillings: readonly Filling[];
+  readonly agreement?: number | undefined;
 }
 
 const quote = (text: string): string => literal(Text.of(text));
 
-function block(text: string): string {
+export function block(text: string): string {
   if (!text.includes("\n")) return quote(text);
   const lines = text.split("\n").map((line) => quote(line).slice(1, -1).replace(/^ | $/g, "\\u0020"));
   return `"""\n${lines.join("\n")}\n"""`;
@@ -51,7 +52,7 @@ const READINGS: Readonly<Record<Column["type"]["kind"], Reading>> = {
 };
 
 /** A name that starts with `_` is not seen from another file. */
-const stem = (name: string): string => name.replace(/^_/, "n");
+export const stem = (name: string): string => name.replace(/^_/, "n");
 
 /** For each column that is filled, what its definitions and its field of `added` are called. */
 export function fillingNames(fillings: readonly Filling[]): string[] {
@@ -70,11 +71,11 @@ function tablesRead({ query, tables, fillings }: Writing): InputTable[] {
   });
 }
 
-function asWritten({ source }: InputTable, unit: Unit): string {
+export function asWritten({ source }: InputTable, unit: Unit): string {
   return unit === "records" ? `(rowAsWritten ${quote(source)} doc)` : "(itemAt (itemsIn doc))";
 }
 
-function tableSource({ name, source, columns }: InputTable, unit: Unit): string {
+export function tableSource({ name, source, columns }: InputTable, unit: Unit): string {
   const fields = columns.filter(({ added }) => !added);
   const picked = fields.map((field) => `${field.name} = row.${field.name}`).join(", ");
   const rows =
@@ -82,8 +83,13 @@ function tableSource({ name, source, columns }: InputTable, unit: Unit): string 
   return `let ${stem(name)}Table doc : [${rowType(fields)}] = ${rows}`;
 }
 
-function columnSource(filling: Filling, name: string, tables: readonly InputTable[], unit: Unit): string {
-  const { table, column } = filling;
+/** Only a column of a few labels can be learnt, and a file is too long for its embedding to say much. */
+export function isDistilled({ type }: Column, { unit, agreement = 1 }: Pick<Writing, "unit" | "agreement">): boolean {
+  return agreement < 1 && unit !== "files" && (type.kind === "bool" || "labels" in type);
+}
+
+function columnSource(filling: Filling, name: string, tables: readonly InputTable[], writing: Writing): string {
+  const [{ table, column }, { unit, agreement }] = [filling, writing];
   const { type } = present(table.columns.find((one) => one.name === column.name));
   const labels = "labels" in column.type ? literal(List.of(column.type.labels.map((label) => Text.of(label)))) : "";
   const {
@@ -97,7 +103,8 @@ function columnSource(filling: Filling, name: string, tables: readonly InputTabl
   );
   const given = [...tables.map((one) => `${one.name} = ${stem(one.name)}Table doc`), `${known} = ${name}Known`];
   const wanted = wantedQuery(filling, [`rowid NOT IN (SELECT n FROM ${known})`]);
-  const fill = isFiles ? `cellsIn ${name}Reader ${parse}` : `cellsBy ${name}Reader ${settle}`;
+  const cells = isDistilled(column, writing) ? `cellsDistilled ${agreement}` : "cellsBy";
+  const fill = isFiles ? `cellsIn ${name}Reader ${parse}` : `${cells} ${name}Reader ${settle}`;
   return `
     --| Cells that need not be asked for. \`ask\` gives those in its cache.
     param ${name}Known : [{n : Num, value : Option ${TYPES[type]}${isFiles ? ", evidence : [Citation]" : ""}}] = []
@@ -153,13 +160,14 @@ export function modulesFor(writing: Writing): Record<string, string> {
   const parts = [
     ...(unit === "records" ? [] : ["items"]),
     ...(names.length > 0 ? ["columns/wanted", ...reading] : []),
+    ...(fillings.some(({ column }) => isDistilled(column, writing)) ? ["columns/distilled"] : []),
     "showing",
   ];
   const imports = parts.map((part) => `import "../parts/${part}.lam"`);
   const generated = [
     ...imports,
     ...tables.map((table) => tableSource(table, unit)),
-    ...fillings.map((filling, at) => columnSource(filling, present(names[at]), tables, unit)),
+    ...fillings.map((filling, at) => columnSource(filling, present(names[at]), tables, writing)),
     resultSource(writing, tables, names),
   ];
   const each = (part: (name: string, table: InputTable) => string): string =>

@@ -53,7 +53,8 @@ export function ask(question: string, flags: AskFlags): Promise<number> {
   return inSession(purpose, flags, asking, { title: question || (settings.sql ?? "columns"), isPlan: dryRun });
 }
 
-const givesRows = (task: Task): boolean => labelsItems(task) || ["review", "extract", "compare"].includes(task);
+const givesRows = (task: Task): boolean =>
+  labelsItems(task) || ["review", "extract", "compare", "duplicates", "match", "best"].includes(task);
 
 function described({ task, question, understood, estimate }: Design): Omit<Design, "program"> {
   return { task, question, understood, estimate };

@@ -1,0 +1,58 @@
+import type { Draft, Inquiry, TaskDescriptor } from "../descriptor.js";
+
+// Every command loads the descriptors, for their names. So the code that drafts is loaded only when it is needed.
+const draft = async (inquiry: Inquiry): Promise<Draft> =>
+  (await import("../tables/likeness.js")).draftLikeness(inquiry);
+
+export type LikenessTask = "duplicates" | "match" | "best";
+
+/** Each compares rows with each other, which no column of labels can do. */
+export const LIKENESS_TASKS: Record<LikenessTask, TaskDescriptor> = {
+  duplicates: {
+    purpose: "find the rows that describe the same thing, though they are written differently.",
+    draft,
+    nothing: "No duplicates.",
+    evidenceHeading: null,
+  },
+  match: {
+    purpose: "match each row of one table to the row of the other that describes the same thing.",
+    draft,
+    nothing: "No rows.",
+    evidenceHeading: null,
+  },
+  best: {
+    purpose: "pick the top few rows by a quality that must be judged from their words, such as anger.",
+    draft,
+    nothing: "No rows.",
+    evidenceHeading: null,
+  },
+};
+
+const NUMBERS = "one two three four five six seven eight nine ten".split(" ");
+const AMOUNT = `(\\d{1,3}|${NUMBERS.join("|")})`;
+const BEST_FEW = new RegExp(`\\b(?:top ${AMOUNT}|${AMOUNT} (?=most|least|best|worst|\\w{2,}est\\b))\\b`, "i");
+
+/** How many rows "the five angriest" asks for. */
+export function amountIn(question: string): number | undefined {
+  const [, top, other] = BEST_FEW.exec(question) ?? [];
+  const written = (top ?? other)?.toLowerCase();
+  return written === undefined ? undefined : NUMBERS.indexOf(written) + 1 || Number(written) || undefined;
+}
+
+/** These tasks read every row and compute nothing, so a question with a condition or a sum is a query's. */
+const NEEDS_A_QUERY =
+  /\b(where|whose|among|only|except|excluding|before|after|since|per|by|each of|total|average|exact\w*|identical|ids?|with)\b|\bthe same \w+ (and|or)\b/i;
+
+/** A column holds these, or a count gives them. */
+const MEASURED =
+  /\b(common\w*|frequent\w*|often|popular|recent\w*|expensive|(high|low|larg|small|bigg|long|short|old|new|young|lat|earli|cheap|fast|slow|heavi|tall|great|few)est)\b/i;
+
+/** The task that a question's words suggest, for so many files of records. */
+export function likenessTaskFor(question: string, files: number): LikenessTask | undefined {
+  const plain = question.replace(/(?<=\b(match|link|reconcile)\b.*)\bwith\b/i, "to");
+  if (NEEDS_A_QUERY.test(plain)) return undefined;
+  if (files === 2 && /^(please )?(match|link|reconcile)\b/i.test(question.trim())) return "match";
+  if (/\b(duplicates?|duplicated|de-?dup\w*)\b/i.test(question)) return "duplicates";
+  const isJudged = /\b(most|least) \w+|\b(best|worst|\w{2,}est)\b/i.test(question) && !MEASURED.test(question);
+  return isJudged && amountIn(question) !== undefined ? "best" : undefined;
+}
