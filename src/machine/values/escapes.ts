@@ -22,8 +22,8 @@ export function escapesIn(text: Text): number {
 }
 
 /** The tokens that grow most when escaped are runs of these: o200k has one of 20 tabs. */
-const RUNS = ["\t", "\n", "\r\n", "\r", "\0", "\\", '"'];
-const LONGEST_RUN = 64;
+const RUNS = ["\t", "\n"];
+const LONGEST_RUN = 40;
 
 const growths = new WeakMap<Counter, number>();
 
@@ -33,6 +33,6 @@ export function escapeGrowth(counter: Counter): number {
   if (growth !== undefined) return growth;
   const runs = RUNS.flatMap((unit) => Array.from({ length: LONGEST_RUN }, (_, at) => unit.repeat(at + 1)));
   const ratio = (run: string): number => counter(JSON.stringify(run).slice(1, -1)) / Math.max(1, counter(run));
-  growths.set(counter, (growth = Math.ceil(Math.max(tokensOfEscape("\0"), ...runs.map(ratio))) + 1));
+  growths.set(counter, (growth = Math.ceil(Math.max(2 * tokensOfEscape("\0"), ...runs.map(ratio))) + 1));
   return growth;
 }
