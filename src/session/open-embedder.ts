@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import * as E from "fp-ts/lib/Either.js";
 import { error, type Diagnostic } from "../base/diagnostics/diagnostic.js";
 import type { Embedder } from "../base/model.js";
@@ -38,9 +37,12 @@ export async function openEmbedder(
   }
 }
 
+/** The default one needs a package and a download, as a model that is fetched to run on this machine already does. */
 export function hasEmbedder(options: RunOptions): boolean {
+  const { model = process.env["LAMRUN_MODEL"], queue } = options;
   if (chosenIn(options) !== undefined) return true;
-  return E.isRight(E.tryCatch(() => createRequire(import.meta.url).resolve("node-llama-cpp"), String));
+  if (typeof model === "object" || queue !== undefined) return false;
+  return model === undefined ? isEmbedded(usualServer(options)) : model.startsWith("hf:");
 }
 
 function chosenIn({ embeddingModel }: RunOptions): RunOptions["embeddingModel"] {

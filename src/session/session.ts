@@ -162,7 +162,7 @@ export class Session {
     return (this.modelSet ??= orThrow(await openModels(this.options, this.opening)));
   }
 
-  /** Whether there is an embedding model to ask. The default one needs a package that users may not have. */
+  /** Whether embeddings may be used where the user has not asked for them. */
   async canEmbed(): Promise<boolean> {
     return (await import("./open-embedder.js")).hasEmbedder(this.options);
   }

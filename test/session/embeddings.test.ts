@@ -4,7 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { compile } from "../../src/index.js";
+import { ask, compile } from "../../src/index.js";
+import { perfectReader } from "../support/perfect-reader.js";
 import { wordEmbedder } from "../support/word-embedder.js";
 
 const MEANINGS = [["car", "automobile"], ["pear"]];
@@ -100,4 +101,20 @@ test("a server's vectors are put in order and billed, through a refusal of large
   expect(value).toEqual([1, 0, 0, 1]);
   expect(usage.cost).toBeCloseTo(usage.inputTokens / 1e6, 9);
   expect(new Set(seen.map(String))).toEqual(new Set(["/v1/embeddings,"]));
+});
+
+test("a search reads first the piece that means what the question does", async () => {
+  const filler = "The pear tree stood by the gate all year.\n\n".repeat(400);
+  const reader = perfectReader({ window: 2000 });
+  const prompts = [];
+  const model = { ...reader, complete: (request) => (prompts.push(request.prompt), reader.complete(request)) };
+  const input = `${filler}${"He sold the car.\n\n".repeat(20)}${filler}`;
+  await ask("Whose automobile?", {
+    task: "search",
+    input,
+    model,
+    embeddingModel: wordEmbedder(MEANINGS),
+    cache: false,
+  });
+  expect(prompts[0]).toContain("sold the car");
 });

@@ -8,14 +8,18 @@ import { capacityOf } from "../sizing.js";
 import { patternsIn, topIn, wantsDistinct } from "./cues.js";
 import { sizingForText, type Layout } from "./sizing.js";
 
+const BY_MEANING = { "ranking.lam": "let likeliestFirst text query items = rankWidely text query items" };
+
 /** For a task that reads the input piece by piece. `more` is what it takes from the question beyond its words. */
 export async function draftInPieces(
   inquiry: Inquiry,
   layout: Layout,
   more: Args = {},
-  program = new TaskProgram(inquiry.route.task, { isSmall: inquiry.settings.smallModel }),
+  given?: TaskProgram,
 ): Promise<Draft> {
   const { session, doc, question, settings, route } = inquiry;
+  const generated = route.task === "search" && (await session.canEmbed()) ? BY_MEANING : {};
+  const program = given ?? new TaskProgram(route.task, { isSmall: settings.smallModel, generated });
   if (settings.labels !== undefined) {
     const message = `the labels are not used, because the task is ${route.task}`;
     session.report([warning("input/unused-labels", message, { hint: "give --task classify, aggregate or pairwise" })]);

@@ -37,7 +37,8 @@ export async function modelFileFor(settings: ModelSettings): Promise<ModelFile> 
 
 export async function embeddingFileFor(settings: ModelSettings): Promise<ModelFile> {
   const { model } = settings;
-  if (model === undefined) return convertedFile(DEFAULT_EMBEDDER, settings);
+  if (model === undefined || model.toLowerCase() === `hf:${DEFAULT_EMBEDDER.repository}`.toLowerCase())
+    return convertedFile(DEFAULT_EMBEDDER, settings);
   return model.startsWith("hf:")
     ? hubFile(model, settings)
     : localFile(model, "an --embedding-model that ends in .gguf is a file on this computer");
