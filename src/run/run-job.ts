@@ -89,7 +89,7 @@ class Run {
       send: (call) => this.dispatcher.add(call),
       stop: (diagnostic) => (this.stoppedBy ??= diagnostic),
     });
-    world.rowMemory = this.questions.rowMemory;
+    if (settings.remembersRows !== false) world.rowMemory = this.questions.rowMemory;
     this.dispatcher = new Dispatcher(settings, this.budget, reporter, {
       isWanted: (call) => this.questions.isWanted(call),
       onEnd: (call, ending) => this.questions.end(call, ending),

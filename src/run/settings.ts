@@ -34,6 +34,8 @@ export interface RunSettings extends Limits, Pacing, Retrying {
   /** What earlier runs under the same limits have used. It is part of this run's usage. */
   readonly spentBefore?: Usage | undefined;
   readonly store?: ReplyStore | undefined;
+  /** False has `mapBatches` ask about each batch whole, whatever rows the cache remembers. */
+  readonly remembersRows?: boolean | undefined;
   readonly signal?: AbortSignal | undefined;
   /** The plan's maximum. One call more is an error. */
   readonly plannedCalls?: number | undefined;

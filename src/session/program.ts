@@ -134,7 +134,7 @@ function programOf(compilation: Compilation, spliced: Readonly<Record<string, un
     if (schema) session.report(await faultsInSchema(schema, entry));
     return session.prepare(entry, { ...args, ...spliced });
   }
-  return {
+  const program: Program = {
     types,
     diagnostics,
     plan: (options = {}) =>
@@ -147,4 +147,16 @@ function programOf(compilation: Compilation, spliced: Readonly<Record<string, un
         return { value: value as Value, ...(await session.summary()) };
       }),
   };
+  insides.set(program, { compiled, spliced });
+  return program;
 }
+
+/** What a `Program` runs, and the values that its template gave it. */
+export interface Inside {
+  readonly compiled: Executable;
+  readonly spliced: Readonly<Record<string, unknown>>;
+}
+
+const insides = new WeakMap<object, Inside>();
+
+export const insideOf = (program: object): Inside | undefined => insides.get(program);

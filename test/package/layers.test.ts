@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 const FOLDERS = `base/diagnostics base/statistics base/model base/text base/vectors base/learning
   grammar language/syntax language/types language/termination language/format language/compile
   machine/values machine/replies machine/step machine/primitives machine/program machine/trace
-  plan run models sql files session ask index
+  plan run models sql files session ask measure index
   tools/editor tools/lsp tools/mcp tools/repl tools/cli`.split(/\s+/);
 
 const rankOf = (path) => FOLDERS.findIndex((folder) => new RegExp(`^(src/)?${folder}[/.]`).test(path));

@@ -67,5 +67,7 @@ test("an app compiles against a program's declarations, and no longer when the p
 
 test("it exports these names and no others", () => {
   const names = node("--input-type=module", "-e", 'console.log(Object.keys(await import("lamrun")).join(" "))');
-  expect(names.trim()).toBe("LambdaRLM LamrunError ModelError ask check compile compileFile lam planAsk");
+  expect(names.trim()).toBe(
+    "LambdaRLM LamrunError ModelError ask check compile compileFile drawAudit estimate estimateAsk evaluate lam planAsk readAudit",
+  );
 });

@@ -53,37 +53,49 @@ export function total(strata: readonly Stratum[]): Estimate {
 /** Counts are added in at most so many steps, rounded up, so that a million rows take no longer than a few thousand. */
 const STEPS = 4_000;
 
+/** The chances of some numbers of steps, from `first` upward. Those of all others are negligible. */
+interface Distribution {
+  readonly first: number;
+  readonly chances: Float64Array;
+}
+
+const NEGLIGIBLE = 1e-14;
+
 function upperLimit(strata: readonly Stratum[], size: number): number {
   const unit = strata.length === 1 ? 1 : Math.ceil(size / STEPS);
-  const chances = strata.map((stratum) => upperDistribution(stratum, unit)).reduce(convolved);
+  const { first, chances } = strata.map((stratum) => upperDistribution(stratum, unit)).reduce(convolved);
   let [steps, above] = [chances.length - 1, 0];
   while (steps > 0 && (above += chances[steps] ?? 0) <= TAIL) steps--;
   const unseen = strata.reduce((sum, { drawn, hits }) => sum + drawn - hits, 0);
-  return Math.min(steps * unit, size - unseen);
+  return Math.min((first + steps) * unit, size - unseen);
 }
 
 /** Its mass from a count upward is the chance that so many hits would have shown as few as were found. */
-function upperDistribution({ size, drawn, hits }: Stratum, unit: number): Float64Array {
-  const chances = new Float64Array(Math.ceil(size / unit) + 1);
-  if (hits === drawn) return chances.fill(1, -1);
-  for (let count = hits; count <= size - (drawn - hits); count++) {
-    const step = Math.ceil(count / unit);
-    const log = logChoose(count, hits) + logChoose(size - count - 1, drawn - hits - 1) - logChoose(size, drawn);
-    chances[step] = (chances[step] ?? 0) + Math.exp(log);
+function upperDistribution({ size, drawn, hits }: Stratum, unit: number): Distribution {
+  if (hits === drawn) return { first: Math.ceil(size / unit), chances: Float64Array.of(1) };
+  const chanceOf = (count: number): number =>
+    Math.exp(logChoose(count, hits) + logChoose(size - count - 1, drawn - hits - 1) - logChoose(size, drawn));
+  // It has one peak, which is near the estimate.
+  let least = Math.min(size - (drawn - hits), Math.round((size * hits) / drawn));
+  while (chanceOf(least - 1) > NEGLIGIBLE) least--;
+  const first = Math.ceil(least / unit);
+  const chances: number[] = [];
+  for (let count = least, chance = chanceOf(count); chance > NEGLIGIBLE; chance = chanceOf(++count)) {
+    const step = Math.ceil(count / unit) - first;
+    chances[step] = (chances[step] ?? 0) + chance;
   }
-  return chances;
+  return { first, chances: Float64Array.from(chances) };
 }
 
-const NEGLIGIBLE = 1e-12;
-
-function convolved(first: Float64Array, second: Float64Array): Float64Array {
-  const sum = new Float64Array(first.length + second.length - 1);
-  first.forEach((chance, at) => {
+function convolved(one: Distribution, other: Distribution): Distribution {
+  const [left, right] = [one.chances, other.chances];
+  const chances = new Float64Array(left.length + right.length - 1);
+  left.forEach((chance, at) => {
     if (chance < NEGLIGIBLE) return;
-    for (let other = 0; other < second.length; other++)
-      sum[at + other] = (sum[at + other] ?? 0) + chance * (second[other] ?? 0);
+    for (let step = 0; step < right.length; step++)
+      chances[at + step] = (chances[at + step] ?? 0) + chance * (right[step] ?? 0);
   });
-  return sum;
+  return { first: one.first + other.first, chances };
 }
 
 /** McNemar's exact test: the chance of so uneven a split of the rows on which only one of two labellers is right. */

@@ -1,7 +1,9 @@
 import { Argument, Option, type Command } from "commander";
+import { AUDIT, AUDIT_OPTIONS, EVAL_OPTIONS, SAMPLE_OPTIONS } from "../../measure/options.js";
 import { offered, offerOf, type OptionTable } from "../../session/option-schema.js";
 import { INPUT, RUN_OPTIONS } from "../../session/options.js";
 import { withAskFlags, type AskFlags } from "./ask-flags.js";
+import type { AuditFlags } from "./audit.js";
 import { repeated, withFlags, withResultFlags, withWorkerFlags, type RunFlags } from "./flags.js";
 import type { McpFlags } from "./mcp.js";
 import { examples, withOutputFlags } from "./output-flags.js";
@@ -13,6 +15,11 @@ const without = (...names: string[]): OptionTable =>
 /** A client of the MCP server chooses the input, call by call. */
 const OF_INPUT = Object.entries(RUN_OPTIONS).flatMap(([name, schema]) => (offerOf(schema).group === INPUT ? name : []));
 
+const OF_TABLES = ["files", "encoding", "inputFormat", "sheet", "totals"];
+
+const only = (names: readonly string[]): OptionTable =>
+  Object.fromEntries(Object.entries(RUN_OPTIONS).filter(([name]) => names.includes(name)));
+
 /** Each action loads its own code, so that no command waits for another's. */
 export function withCommands(lamrun: Command, finish: Finish): Command {
   const onProgram = (name: string, description: string, options = without("trial")): Command =>
@@ -21,7 +28,8 @@ export function withCommands(lamrun: Command, finish: Finish): Command {
       "a .lam file",
     );
 
-  withResultFlags(onProgram("run", "check, plan and run a program (the word `run` may be left out)", RUN_OPTIONS))
+  const running = onProgram("run", "check, plan and run a program (the word `run` may be left out)", RUN_OPTIONS);
+  withFlags(withResultFlags(running), SAMPLE_OPTIONS)
     .addHelpText(
       "after",
       examples(
@@ -30,7 +38,13 @@ export function withCommands(lamrun: Command, finish: Finish): Command {
         "label.lam --input tickets.csv --base-url http://localhost:8080/v1 --format csv > labels.csv",
       ),
     )
-    .action(async (path: string, flags: RunFlags) => finish(await (await import("./run.js")).run(path, flags)));
+    .action(async (path: string, flags: RunFlags) =>
+      finish(
+        flags["sample"] === undefined && flags["field"] === undefined
+          ? await (await import("./run.js")).run(path, flags)
+          : await (await import("./sample.js")).runOnSample(path, flags),
+      ),
+    );
 
   withCheck(lamrun, finish);
 
@@ -48,7 +62,8 @@ export function withCommands(lamrun: Command, finish: Finish): Command {
     .action(async (paths: string[], flags: RunFlags) => finish(await (await import("./repl.js")).repl(paths, flags)));
 
   const asking = lamrun.command("ask").description("answer a question: pick the task, write the program and run it");
-  withResultFlags(withOutputFlags(withFlags(withAskFlags(asking), without("args", "entry"))))
+  withFlags(withAskFlags(asking), { sample: SAMPLE_OPTIONS.sample, ...without("args", "entry") });
+  withResultFlags(withOutputFlags(asking))
     .argument("[question]", "optional with --sql or --column")
     .addHelpText(
       "after",
@@ -59,8 +74,44 @@ export function withCommands(lamrun: Command, finish: Finish): Command {
       ),
     )
     .action(async (question: string | undefined, flags: AskFlags) =>
-      finish(await (await import("./ask.js")).ask(question ?? "", flags)),
+      finish(
+        flags["sample"] === undefined
+          ? await (await import("./ask.js")).ask(question ?? "", flags)
+          : await (await import("./sample.js")).askOnSample(question ?? "", flags),
+      ),
     );
+
+  const scoring = lamrun.command("eval").description("score programs and models against a column of known answers");
+  withResultFlags(withOutputFlags(withFlags(scoring, { ...EVAL_OPTIONS, ...without("trial", "model") })))
+    .argument("[programs...]", ".lam files that give a label for each row, or filter rows")
+    .addHelpText(
+      "after",
+      `\nAs a table, the result is the rows that were labelled wrongly.\n${examples(
+        "eval topic.lam --input known.csv --truth topic --min-accuracy 0.9",
+        "eval short.lam long.lam --input known.csv --truth topic --model gpt-4o-mini --model gpt-4o --report eval.html",
+        "eval --input known.csv --truth topic --column 'topic : billing|bug|other = What is it about?'",
+      )}`,
+    )
+    .action(async (paths: string[], flags: RunFlags) =>
+      finish(await (await import("./eval.js")).evaluate(paths, flags)),
+    );
+
+  const auditing = lamrun
+    .command("audit")
+    .description("check a sample of labels yourself, and get each count with a 95% interval")
+    .optionsGroup(AUDIT)
+    .option("--write <sheet>", "write the rows to check to a new .xlsx or .csv file")
+    .addOption(new Option("--read <sheet>", "read that file back, with your verdicts").conflicts("write"));
+  withOutputFlags(withFlags(auditing, { ...AUDIT_OPTIONS, ...only(OF_TABLES) }))
+    .addOption(new Option("-o, --output <file>", "write the whole table, with your corrections").conflicts("write"))
+    .addHelpText(
+      "after",
+      examples(
+        "audit --input labelled.csv --label topic --write audit.xlsx",
+        "audit --input labelled.csv --label topic --read audit.xlsx --output corrected.csv",
+      ),
+    )
+    .action(async (flags: AuditFlags) => finish(await (await import("./audit.js")).audit(flags)));
 
   lamrun
     .command("fmt")

@@ -1,3 +1,4 @@
+import type { Diagnostic } from "../../base/diagnostics/diagnostic.js";
 import { inert } from "../../base/diagnostics/render.js";
 import { counted } from "../../base/diagnostics/wording.js";
 import { writeWhole } from "../../files/write/whole-file.js";
@@ -18,6 +19,8 @@ export interface Outcome {
   /** Its field `value`, where that is a program's result: it keeps the input's own digits and order of columns. */
   readonly value?: Value | undefined;
   readonly text: () => string | Promise<string>;
+  /** Why the command fails, although its result is whole and is given. */
+  readonly failure?: Diagnostic | undefined;
   /** For the report. */
   readonly plot?: Plot | undefined;
   /** What `--format` and `--output` write. */

@@ -1,5 +1,5 @@
 import { asLamrunError, causesOf, LamrunError } from "../../session/errors.js";
-import { error, isError, type Diagnostic, type Phase } from "../../base/diagnostics/diagnostic.js";
+import { error, isError, type Code, type Diagnostic, type Phase } from "../../base/diagnostics/diagnostic.js";
 import { printJson, showDiagnostic } from "./terminal.js";
 
 export const INTERRUPTED = 130;
@@ -14,10 +14,15 @@ const EXIT_CODES: Readonly<Record<Phase, number>> = {
   model: 4,
 };
 
+const OWN_EXIT_CODES: Readonly<Partial<Record<Code, number>>> = {
+  "model/inaccurate": 5,
+  "model/interrupted": INTERRUPTED,
+};
+
 export function exitCodeOf(diagnostics: readonly Diagnostic[]): number {
   const code = diagnostics.find(isError)?.code;
   if (code === undefined) return 0;
-  return code === "model/interrupted" ? INTERRUPTED : EXIT_CODES[code.split("/")[0] as Phase];
+  return OWN_EXIT_CODES[code] ?? EXIT_CODES[code.split("/")[0] as Phase];
 }
 
 export function usageError(message: string, hint?: string): LamrunError {

@@ -1,14 +1,16 @@
 import { present } from "../../base/diagnostics/fault.js";
-import { asLamrunError } from "../../session/errors.js";
+import { inert } from "../../base/diagnostics/render.js";
+import { asLamrunError, problemOf } from "../../session/errors.js";
 import type { ProgressEvent } from "../../session/progress.js";
 import type { Hooks, Session } from "../../session/session.js";
 import { withSession } from "../../session/with-session.js";
 import { Delivery, type Outcome } from "./delivery.js";
-import { fail, INTERRUPTED } from "./exit.js";
+import { exitCodeOf, fail, INTERRUPTED } from "./exit.js";
 import type { RunFlags } from "./flags.js";
 import { keepHeapTight } from "./heap.js";
 import { Progress } from "./progress.js";
 import { optionsFrom } from "./run-options.js";
+import { showCertificate } from "./show-certificate.js";
 import { showEstimate } from "./show-estimate.js";
 import { IS_LIVE, say, showDiagnostic } from "./terminal.js";
 import { transcript } from "./transcript.js";
@@ -49,7 +51,7 @@ export async function inSession(
     const given = optionsFrom(flags);
     await delivery.open();
     const onEvent = toAll([live?.onEvent, given.trial === undefined ? undefined : transcript()]);
-    const { diagnostics, usage, trial } = await withSession(
+    const { diagnostics, usage, trial, distilled } = await withSession(
       purpose,
       { ...given, signal, onEvent },
       hooks,
@@ -60,14 +62,18 @@ export async function inSession(
       },
     ).finally(() => progress?.stop());
 
-    await delivery.deliver(present(reached.outcome), {
-      ok: true,
-      diagnostics,
-      ...(purpose === "run" && { usage, trial }),
+    const outcome = present(reached.outcome);
+    const failures = outcome.failure ? [outcome.failure] : [];
+    await delivery.deliver(outcome, {
+      ok: failures.length === 0,
+      diagnostics: [...diagnostics, ...failures.map(problemOf)],
+      ...(purpose === "run" && { usage, trial, distilled }),
     });
+    for (const one of distilled ?? []) say(inert(showCertificate(one)));
     if (purpose === "run") progress?.showBill(usage);
     if (trial) say(showEstimate(trial));
-    return 0;
+    failures.forEach(showDiagnostic);
+    return exitCodeOf(failures);
   } catch (thrown) {
     const failure = asLamrunError(thrown);
     const { code, diagnostics, usage, missing } = failure;

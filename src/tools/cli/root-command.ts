@@ -8,7 +8,8 @@ export type Finish = (exitCode: number) => void;
 const EXIT_CODES = `
 Exit codes:
   0 done                 2 the command line or the input is wrong   4 the model or its server failed
-  1 the program is wrong 3 a limit: the window or a budget          130 interrupted`;
+  1 the program is wrong 3 a limit: the window or a budget          5 below eval's --min-accuracy
+  130 interrupted`;
 
 export function rootCommand(): Command {
   const { version } = JSON.parse(packageFile("package.json")) as { version: string };

@@ -9,7 +9,7 @@ import type { RunFlags } from "./flags.js";
 import { inSession, type CommandBody } from "./in-session.js";
 import { showPlan } from "./show-plan.js";
 
-const entryAt = (path: string, name?: string): Entry => orThrow(entryOf(accepted(compilePath(path)), name));
+export const entryAt = (path: string, name?: string): Entry => orThrow(entryOf(accepted(compilePath(path)), name));
 
 export function run(path: string, flags: RunFlags, hooks?: Pick<Hooks, "trace">): Promise<number> {
   const work: CommandBody = async (session, delivery) => {

@@ -26,10 +26,14 @@ type RowReader = (row: Row, origin: Origin) => Value;
 
 /** The rows of all the files, each as a value of `type`, which is resolved. */
 export async function readRows(files: readonly Found[], type: Type, reading: Reading): Promise<Value[]> {
+  const fields = type.kind === "record" ? [...type.fields.keys()] : type.kind === "variable" ? [] : undefined;
+  return rowsIn(await readSheets(files, fields, reading), type, reading);
+}
+
+export function rowsIn(sheets: readonly Sheet[], type: Type, reading: Reading): Value[] {
   const declared = type.kind === "record" ? [...type.fields] : [];
   const wantsRecords = type.kind === "record" || type.kind === "variable";
   const wanted = declared.map(([name]) => name);
-  const sheets = await readSheets(files, wantsRecords ? wanted : undefined, reading);
   if (!wantsRecords || sheets.some(({ columns }) => columns === undefined))
     return sheets.flatMap((sheet) => plainRows(sheet, type, reading));
 
