@@ -34,7 +34,7 @@ describe("the longest that a reply can grow is within the plan, and near it", ()
   });
 
   test("numbers that are written back in full", async () => {
-    const reply = `[${Array(49).fill("1e20")}]`;
+    const reply = `[${Array(49).fill("1e20").join()}]`;
     expect(await check('M "{{note}}"', reply, { type: "[Num]" })).toBeGreaterThan(0.3);
   });
 });

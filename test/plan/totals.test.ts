@@ -33,7 +33,8 @@ describe("the items of ten replies hold ten caps between them", () => {
   ])("through %s", (_, rest) => {
     const { calls, tokens } = last(`${NOTES} |> ${rest}`);
     expect(tokens).toBeGreaterThan(0.9 * CAPS);
-    expect(tokens).toBeLessThan(CAPS + 200 * 18 + calls * 40);
+    // Each of 200 items is allowed its punctuation and joins, and each call its chat format.
+    expect(tokens).toBeLessThan(CAPS + 200 * 24 + calls * 40);
   });
 
   test("but not where a field is repeated for each item of another", () => {

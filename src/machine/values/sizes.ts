@@ -58,8 +58,12 @@ const FEW_TREES = 256;
 
 export function* zipSizesInSteps(trees: Trees, combine: Combine): Stepwise<Sizes> {
   if (trees.length <= FEW_TREES) return zipSizes(trees, combine);
-  const [made, parts]: [Made, Map<string, Sizes>] = [{}, new Map()];
-  for (const measure of MEASURES) yield void zipMeasure(made, trees, measure, combine);
+  const made: Made = {};
+  const parts = new Map<string, Sizes>();
+  for (const measure of MEASURES) {
+    zipMeasure(made, trees, measure, combine);
+    yield;
+  }
   for (const name of namesIn(trees) ?? []) parts.set(name, yield* zipSizesInSteps(partsAt(trees, name), combine));
   return { ...made, parts };
 }
