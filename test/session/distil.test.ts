@@ -48,7 +48,7 @@ test("labels that cannot be learnt all come from the model, once each, and the p
   const { sent, options } = setting(600, coin);
   const { value, distilled } = await program.run({ ...options, args: { agreement: 0.99 } });
   expect(value).toEqual(options.input.map(coin));
-  expect(sent.toSorted()).toEqual(options.input.toSorted());
+  expect([sent.length, new Set(sent)]).toEqual([600, new Set(options.input)]);
   expect(distilled).toMatchObject([{ labelled: 600, agreement: 1 }]);
 
   const siteOf = ({ sites }) => sites.find(({ models }) => models.includes("labeller"));
