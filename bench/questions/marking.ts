@@ -18,7 +18,7 @@ export function isSame(expected: Cell, given: Json | undefined): boolean {
   const [wanted, figure] = [figureIn(expected), figureIn(given)];
   if (Number.isNaN(wanted)) return plain(expected) === plain(given);
   const places = String(wanted).split(".")[1]?.length ?? 0;
-  return Math.abs(wanted - figure) <= (places === 0 ? 1e-6 : 0.51 * 10 ** -places);
+  return Math.abs(wanted - figure) <= Math.max(1e-6, places === 0 ? 0 : 0.51 * 10 ** -places);
 }
 
 /** There must be a row for each expected one and no other, in any order. A row may have more columns. */

@@ -29,7 +29,7 @@ export function listedIn(path: string): Question[] {
       question,
       rows,
       tasks = ["aggregate"],
-    } = JSON.parse(line) as Omit<Question, "given"> & { input: string[] };
+    } = JSON.parse(line) as Pick<Question, "question" | "rows"> & { input: string[]; tasks?: string[] };
     return { question, rows, tasks, given: { files: input.map((file) => resolve(dirname(path), file)) } };
   });
 }

@@ -15,7 +15,7 @@ import { TaskProgram } from "./program/task-program.js";
 import { isTabular, plainUnit } from "./tables/input.js";
 import { DESCRIPTORS, labelsItems, TASKS, type Task } from "./tasks.js";
 import { LIKENESS_TASKS, likenessTaskFor } from "./tasks/likeness.js";
-import { isCode, requestByWording, taskByWording, type Glance } from "./wording.js";
+import { corrected, isCode, requestByWording, taskByWording, type Glance } from "./wording.js";
 
 export interface Route {
   readonly task: Task;
@@ -64,22 +64,13 @@ async function taskFor(session: Session, doc: Text, question: string, settings: 
     const unit = items ?? (glance.hasFields ? "records" : plainUnit(doc, question));
     return unit === "files" ? "review" : "classify";
   }
-  return settings.smallModel ? taskByWording(question, glance) : picked(session, question, glance);
+  // On source code nearly every question is for `code`, and a 3B model took it for none of them.
+  if (settings.smallModel || (isCode(glance) && !glance.hasFields)) return taskByWording(question, glance);
+  return corrected(await picked(session, question, glance), question);
 }
 
 /** On a table, a query also does what these do on prose, and it reads every row. */
 const NOT_FOR_TABLES: readonly Task[] = ["search", "multi_hop", "extract", "code", "review"];
-
-/** On source code, `code` does what the first two do on prose. */
-const NOT_FOR_CODE: readonly Task[] = ["search", "multi_hop", "pairwise"];
-
-/** A small model takes these for plain questions too, so their lines say when they are wanted. */
-const FOR_TEXT: Partial<Record<Task, string>> = {
-  search: "answer a question about the text: who, what, when, whether or how much. Most questions are this.",
-  extract: "make a list, only when the request says list, all, every or the top few.",
-  summarise: "write a summary or an overview of the whole.",
-  code: "answer any question about source code: where, what, which or how. Most questions on code are this.",
-};
 
 const FOR_TABLES: Partial<Record<Task, string>> = {
   aggregate: "answer a question from the rows: who, which, when, how many or how much, or a list or ranking of them.",
@@ -109,23 +100,21 @@ async function picked(session: Session, question: string, glance: Glance): Promi
     if (name in LIKENESS_TASKS) return hasFields && name === likenessTaskFor(question, paths.length);
     if (name === "compare") return paths.length === 2;
     if (name === "review" && paths.length < 2) return false;
-    return !(hasFields ? NOT_FOR_TABLES : isCode(glance) ? NOT_FOR_CODE : []).includes(name);
+    return !hasFields || !NOT_FOR_TABLES.includes(name);
   };
   const tasks = TASKS.filter(suits).map((name) => {
     const example = !hasFields && EXAMPLES[name] ? ` As in "${EXAMPLES[name]}"` : "";
-    return { name, purpose: ((hasFields ? FOR_TABLES : FOR_TEXT)[name] ?? DESCRIPTORS[name].purpose) + example };
+    return { name, purpose: ((hasFields && FOR_TABLES[name]) || DESCRIPTORS[name].purpose) + example };
   });
   const { thinks, cap } = (await session.models()).usual;
   const args = { question, tasks, about: described(glance), replyCap: LONGEST_NAME + (thinks ? cap : 0) };
   return (await valueOf(session, new TaskProgram("pick.lam").work("main", args))) as Task;
 }
 
-function described(glance: Glance): string {
-  const { hasFields, paths } = glance;
+function described({ hasFields, paths }: Glance): string {
   if (hasFields) return paths.length > 1 ? `${paths.length} tables` : "a table";
   const [first = ""] = paths;
-  const kind = isCode(glance) ? "source code" : "text";
-  return `${kind}, in ${counted(paths.length, "file")}${first && `, such as ${shortened(basename(first), 40)}`}`;
+  return `text, in ${counted(paths.length, "file")}${first && `, such as ${shortened(basename(first), 40)}`}`;
 }
 
 /** Of the window, for each end of a document. */

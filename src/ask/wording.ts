@@ -44,11 +44,23 @@ export function taskByWording(question: string, glance: Glance): Task {
     if (task === "review") return !hasFields && paths.length > 1;
     if (task === "compare") return paths.length === 2 && !hasFields;
     if (task === "extract") return !hasFields;
-    return task !== "aggregate" || hasFields || COUNTS_ITEMS.test(question);
+    if (task !== "aggregate" || hasFields) return true;
+    // "How many retries are allowed?" asks what the code does.
+    return isCode(glance) ? /\bhow many (of the(se)? )?files\b/i.test(question) : COUNTS_ITEMS.test(question);
   };
   const cued = CUES.find(([task, cue]) => cue.test(question.trim()) && suits(task))?.[0];
   // The rules refuse most questions on a table, which is better than an answer from a few of its rows.
   return cued ?? (hasFields ? "aggregate" : isCode(glance) ? "code" : "search");
+}
+
+const ONE_FACT = /^(who|when|where|why|how|can|may|must|is|was|does|did|will|(what|which) (is|was|does|did))\b/i;
+
+/** A model of 3B parameters takes `extract` for many a question that asks for no list. */
+export function corrected(picked: Task, question: string): Task {
+  if (picked !== "extract") return picked;
+  if (/^how many (of the(se)?|lines|paragraphs|files)\b/i.test(question.trim())) return "aggregate";
+  const isList = /\b(all|every|each|list|top|are|were)\b/i.test(question);
+  return ONE_FACT.test(question.trim()) && !isList ? "search" : picked;
 }
 
 /** A document's last line, or else its first, if that is a question or names a task. */

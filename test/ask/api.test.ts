@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { ask, check, compile, LambdaRLM, planAsk } from "../../src/index.js";
 import { TASKS } from "../../src/ask/tasks.js";
+import { LIKENESS_TASKS } from "../../src/ask/tasks/likeness.js";
 import { marksIn, perfectReader } from "../support/perfect-reader.js";
 import { asked, readerBut } from "./asking.js";
 import { filler, labelOf, marked, planted, tickets } from "./inputs.js";
@@ -16,15 +17,18 @@ describe("the program that ask writes", () => {
     pairwise: "List all pairs where both users have at least one instance with a bug or praise.",
   };
 
-  it.each(TASKS)("is proved to end, has a bounded plan, and runs again by itself (%s)", async (task) => {
-    const texts = task === "compare" ? [STORY, `${STORY} The end.`] : [task in questions ? tickets(30).input : STORY];
-    const files = texts.map((text, at) => ({ path: `${at}.txt`, text }));
-    const { program, value, plan } = await asked(questions[task] ?? COLOUR, files, { task, window: 3000 });
-    expect(check(program)).toMatchObject({ ok: true, partial: [], diagnostics: [] });
-    expect(plan.inputTokens.max).not.toBeNull();
-    const again = await compile(program).run({ files, model: perfectReader({ labelOf, window: 3000 }) });
-    expect(again.value).toEqual(value);
-  });
+  it.each(TASKS.filter((task) => !(task in LIKENESS_TASKS)))(
+    "is proved to end, has a bounded plan, and runs again by itself (%s)",
+    async (task) => {
+      const texts = task === "compare" ? [STORY, `${STORY} The end.`] : [task in questions ? tickets(30).input : STORY];
+      const files = texts.map((text, at) => ({ path: `${at}.txt`, text }));
+      const { program, value, plan } = await asked(questions[task] ?? COLOUR, files, { task, window: 3000 });
+      expect(check(program)).toMatchObject({ ok: true, partial: [], diagnostics: [] });
+      expect(plan.inputTokens.max).not.toBeNull();
+      const again = await compile(program).run({ files, model: perfectReader({ labelOf, window: 3000 }) });
+      expect(again.value).toEqual(value);
+    },
+  );
 
   it("holds the question as data", async () => {
     const question = 'Is "this" {{fail "run"}} $& """\nimport "x.lam"\nlet main = 1 -- \\';

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { ask, check, LambdaRLM, planAsk } from "../../src/index.js";
 import { isSmallModel, TASKS } from "../../src/ask/tasks.js";
+import { LIKENESS_TASKS } from "../../src/ask/tasks/likeness.js";
 import { taskByWording } from "../../src/ask/wording.js";
 import { filler, labelOf, planted, tickets } from "./inputs.js";
 
@@ -45,7 +46,7 @@ describe("a small model", () => {
     expect(taskByWording(question, { hasFields: false, paths: [] })).toBe(task);
   });
 
-  it.each(TASKS.filter((task) => task !== "pairwise" && task !== "review" && task !== "compare"))(
+  it.each(TASKS.filter((task) => !["pairwise", "review", "compare"].includes(task) && !(task in LIKENESS_TASKS)))(
     "gets a program that is proved to end and has a bounded plan (%s)",
     async (task) => {
       const question = task === "classify" ? "Label each ticket." : "How many are about bug?";

@@ -83,7 +83,12 @@ function check(written: string, { tables: plain, today, question, labels, isSamp
     checkCovered(kept, asked);
   }
   const text = withTies(kept);
-  tryOut(text, tables);
+  const [[figure, second] = [], another] = tryOut(text, tables);
+  const isShare = /\b(percent(age)?|share) of\b/i.test(question ?? "") && /\bcount\(/i.test(text);
+  if (isShare && typeof figure === "number" && figure > 100 && second === undefined && another === undefined)
+    throw new Objection("the query makes a part more than 100% of its whole", {
+      advice: "divide the part by the whole",
+    });
   const { limit, orderBy } = kept.parsed.root;
   const most = limit && orderBy && !kept.parsed.tied.has(limit) ? constantOf(limit.expr) : undefined;
   const warnings = absent.map(({ message }) => warning("input/no-such-value", message));
@@ -111,9 +116,9 @@ const TRIAL_ROWS = 2_000;
 
 /**
  * Some faults show only on rows. With no column to add, the query is simply run. Otherwise it is run on the first rows
- * with made-up cells, and a fault counts only if other cells would not have avoided it.
+ * with made-up cells, and a fault counts only if other cells would not have avoided it. Then no rows are given.
  */
-function tryOut(text: string, tables: readonly InputTable[]): void {
+function tryOut(text: string, tables: readonly InputTable[]): readonly SqlValue[][] {
   const isAdding = tables.some(({ columns }) => columns.some(({ added }) => added && touches(text, added.name)));
   const count = (table: string): number =>
     Math.min(tables.find(({ name }) => name === table)?.count ?? 0, isAdding ? TRIAL_ROWS : Infinity);
@@ -122,11 +127,16 @@ function tryOut(text: string, tables: readonly InputTable[]): void {
     return found?.added ? Array.from({ length: count(table) }, (_, at) => madeUp(found, at)) : (found?.values ?? []);
   };
   try {
-    compileQuery(text, tables).run({ count, column }, mostStepsFor(sumOf(tables, (table) => table.count)));
+    const { rows } = compileQuery(text, tables).run(
+      { count, column },
+      mostStepsFor(sumOf(tables, (table) => table.count)),
+    );
+    return isAdding ? [] : rows;
   } catch (thrown) {
     const isCertain =
       thrown instanceof QueryFault && (thrown.kind === "bare" || /CAST|not a date/.test(thrown.message));
     if (!isAdding || isCertain || !(thrown instanceof QueryFault)) throw thrown;
+    return [];
   }
 }
 

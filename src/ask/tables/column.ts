@@ -23,8 +23,8 @@ const FORM = /^([^:=()]+?)\s*(?:\(([^:]*)\))?\s*:([^=]+)=([^]+)$/;
 
 /** Reads `topic : billing|bug = What is it about?`. `[a|b]` is any of the labels, and `topic(body)` names the fields. */
 export function parseColumn(written: string): E.Either<string, Column> {
-  const [, name = "", reads = "", type = "", question = ""] = (FORM.exec(written.trim()) ?? []).map((part = "") =>
-    part.trim(),
+  const [, name = "", reads = "", type = "", question = ""] = (FORM.exec(written.trim()) ?? []).map(
+    (part: string | undefined) => part?.trim(),
   );
   if (question === "") return E.left("it must have the form `name : type = question`");
   const fields = reads.split(",").filter((field) => field.trim() !== "");

@@ -115,7 +115,7 @@ const TOPIC =
   /\b(?:about|mention\w*|regarding|concerning|(?:complain\w*|ask\w*|relat\w*) (?:of|for|about|to))\s+([^?.,;]+)/gi;
 
 const ANY_KIND =
-  /^(support|customer|user|service|help\w*|product|new|different|distinct|unique|individual|single|\d+|\w+(ed|ly|ize|ise)|label|tag|classify|group|rank|sort|compare|two|three|five|ten|twenty)$/;
+  /^(down|up|out|support|customer|user|service|help\w*|product|new|different|distinct|unique|individual|single|\d+|\w+(ed|ly|ize|ise)|label|tag|classify|group|rank|sort|compare|two|three|five|ten|twenty)$/;
 
 function meanings({ query, question, words, columns, said }: Case): Objection | undefined {
   const prose = columns.find(({ isProse }) => isProse);
@@ -129,7 +129,7 @@ function meanings({ query, question, words, columns, said }: Case): Objection | 
   const isEverything = /^select count\(\*\)\s+from \S+$/.test(said.trim());
   const trait = isEverything ? wordsOf(/\b(?:are|were|is|was|sound|seem)\b(.*)/i.exec(question)?.[1] ?? "") : [];
   // In "billing tickets", the word before the table's name picks some of its rows.
-  const kinds = /\bnull\b/.test(said) ? [] : query.tables.map(({ name }) => words[positionOf(name, words) - 1]);
+  const kinds = /\bnull\b/.test(said) ? [] : query.tables.map(({ name }) => words[words.indexOf(name) - 1]);
   const missed = [
     ...topics,
     ...trait,

@@ -46,6 +46,12 @@ function measures({ query, question, said, used }: Case): Objection | undefined 
 }
 
 function someone({ query, question }: Case): Objection | undefined {
+  const isExtreme = query.fields.every(
+    ({ expr, type, base }) =>
+      expr && isCall(expr, "min", "max") && type === "number" && !touches(question, base?.column ?? ""),
+  );
+  if (/^\W*which\b/i.test(question) && isExtreme)
+    return unused('"which"', "select the row's name, with ORDER BY … LIMIT 1");
   const isFigure = query.fields.every(
     ({ type, base }) => type === "number" && !/(^|_)(id|no|number|user)$/.test(base?.column ?? ""),
   );

@@ -77,7 +77,9 @@ export function withFittingConstants(query: Resolved): string {
   const changes = new Map<Sql.AstNode, (plain: string) => string>();
   for (const { one, other, isEquality } of nodesIn(query.parsed.root).flatMap(comparisonsOf)) {
     const [{ type }, constant, column] = [query.typeOf(one), constantOf(other), columnOf(one)];
-    const put = (text: string | undefined): void => void (text !== undefined && changes.set(other, () => text));
+    const put = (text: string | undefined): void => {
+      if (text !== undefined) changes.set(other, () => text);
+    };
     const isDay = query.typeOf(other).type === "date" || /^\d{4}-\d\d-\d\d$/.test(String(constant));
     if (type === "time" && isDay) changes.set(one, (plain) => `date(${plain})`);
     else if (typeof constant === "number" && isCall(unwrapped(one), "strftime"))
@@ -125,6 +127,8 @@ function operation(node: Sql.AstNode, printer: Printer, query: Resolved): string
     `${not ? "NOT " : ""}has(${printer.text(list)}, ${sqlText(item)})`;
   if (node.type === "LikeExpr" && typeOf(node.lhs) === "list" && typeof constantOf(node.rhs) === "string")
     return has(node.lhs, String(constantOf(node.rhs)).replace(/^[%"]+|[%"]+$/g, ""), node.not);
+  const [later, earlier, unit] = isCall(node, "datediff") ? argumentsOf(node) : [];
+  if (later && earlier && !unit) return `(julianday(${printer.text(later)}) - julianday(${printer.text(earlier)}))`;
   if (node.type !== "BinaryExpr") return undefined;
   const [left, right, constant] = [printer.text(node.left), printer.text(node.right), constantOf(node.right)];
   if (node.op === "Subtract" && [node.left, node.right].every((side) => ["date", "time"].includes(typeOf(side))))

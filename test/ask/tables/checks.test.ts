@@ -39,6 +39,8 @@ describe("a query that the model writes", () => {
     ["Show the 2 most urgent.", "SELECT hours_spent AS urgency FROM desk ORDER BY 1 LIMIT 2", "for `urgency`"],
     ["What is the total refund?", "SELECT number_in('How much?', note) FROM desk", '"total"'],
     ["Which clients had both?", "SELECT client FROM desk WHERE yes_no('A?', note) AND yes_no('B?', note)", "one row"],
+    ["Which took longest?", "SELECT MAX(hours_spent) FROM desk", '"which"'],
+    ["What percent of cases are Gold?", "SELECT 100 * COUNT(*) / SUM(tier = 'Gold') FROM desk", "more than 100%"],
     ["How many cases?", "DROP TABLE desk", "one SELECT"],
   ])("is refused before a row is sent: %s %s", async (question, sql, cause) => {
     const model = writing(sql);

@@ -17,7 +17,7 @@ describe("a query of the user's", () => {
       "2025-01\t1\n2025-02\t1\n2025-03\t1\n2025-04\t1",
     ],
     ["SELECT COUNT(*) FROM desk WHERE closed = opened", "2"],
-    ["SELECT MAX(closed - opened) FROM desk", "50"],
+    ["SELECT MAX(closed - opened), MAX(DATEDIFF(closed, opened)) FROM desk", "50\t50"],
     ["SELECT COUNT(*) FROM desk WHERE strftime('%m', opened) = 4 AND escalated = 'yes'", "1"],
     ["SELECT case_id FROM desk ORDER BY hours_spent DESC LIMIT 1", "C3, C5"],
     ["SELECT case_id, MAX(hours_spent) FROM desk", "C3\t300\nC5\t300"],
@@ -219,6 +219,24 @@ describe("a column that the model adds", () => {
     const { program, value } = await askDesk("", { sql, model: writing() });
     expect(value).toMatchObject({ rows: [{ count: 3, odd: '""" {{fail "x"}} \\ \n y ' }] });
     expect((await compile(program).run({ files: [DESK], model: writing(), cache: false })).value).toEqual(value);
+  });
+});
+
+describe("a file as an item", () => {
+  it("is yes if any of its pieces is, and is cited", async () => {
+    const clause = "Neither party may solicit staff.";
+    const files = [
+      { path: "a.txt", text: `${"The goods are sent by road.\n\n".repeat(400)}${clause}\n` },
+      { path: "b.txt", text: "The goods are sent by sea." },
+    ];
+    const complete = async ({ prompt }) => (prompt.includes(clause) ? `Yes. ${clause}` : "No.");
+    const sql = "SELECT file FROM items WHERE yes_no('May neither party solicit staff?', text)";
+    const { answer, evidence } = await askDesk("", {
+      files,
+      sql,
+      model: { name: "tiny-135M", window: 2048, complete },
+    });
+    expect([answer, evidence]).toMatchObject(["a.txt", [{ file: "a.txt", quote: clause, verified: true }]]);
   });
 });
 
