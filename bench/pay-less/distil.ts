@@ -2,6 +2,7 @@
 // published label.
 // npx tsx bench/pay-less/distil.ts FILE TEXT-COLUMN LABEL-COLUMN AGREEMENT…
 import { compile } from "../../src/index.js";
+import { showCertificate } from "../../src/tools/cli/show-certificate.js";
 import { cache, readRows } from "./table.js";
 
 const [path = "", textColumn = "", labelColumn = "", ...targets] = process.argv.slice(2);
@@ -27,6 +28,7 @@ for (const agreement of targets.map(Number)) {
   const { user, system } = process.cpuUsage(before);
   const real = value.filter((label, at) => label === rows[at]?.answer).length / rows.length;
   const classes = distilled?.[0]?.classes ?? [];
+  if (distilled?.[0]) console.error(showCertificate(distilled[0]));
   const covered = classes.filter(({ label, count }) => {
     const truth = rows.filter(({ answer }) => answer === label).length;
     return count.low <= truth && truth <= count.high;

@@ -10,7 +10,7 @@ async function complete({ prompt }) {
   const chosen = record
     ? items.filter(({ text }) => text.slice(0, 4) === record.slice(0, 4))
     : items.toSorted((a, b) => b.text.length - a.text.length).slice(0, Number(/choose the (\d+)/.exec(prompt)[1]));
-  return JSON.stringify({ value: chosen.map(({ at }) => at) });
+  return JSON.stringify({ value: chosen.map(({ at, text }) => (record ? at : { words: text, n: at })) });
 }
 
 const firms = {

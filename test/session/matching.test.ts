@@ -56,7 +56,7 @@ const largest = (prompt, items) =>
   items
     .toSorted((a, b) => Number(b.text) - Number(a.text))
     .slice(0, Number(/choose the (\d+)/.exec(prompt)[1]))
-    .map(({ at }) => at);
+    .map(({ at, text }) => ({ words: text, n: at }));
 
 test.each([3, 12])("takeBest %i gives the best in order", async (amount) => {
   const rows = Array.from({ length: 211 }, (_, at) => String((at * 37) % 211));

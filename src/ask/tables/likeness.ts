@@ -30,7 +30,8 @@ export async function draftLikeness({ session, doc, question, settings, route: {
   const { counter, usual } = await session.models();
   const amount = amountIn(question) ?? USUAL_AMOUNT;
   const inACall = task === "best" ? Math.max(20, 2 * amount) : ROWS_IN_A_MATCH;
-  const room = usual.window - usual.cap - FRAMING - counter(question);
+  const reply = task === "best" ? 40 * (amount + 1) : usual.cap;
+  const room = usual.window - reply - FRAMING - 2 * counter(question);
   const rowSize = Math.max(1, Math.floor(room / inACall) - AROUND_A_ROW);
   const sizes = sides.map((side) => textsOf(side, [side.table]).map(counter));
   const cut = sizes.flat().filter((size) => size > rowSize).length;
