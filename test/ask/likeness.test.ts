@@ -41,6 +41,14 @@ test("the best few come in order", async () => {
   expect(value.rows.map(({ row }) => row)).toEqual([4, 3]);
 });
 
+test.each(["duplicates", "best"])("rows too long for a call of %s are cut to fit, with a warning", async (task) => {
+  const rows = Array.from({ length: 23 }, (_, at) => `${1000 + at} ${"some more words ".repeat(120)}`);
+  const { diagnostics } = await asked("The top 2", task, [{ path: "long.csv", text: ["body", ...rows].join("\n") }]);
+  expect(diagnostics.map(({ message }) => message)).toContainEqual(
+    expect.stringMatching(/first \d+ tokens of 23 rows/),
+  );
+});
+
 test.each([
   ["Which tickets are duplicates?", 1, "duplicates"],
   ["Match the invoices with the payments", 2, "match"],
