@@ -39,8 +39,7 @@ export async function perform(
       async (session) => ({
         ok: true,
         ...(await resultFor(request, session, confinement)),
-        diagnostics: session.problems,
-        usage: session.usage,
+        ...(await session.summary()),
       }),
     );
   } catch (thrown) {
