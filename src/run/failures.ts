@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../base/diagnostics/diagnostic.js";
 import { counted, grouped } from "../base/diagnostics/wording.js";
 import { guardFor } from "../machine/step/catching.js";
-import type { Task } from "../machine/step/scheduler.js";
+import type { Task } from "../machine/step/task.js";
 
 export function withNote(diagnostic: Diagnostic, note: string): Diagnostic {
   return { ...diagnostic, notes: [...(diagnostic.notes ?? []), note] };

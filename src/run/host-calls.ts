@@ -1,7 +1,8 @@
 import * as E from "fp-ts/lib/Either.js";
 import { Fault } from "../base/diagnostics/fault.js";
 import type { HostCall } from "../machine/step/outcome.js";
-import type { Scheduler, Task } from "../machine/step/scheduler.js";
+import type { Scheduler } from "../machine/step/scheduler.js";
+import type { Task } from "../machine/step/task.js";
 
 /** A `map` over a million rows must not start a million queries at once. */
 const MOST_AT_ONCE = 16;

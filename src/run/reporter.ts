@@ -1,5 +1,6 @@
 import { positionOf, type Span } from "../base/diagnostics/diagnostic.js";
-import type { Asked, Join, Task } from "../machine/step/scheduler.js";
+import type { Asked } from "../machine/step/scheduler.js";
+import type { Join, Task } from "../machine/step/task.js";
 import type { CallSpec } from "../machine/replies/call-spec.js";
 import { originOf } from "../base/text/place.js";
 import type { Text } from "../base/text/text.js";

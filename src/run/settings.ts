@@ -1,4 +1,5 @@
-import type { Scheduler, Task } from "../machine/step/scheduler.js";
+import type { Scheduler } from "../machine/step/scheduler.js";
+import type { Task } from "../machine/step/task.js";
 import type { ReductionName } from "../machine/step/step.js";
 import type { RunEvent, Usage } from "./events.js";
 import type { ReplyStore } from "./store.js";

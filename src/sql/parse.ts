@@ -51,7 +51,9 @@ function withoutTies(query: string): { readonly text: string; readonly tiedAt: r
 
 export function childrenOf(node: Sql.AstNode): Sql.AstNode[] {
   // A function's name is an `Id`, as a column's is.
-  const parts: unknown[] = Object.entries(node).flatMap(([key, part]) => (key === "name" ? [] : part));
+  const parts: unknown[] = Object.entries(node).flatMap(([key, part]: [string, unknown]) =>
+    key === "name" ? [] : part,
+  );
   return parts.filter((part): part is Sql.AstNode => typeof part === "object" && part !== null && "type" in part);
 }
 

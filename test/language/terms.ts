@@ -59,7 +59,7 @@ class Maker {
   }
 
   /** Each of the labels is there or not. */
-  someFields(typeOf, labels = [..."abc"]) {
+  someFields(typeOf, labels = ["a", "b", "c"]) {
     return Object.fromEntries(labels.filter(() => this.below(2) === 0).map((label) => [label, typeOf()]));
   }
 
@@ -224,7 +224,8 @@ const GENERIC = [
   [lambda("r", field("a", variable("r"))), (read, type, at, maker) => apply(read, at(maker.recordWith({ a: type })))],
   [
     lambda("r", update(variable("r"), { b: field("a", variable("r")) })),
-    (copy, type, at, maker) => field(maker.oneOf([..."abc"]), apply(copy, at(maker.recordWith({ a: type, c: type })))),
+    (copy, type, at, maker) =>
+      field(maker.oneOf(["a", "b", "c"]), apply(copy, at(maker.recordWith({ a: type, c: type })))),
   ],
   [
     // The record is given back too, with whatever it had under the label that the other has changed.

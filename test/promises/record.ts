@@ -82,7 +82,9 @@ const commands = [...(await start(["--help"])).stdout.matchAll(/^ {2}(?!help|lam
 );
 const flags = {};
 for (const command of commands) flags[command] = flagsIn((await start([command, "--help"])).stdout);
-const shipped = readdirSync(join(clone, "programs"), { recursive: true }).filter((path) => /\.\w+$/.test(path));
+const shipped = readdirSync(join(clone, "programs"), { recursive: true, encoding: "utf8" }).filter((path) =>
+  /\.\w+$/.test(path),
+);
 const release = {
   flags,
   exports: Object.keys(await import(join(clone, "dist/index.js"))),

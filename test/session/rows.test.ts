@@ -15,7 +15,7 @@ const modelOf = (log, reply = (prompt) => prompt.toUpperCase()) => ({
 test.each([
   ["map (λr. M r.body)", ["A", "B", "C", "D"]],
   ['map (λr. M r.body) |> filter (λt. t != "B") |> map lower', ["a", "c", "d"]],
-  ["flatMap (λr. [M r.body, r.body])", [..."AaBbCcDd"]],
+  ["flatMap (λr. [M r.body, r.body])", "AaBbCcDd".split("")],
   ['filter (λr. M r.body != "B")', [input[0], input[2], input[3]]],
 ])("the rows of `%s` are told once, in order, the first before the last call", async (steps, rows) => {
   const [log, told] = [[], []];

@@ -6,21 +6,7 @@ import type { InputSource } from "./options.js";
 import { refuse, unreadable, type Reading } from "./reading.js";
 import { isCredentialFile } from "./secrets.js";
 import type { Place } from "./walk.js";
-
-export type Content =
-  | { readonly kind: "held"; readonly text: string }
-  /** An attachment. */
-  | { readonly kind: "bytes"; readonly bytes: Buffer }
-  | { readonly kind: "file"; readonly real: string; readonly size: number }
-  /** Its size is not known until it has been read. Standard input has no path. */
-  | { readonly kind: "stream"; readonly real: string | undefined };
-
-export interface Found {
-  readonly path: string;
-  readonly content: Content;
-  /** A file that the user named must be read. One that a walk found may be passed over, with a warning. */
-  readonly isNamed: boolean;
-}
+import type { Content, Found } from "./found.js";
 
 /** The files that the sources stand for, each once, in path order. */
 export async function findFiles(sources: readonly InputSource[], reading: Reading): Promise<Found[]> {

@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { listed } from "../../base/diagnostics/wording.js";
 import type { Text } from "../../base/text/text.js";
-import type { Found } from "./find.js";
+import type { Found } from "./found.js";
 import { refuse, type Reading } from "./reading.js";
 import type { Sheet } from "./tables/datum.js";
 

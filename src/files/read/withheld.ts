@@ -1,6 +1,6 @@
 import { error } from "../../base/diagnostics/diagnostic.js";
 import { Fault } from "../../base/diagnostics/fault.js";
-import type { Found } from "./find.js";
+import type { Found } from "./found.js";
 import type { Reading } from "./reading.js";
 import { holdsPrivateKey } from "./secrets.js";
 

@@ -41,7 +41,7 @@ export function writeWhole(
 
 /** Finds, before anything is spent, a path that could not be written. It leaves no file. */
 export function checkWritable(path: string): TE.TaskEither<Diagnostic, void> {
-  return TE.tryCatch(async () => void (await writableTarget(path)), cannotWrite(path));
+  return TE.tryCatch(() => writableTarget(path).then(() => undefined), cannotWrite(path));
 }
 
 async function writableTarget(path: string): Promise<{ readonly target: string; readonly before: number | undefined }> {

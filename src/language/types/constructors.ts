@@ -2,7 +2,7 @@ import { error, type Span } from "../../base/diagnostics/diagnostic.js";
 import { Fault, present } from "../../base/diagnostics/fault.js";
 import { didYouMean, listed, quoted } from "../../base/diagnostics/wording.js";
 import type { ConstructorName, Named } from "../syntax/tree.js";
-import type { PatternContext } from "./infer-pattern.js";
+import type { PatternContext } from "./pattern-context.js";
 import type { Scope } from "./scope.js";
 import { named, resolved, uncurried, variable, type Constructor, type Named as NamedType, type Type } from "./type.js";
 

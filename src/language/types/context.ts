@@ -1,6 +1,6 @@
 import type { Diagnostic, Span } from "../../base/diagnostics/diagnostic.js";
 import type { Expression } from "../syntax/tree.js";
-import type { CheckedPattern, PatternContext } from "./infer-pattern.js";
+import type { CheckedPattern, PatternContext } from "./pattern-context.js";
 import type { Binder, Term } from "./term.js";
 import type { Constructor, Scheme, Type } from "./type.js";
 

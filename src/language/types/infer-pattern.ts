@@ -2,28 +2,12 @@ import { error } from "../../base/diagnostics/diagnostic.js";
 import { Fault, present } from "../../base/diagnostics/fault.js";
 import { counted } from "../../base/diagnostics/wording.js";
 import type * as Syntax from "../syntax/tree.js";
-import type { TypeReader } from "./annotation.js";
 import { BOOL, listOf, NUM, TEXT } from "./builtin.js";
 import { findConstructor, UNDECIDED, variantOf } from "./constructors.js";
-import type { Observer } from "./context.js";
 import { expectType } from "./mismatch.js";
-import type { Pending } from "./pending.js";
-import type { Scope } from "./scope.js";
 import type { Binder, Pattern } from "./term.js";
 import { itemsOf, resolved, variable, type Constructor, type Type } from "./type.js";
-
-export interface PatternContext {
-  readonly scope: Scope;
-  readonly annotations: TypeReader;
-  readonly level: number;
-  readonly pending: Pending;
-  readonly observer?: Observer | undefined;
-}
-
-export interface CheckedPattern {
-  readonly pattern: Pattern;
-  readonly bound: ReadonlyMap<Binder, Type>;
-}
+import type { CheckedPattern, PatternContext } from "./pattern-context.js";
 
 export function typeOfLiteral(value: number | boolean | string): Type {
   return typeof value === "number" ? NUM : typeof value === "boolean" ? BOOL : TEXT;

@@ -2,7 +2,7 @@ import type { Diagnostic } from "../../base/diagnostics/diagnostic.js";
 import type { AnyList } from "../values/unknown.js";
 import type { Value } from "../values/value.js";
 import type { Fork } from "./outcome.js";
-import type { Task } from "./scheduler.js";
+import type { Task } from "./task.js";
 
 /** A fork of one branch that turns some failures into a value. */
 export interface Guard extends Fork {

@@ -1,7 +1,7 @@
 import { warning, type Diagnostic, type Span } from "../../base/diagnostics/diagnostic.js";
 import { counted } from "../../base/diagnostics/wording.js";
 import type { Guard } from "./catching.js";
-import type { Task } from "./scheduler.js";
+import type { Task } from "./task.js";
 
 const MOST_CAUSES = 3;
 

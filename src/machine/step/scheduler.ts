@@ -9,39 +9,13 @@ import { variant, type Value } from "../values/value.js";
 import { catches, guardFor, isFailedCall, LONGEST_REASON, type Guard } from "./catching.js";
 import { Caught } from "./caught.js";
 import { missingItem, type Missing } from "./missing.js";
-import type { Fork, HostCall, Question } from "./outcome.js";
+import type { HostCall, Question } from "./outcome.js";
 import { advance, proceedWith, type ReductionName } from "./step.js";
 import type { Thread } from "./thread.js";
 import type { World } from "./world.js";
+import type { Task, Join } from "./task.js";
 
 export type Result = E.Either<Diagnostic, Value>;
-
-export interface Task {
-  readonly thread: Thread;
-  readonly parent: Join | undefined;
-  readonly branch: number;
-  /** The fork that this task is waiting for. */
-  waitingFor: Join | undefined;
-  /** The items that its work so far has skipped, in the program's order. */
-  missing?: Missing[];
-}
-
-export interface Join {
-  readonly owner: Task;
-  readonly fork: Fork;
-  /** Each branch that has started: its value once it has one, and until then its task. */
-  readonly branches: (Value | Task)[];
-  unfinished: number;
-  /** Branches from here on are not wanted, since an earlier one has met an error in the program. */
-  wanted: number;
-  failure: { readonly branch: number; readonly diagnostic: Diagnostic } | undefined;
-  /** The branches that have finished with items missing. */
-  incomplete?: Task[];
-  /** How many failures have ended its branches, at any depth. */
-  failures: number;
-  /** Whether it is within the splitting of a failed batch. */
-  readonly isRetry: boolean;
-}
 
 export interface Asked {
   readonly question: Question;

@@ -1,7 +1,7 @@
 import { argumentsOf, type Job } from "../program/job.js";
 import { present } from "../../base/diagnostics/fault.js";
 import { EMPTY } from "../step/environment.js";
-import type { Join, Task } from "../step/scheduler.js";
+import type { Join, Task } from "../step/task.js";
 import type { ReductionName } from "../step/step.js";
 import type { Frame, Thread } from "../step/thread.js";
 import type { Definition } from "../../language/types/term.js";

@@ -1,6 +1,6 @@
 import { textOf, type ModelRequest } from "../../base/model.js";
 import { countPlainO200k } from "../../base/text/counter.js";
-import type { RequestBody } from "../server/dialect.js";
+import type { RequestBody } from "../server/request-body.js";
 import type { BatchSettings } from "../settings.js";
 import { ENDPOINT } from "./api.js";
 

@@ -4,7 +4,7 @@ import { ModelError, type ModelRequest } from "../../base/model.js";
 import { NOTHING_USED } from "../opened-model.js";
 import type { Address } from "../server/address.js";
 import type { ServerResponse } from "../server/connection.js";
-import type { RequestBody } from "../server/dialect.js";
+import type { RequestBody } from "../server/request-body.js";
 import type { BatchSettings } from "../settings.js";
 import { messageOf } from "../wording.js";
 import { BatchApi, type Batch } from "./api.js";

@@ -5,8 +5,7 @@ import type { Complaint } from "./complaint.js";
 import { messagesOf, type Profile } from "./profile.js";
 import { PROVIDERS, type Provider } from "./providers.js";
 import { ThinkingSwitches } from "./thinking-switches.js";
-
-export type RequestBody = Readonly<Record<string, unknown>>;
+import type { RequestBody } from "./request-body.js";
 
 const CAP_FIELDS = ["max_tokens", "max_completion_tokens"];
 

@@ -1,5 +1,5 @@
 import { alwaysThinks } from "../thinking.js";
-import type { RequestBody } from "./dialect.js";
+import type { RequestBody } from "./request-body.js";
 import type { Profile } from "./profile.js";
 import { EVERY_SWITCH, PROVIDERS, type Switches } from "./providers.js";
 

@@ -24,7 +24,9 @@ export async function runAsProcess(): Promise<void> {
 
   const exitCode = await main(words);
   // An open socket or standard input would keep the process alive, so it ends once its output has gone.
-  process.stdout.write("", (failed) => void (failed ?? process.stderr.write("", () => process.exit(exitCode))));
+  process.stdout.write("", (failed) => {
+    if (!failed) process.stderr.write("", () => process.exit(exitCode));
+  });
 }
 
 /** Node writes to a file once and ignores how much went, so a full disk would cut the result short in silence. */

@@ -13,7 +13,7 @@ import { valueOf } from "../../support/language.js";
 function refusing(kind = "refused", seed = 0) {
   const random = seeded(seed);
   const complete = async ({ prompt, schema }) => {
-    for (let turns = Math.floor(random() * 20); turns > 0; turns--) await undefined;
+    for (let turns = Math.floor(random() * 20); turns > 0; turns--) await Promise.resolve();
     if (prompt.includes("BAD")) throw new ModelError(kind, "not allowed");
     const numbers = Array.from(prompt.matchAll(/ticket(\d+)/g), ([, number]) => Number(number));
     return JSON.stringify({ value: schema?.properties.value.type === "array" ? numbers : numbers[0] });

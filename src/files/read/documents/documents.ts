@@ -2,7 +2,7 @@ import { Fault } from "../../../base/diagnostics/fault.js";
 import { asWholeFile } from "../../../base/text/extent.js";
 import { Text } from "../../../base/text/text.js";
 import { withinLimit } from "../content.js";
-import type { Found } from "../find.js";
+import type { Found } from "../found.js";
 import { formatOf, readerOf } from "../formats.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { refuse, some, type Reading } from "../reading.js";

@@ -4,7 +4,7 @@ import { Fault } from "../../../base/diagnostics/fault.js";
 import { Text } from "../../../base/text/text.js";
 import { bytesOf, cleaned, isBinaryFile } from "../content.js";
 import { looselyDecoded } from "../encoding.js";
-import type { Found } from "../find.js";
+import type { Found } from "../found.js";
 import { extensionOf } from "../formats.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { refuse, type Reading } from "../reading.js";
@@ -109,11 +109,13 @@ function namesOf(attachments: readonly Attachment[]): string[] {
 async function attachmentText(attachment: Attachment, path: string, reading: Reading): Promise<Text | undefined> {
   const bytes = Buffer.from(new Uint8Array(attachment.content as ArrayBuffer));
   const file: Found = { path, content: { kind: "bytes", bytes }, isNamed: false };
-  if (isCredentialFile(path) || isCredentialFile(attachment.filename ?? ""))
-    return void reading.skip(path, "credential");
-  if (attachment.related && attachment.mimeType.startsWith("image/") && bytes.length < LOGO)
-    return void reading.skip(path, "empty");
-  if (await isBinaryFile(path, bytes, reading)) return void reading.skip(path, "binary");
+  const skipped = (why: Parameters<Reading["skip"]>[1]): undefined => {
+    reading.skip(path, why);
+    return undefined;
+  };
+  if (isCredentialFile(path) || isCredentialFile(attachment.filename ?? "")) return skipped("credential");
+  if (attachment.related && attachment.mimeType.startsWith("image/") && bytes.length < LOGO) return skipped("empty");
+  if (await isBinaryFile(path, bytes, reading)) return skipped("binary");
   try {
     const text = await unlessKey(file, reading, () => documentText(file, reading));
     if (text && hasUsableText(text.toString())) return text;

@@ -1,6 +1,6 @@
 import type { Text } from "../../../base/text/text.js";
 import { bytesOf } from "../content.js";
-import type { Found } from "../find.js";
+import type { Found } from "../found.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { refuse, type Reading } from "../reading.js";
 import { documentText, joined, type Document } from "./documents.js";

@@ -1,6 +1,6 @@
 import { Text } from "../../../base/text/text.js";
 import { textOf } from "../content.js";
-import type { Found } from "../find.js";
+import type { Found } from "../found.js";
 import { extensionOf, formatOf } from "../formats.js";
 import type { Reading } from "../reading.js";
 import { offerRows } from "../tables/offered.js";

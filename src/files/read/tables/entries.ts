@@ -8,7 +8,7 @@ import { cellError, columnAt, isFilled, type Column } from "./column.js";
 import type { Sheet } from "./datum.js";
 import { dateReader } from "./dates.js";
 import { mayBeNumber, numberReader } from "./numbers.js";
-import type { Offer } from "./offered.js";
+import type { Offer } from "./offer.js";
 import { Misfit } from "./spelling.js";
 
 /** A sheet's rows as `records` gives them. `doubts` gets each column of numbers that is left as it is written. */

@@ -1,7 +1,8 @@
-import { isError, type Diagnostic } from "../../../base/diagnostics/diagnostic.js";
+import { isError } from "../../../base/diagnostics/diagnostic.js";
 import { Fault, present } from "../../../base/diagnostics/fault.js";
 import { offerTable, type Table } from "../../../base/text/records.js";
 import { offerRowSpans } from "../../../base/text/rows.js";
+import { cellText } from "../../../machine/values/datum.js";
 import { Text, type Source } from "../../../base/text/text.js";
 import { jsonText } from "../../../machine/values/datum.js";
 import type { Format } from "../formats.js";
@@ -13,14 +14,7 @@ import { jsonLinesSheet, jsonSheet } from "./json.js";
 import type { TableOptions } from "./options.js";
 import { rowSpans } from "./spans.js";
 import { withoutTotals } from "./totals.js";
-
-/** The tables of a file that was read as Text. */
-export interface Offer {
-  readonly sheets: readonly Sheet[];
-  readonly rowText: (sheet: Sheet, row: Row) => Text;
-  readonly options: TableOptions;
-  readonly warnings: readonly Diagnostic[];
-}
+import type { Offer } from "./offer.js";
 
 const offers = new WeakMap<Source, () => Offer | undefined>();
 
@@ -79,7 +73,7 @@ export async function offerRows(text: Text, path: string, format: Format, option
     const linesAt = lineSlicer(text);
     offerSheets(text, options, sheets, (sheet, row) => {
       if (sheet.isJson) return objectText(sheet, row);
-      return linesAt(row.line, row.cells.join("").split("\n").length);
+      return linesAt(row.line, row.cells.map(cellText).join("").split("\n").length);
     });
   };
   if (format === "csv" || format === "tsv") {

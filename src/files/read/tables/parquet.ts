@@ -16,7 +16,7 @@ import { isoDate } from "../../../machine/values/date.js";
 import { DateCell, Numeral, type Datum } from "../../../machine/values/datum.js";
 import { isoTime, NO_OFFSET } from "../../../machine/values/time.js";
 import { bytesOf, composed } from "../content.js";
-import type { Found } from "../find.js";
+import type { Found } from "../found.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { refuse, type Reading } from "../reading.js";
 import { refuseIfKey } from "../withheld.js";
@@ -161,12 +161,15 @@ function datumOf(value: unknown, onText: (text: string) => void): Datum {
   // pandas writes a missing number as NaN.
   if (value === undefined || value === null || Number.isNaN(value)) return null;
   if (typeof value === "boolean" || value instanceof DateCell) return value;
-  if (typeof value === "bigint" || Number.isFinite(value)) return new Numeral(String(value));
+  if (typeof value === "bigint" || (typeof value === "number" && Number.isFinite(value)))
+    return new Numeral(String(value));
   if (Array.isArray(value)) return value.map((item) => datumOf(item, onText));
   if (typeof value === "object" && !(value instanceof Uint8Array))
     return new Map(Object.entries(value).map(([key, item]) => [composed(key), datumOf(item, onText)]));
   const text =
-    value instanceof Uint8Array ? Buffer.from(value).toString(isUtf8(value) ? "utf8" : "base64") : String(value);
+    value instanceof Uint8Array
+      ? Buffer.from(value).toString(isUtf8(value) ? "utf8" : "base64")
+      : String(value as string | number);
   onText(text);
   return composed(text);
 }

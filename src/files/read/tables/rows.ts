@@ -7,7 +7,7 @@ import { showType } from "../../../language/types/show.js";
 import type { Type } from "../../../language/types/type.js";
 import type { SourceColumn, SourceRow, Value } from "../../../machine/values/value.js";
 import { textOf } from "../content.js";
-import type { Found } from "../find.js";
+import type { Found } from "../found.js";
 import { formatOf } from "../formats.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { refuse, some, type Reading } from "../reading.js";

@@ -1,5 +1,5 @@
 import { textOf, withinLimit } from "../content.js";
-import type { Found } from "../find.js";
+import type { Found } from "../found.js";
 import { formatOf, isTable, readerOf, type Format } from "../formats.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { refuse, some, type Reading } from "../reading.js";

@@ -74,7 +74,7 @@ test("a formula in the input is not run by a spreadsheet that opens the output",
 });
 
 test("any cells that are no formula come back unchanged", async () => {
-  const cell = fc.string({ unit: fc.constantFrom(...'a0.,;"\n é$'), maxLength: 6 });
+  const cell = fc.string({ unit: fc.constantFrom(...'a0.,;"\n é$'.split("")), maxLength: 6 });
   const property = fc.asyncProperty(fc.array(fc.tuple(cell, cell), { minLength: 1, maxLength: 4 }), async (rows) => {
     const table = [["id", "a", "b"], ...rows.map((row, at) => [`${at}`, ...row])];
     const { as } = await ran("let main rows = filter (λr. r.id >= 0) rows", { "t.csv": stringify(table) });

@@ -96,9 +96,9 @@ export function cascade(sheets: readonly string[], path: string): (element: Elem
     }
   };
   for (const sheet of sheets)
-    parsed(sheet)?.walkRules(
-      (rule) => void (applies(rule) && rule.selectors.forEach((selector) => add(rule, selector))),
-    );
+    parsed(sheet)?.walkRules((rule) => {
+      if (applies(rule)) rule.selectors.forEach((selector) => add(rule, selector));
+    });
 
   const inline = new Map<string, Declaration[]>();
   let tests = 0;

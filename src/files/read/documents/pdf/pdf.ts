@@ -1,6 +1,6 @@
 import { Text } from "../../../../base/text/text.js";
 import { bytesOf } from "../../content.js";
-import type { Found } from "../../find.js";
+import type { Found } from "../../found.js";
 import { LIMITS, tooLarge } from "../../limits.js";
 import { NO_OCR, type Reading } from "../../reading.js";
 import { Layout } from "../layout/layout.js";

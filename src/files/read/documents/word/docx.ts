@@ -5,7 +5,7 @@ import { Fault } from "../../../../base/diagnostics/fault.js";
 import { counted, listed } from "../../../../base/diagnostics/wording.js";
 import type { Text } from "../../../../base/text/text.js";
 import { bytesOf } from "../../content.js";
-import type { Found } from "../../find.js";
+import type { Found } from "../../found.js";
 import { refuse, type Reading } from "../../reading.js";
 import { unpacked } from "../../zip.js";
 import { htmlMarkdown } from "../html/html.js";

@@ -4,7 +4,7 @@ import { Fault } from "../../../../base/diagnostics/fault.js";
 import { didYouMean, listed, quoted } from "../../../../base/diagnostics/wording.js";
 import { cellText, DateCell, Numeral, type Datum } from "../../../../machine/values/datum.js";
 import { bytesOf, cleaned } from "../../content.js";
-import type { Found } from "../../find.js";
+import type { Found } from "../../found.js";
 import { LIMITS, tooLarge } from "../../limits.js";
 import { refuse, some, type Reading } from "../../reading.js";
 import { refuseIfKey } from "../../withheld.js";

@@ -3,7 +3,7 @@ import { listed, quoted } from "../../../../base/diagnostics/wording.js";
 import type { Text } from "../../../../base/text/text.js";
 import { cellText } from "../../../../machine/values/datum.js";
 import { converted } from "../../documents/markdown.js";
-import type { Found } from "../../find.js";
+import type { Found } from "../../found.js";
 import { refuse, some, type Reading } from "../../reading.js";
 import { matching, titleOf, type Row, type Sheet } from "../datum.js";
 import { underHeader, warnOfUnits } from "../grid.js";

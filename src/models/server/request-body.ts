@@ -1,0 +1,1 @@
+export type RequestBody = Readonly<Record<string, unknown>>;
