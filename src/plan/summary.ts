@@ -85,7 +85,7 @@ export class Summary {
 /** The same bound, starting at what it is when there is no unit, and rising by the rest with each. */
 function perUnit(size: Size, count: Size, withNone: number): Size {
   const rest = fixedPart(size) - withNone;
-  if (rest <= 0 || rest === Infinity || count.line === undefined) return size;
+  if (!Number.isFinite(rest) || rest <= 0 || count.line === undefined) return size;
   const terms = new Map(size.line?.terms);
   addTerms(terms, count.line, rest);
   return { most: size.most, line: { fixed: withNone, terms } };

@@ -22,3 +22,7 @@ test.each(RULES)("what `$name` does to an unknown covers what it does to a value
   const seeds = Array.from({ length: ARGUMENTS }, (_, seed) => seed);
   expect(seeds.flatMap((seed) => faultOfRule(rule, seed) ?? [])).toEqual([]);
 });
+
+test("a recursion that is unbounded with and without its list has no maximum, and not NaN", async () => {
+  expect((await trial(12_544)).faults).toEqual([]);
+});
