@@ -20,6 +20,8 @@ export interface Workload {
   readonly reply: number;
   /** How many replies fit in one call, when the model does the merging. */
   readonly mergeWidth?: number | undefined;
+  /** The content sets the cuts, so the size of a piece must not follow the input's length. */
+  readonly hasStableCuts?: boolean | undefined;
   readonly price?: Price | undefined;
 }
 
@@ -59,7 +61,7 @@ export function chooseShape(workload: Workload, aims: Aims): E.Either<Diagnostic
   const shapeAt = (size: number): Decomposition => {
     const least = Math.max(leastLeaves, Math.ceil(tokens / size), 1);
     const leaves = aims.ways === undefined ? least : aims.ways ** levels(least, aims.ways);
-    const isUneven = aims.ways === undefined && leaves > 1;
+    const isUneven = aims.ways === undefined && leaves > 1 && !workload.hasStableCuts;
     return {
       size: isUneven ? Math.min(size, evenSize(tokens, leaves)) : size,
       estimate: estimateFor(leaves, workload, aims),

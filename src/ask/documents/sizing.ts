@@ -72,7 +72,15 @@ export function sizingForText(layout: Layout, tokens: number, capacity: Capacity
   const mergeWidth = layout.merges ? Math.max(2, Math.floor(piece / (reply + MERGE_GAP))) : undefined;
   const words = Math.max(5, Math.floor(reply / TOKENS_A_WORD / 5) * 5);
   return {
-    workload: { tokens, window, largest: isCut ? room - shared : room, framing: framing + shared, reply, mergeWidth },
+    workload: {
+      tokens,
+      window,
+      largest: isCut ? room - shared : room,
+      framing: framing + shared,
+      reply,
+      mergeWidth,
+      hasStableCuts: layout.merges,
+    },
     params: ({ size }) => ({
       size,
       shared,
