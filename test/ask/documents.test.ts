@@ -66,12 +66,15 @@ describe("search", () => {
     expect(value).toMatchObject({ answer: "red (0.txt)\nblue (1.txt)", overruled: [], read: 1 });
   });
 
-  it.each(["30 days", "thirty days"])("gives the quotation in place of %j, which its passage lacks", async (answer) => {
-    const sentence = "Either side may leave after nineteen days.";
-    expect((await asked("What is the notice?", sentence, { ...search, facts: [{ sentence, answer }] })).answer).toBe(
-      sentence,
-    );
-  });
+  it.each(["30 days", "thirty days", "Alder Inc"])(
+    "gives the quotation in place of %j, which its passage lacks",
+    async (answer) => {
+      const sentence = "Either side may leave after nineteen days.";
+      expect((await asked("What is the notice?", sentence, { ...search, facts: [{ sentence, answer }] })).answer).toBe(
+        sentence,
+      );
+    },
+  );
 
   it("gives no answer from a true quotation that is about something else", async () => {
     const hit = { passage: 1, quote: "Rent is due weekly.", answer: "Alder Inc" };
