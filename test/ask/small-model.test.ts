@@ -88,10 +88,7 @@ describe("a small model", () => {
     const answered = async (reply) =>
       (await ask(question, { input: STORY, model: small((prompt) => (prompt.includes("(A)") ? "198" : reply)) }))
         .answer;
-    expect([await answered("In 1987."), await answered("In 1987, not 198.")]).toEqual([
-      "(B) 1987",
-      "In 1987, not 198.",
-    ]);
+    expect([await answered("In 1987."), await answered("In 1987, not 198.")]).toEqual(["(B) 1987", null]);
   });
 
   it("is not waited for when it runs on about a topic, and then must choose a label", async () => {
