@@ -81,7 +81,8 @@ export function checkGrounded(query: Resolved, { question, glosses }: Asked): vo
     const isCondition = !query.fields.some(({ expr }) => expr === node);
     if (
       column?.type === "bool" &&
-      !column.added &&
+      // One that an earlier question added is as easy to misuse as the table's own.
+      (!column.added || column.added.isGuess === false) &&
       isCondition &&
       !touches(question, column.name) &&
       glosses.length === 0

@@ -166,12 +166,11 @@ describe("a column that the model adds", () => {
     ] as const;
     expect(await followUp(...first)).toEqual(["1", 2, 3]);
     expect(await followUp("How many are about billing?", "SELECT SUM(about_billing) FROM desk")).toEqual(["3", 2, 3]);
-    expect(await followUp("How many Gold ones are?", `SELECT SUM(${BILLING}) FROM desk WHERE tier = 'Gold'`)).toEqual([
-      "2",
-      0,
-      2,
-    ]);
+    expect(
+      await followUp("How many Gold cases are about billing?", `SELECT SUM(${BILLING}) FROM desk WHERE tier = 'Gold'`),
+    ).toEqual(["2", 0, 2]);
     expect(await followUp(...first)).toEqual(["1", 0, 0]);
+    await expect(followUp("How many are rude?", "SELECT SUM(about_billing) FROM desk")).rejects.toThrow("not name");
   });
 
   it("has its labels found in the data when the question gives none", async () => {
