@@ -7,7 +7,11 @@ const [cases = 10_000, firstSeed = 0, mostSeconds = Infinity] = process.argv.sli
 const fates: Record<string, number> = {};
 let [seed, runs, faults] = [firstSeed, 0, 0];
 while (runs < cases && process.cpuUsage().user / 1e6 < mostSeconds) {
-  const outcome = await trial(seed++);
+  const outcome = await trial(seed++).catch((thrown: Error) => ({
+    fate: "threw",
+    runs: 0,
+    faults: [`seed ${seed - 1}: ${thrown.stack}`],
+  }));
   fates[outcome.fate] = (fates[outcome.fate] ?? 0) + 1;
   runs += outcome.runs;
   faults += outcome.faults.length;
