@@ -288,6 +288,18 @@ describe("compare", () => {
   });
 });
 
+it.each([4096, 128_000])(
+  "has room to condense notes that are longer than a reply, in a window of %d",
+  async (window) => {
+    const files = ["The port of Petrel is Skerry.", "The colour of Skerry is teal."].map((text, at) => ({
+      path: `${at}.txt`,
+      text,
+    }));
+    const options = { task: "multi_hop", window, maxReply: 300 };
+    expect((await asked("What is the colour of the port of Petrel?", files, options)).answer).toBe("teal");
+  },
+);
+
 it("condenses notes that outgrow the window, and loses none of them", async () => {
   const chain = ["The colour of Skerry is teal.", "The port of Petrel is Skerry."];
   const sentences = planted(filler(9_000), [

@@ -87,7 +87,8 @@ export function sizingForText(layout: Layout, tokens: number, capacity: Capacity
       partRoom: Math.min(partRoom, 2 * (piece + places)),
       replyCap: reply,
       noteSize,
-      noteRoom: isSmall ? piece : free,
+      // Condensed notes are a reply too, and may be longer than the usual one.
+      noteRoom: isSmall ? piece : free - Math.max(0, noteSize - reply) - SEAMS,
       mergeRoom: piece,
       wordLimit: isSmall ? Math.min(words, SMALL.words) : words,
     }),
