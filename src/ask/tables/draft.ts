@@ -20,7 +20,7 @@ import { foundLabels, lacksLabels, legendOf } from "./labels.js";
 import { Memory, type Cell } from "./memory.js";
 import { queryFor } from "./plan.js";
 import { sheetOf } from "./sheet.js";
-import { NO_CALLS, sizingForItems } from "./sizing.js";
+import { NO_CALLS, sizingForItems, sizingForSample } from "./sizing.js";
 import { fillingNames, isDistilled, modulesFor } from "./source.js";
 
 const WEAK_LABELS = warning("model/small", "a model this small labels many items wrongly, so the result is rough", {
@@ -170,7 +170,8 @@ async function sizingOf(
     return Math.ceil((sumOf(sample, (text) => counter(text) + NUMBERING) * all.length) / Math.max(1, sample.length));
   };
   const [largest = []] = texts.toSorted((a, b) => b.length - a.length);
-  return sizingForItems({ count: largest.length, tokens: tokensIn(largest), longestCell }, capacity);
+  const items = { count: largest.length, tokens: tokensIn(largest), longestCell };
+  return (inquiry.session.options.trial === undefined ? sizingForItems : sizingForSample)(items, capacity);
 }
 
 /** Each file is cut by itself, so pieces of an even share of the whole input would only be more. */

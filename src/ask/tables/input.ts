@@ -85,6 +85,7 @@ export async function inputOf(session: Session, doc: Text, question: string, giv
   ]);
   const firstLine = (typed[0]?.count && originOf(typed[0].rowText(0))?.line) || Infinity;
   const preamble = (typed[0]?.others ?? []).filter((line) => (originOf(line)?.line ?? 0) < firstLine).join("\n");
+  const inputTable = (table: NamedTable): InputTable => tableOf(table, session.options.trial !== undefined);
   const [first, last] = [named[0], named.at(-1)];
   if (first === undefined || last === undefined || named.length === typed.length)
     return { unit, tables: named.map(inputTable), parts: [], preamble };
@@ -104,8 +105,10 @@ function leftOut(others: readonly Text[], noun: string): Diagnostic[] {
 
 const TYPES = { Num: "number", Bool: "bool", Date: "date", Time: "time", Text: "text" } as const;
 
-function inputTable({ name, count, columns }: NamedTable): InputTable {
-  return { name, source: name, count, columns: Array.from(columns, (column) => inputColumn(...column)) };
+/** Any column may be blank in the rows that a sample leaves out. */
+function tableOf({ name, count, columns }: NamedTable, isSample: boolean): InputTable {
+  const read = Array.from(columns, (column) => inputColumn(...column));
+  return { name, source: name, count, columns: isSample ? read.map((one) => ({ ...one, isOptional: true })) : read };
 }
 
 const FEW_VALUES = 12;

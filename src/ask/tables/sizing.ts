@@ -42,3 +42,14 @@ export function sizingForItems({ count, tokens, longestCell }: Items, capacity: 
     }),
   };
 }
+
+/** A trial's program is also planned on the whole input, so its batches are as full as a long input's would be. */
+export function sizingForSample(items: Items, capacity: Capacity): Sizing {
+  const long = sizingForItems(
+    { ...items, count: items.count * MOST_ITEMS, tokens: items.tokens * MOST_ITEMS },
+    capacity,
+  );
+  const leaves = long.workload.leastLeaves ?? 1;
+  const params: Sizing["params"] = (shape) => long.params({ ...shape, estimate: { ...shape.estimate, leaves } });
+  return { ...sizingForItems(items, capacity), params };
+}

@@ -173,6 +173,12 @@ describe("a column that the model adds", () => {
     await expect(followUp("How many are rude?", "SELECT SUM(about_billing) FROM desk")).rejects.toThrow("not name");
   });
 
+  it("is tried on a few rows, with an estimate for all of them in full batches", async () => {
+    const model = writing();
+    const { trial } = await askDesk("", { columns: ["bill(note) : Bool = Is it about billing?"], model, trial: 2 });
+    expect([model.sent.length, trial!.bound.calls.max]).toEqual([2, 1]);
+  });
+
   it("has its labels found in the data when the question gives none", async () => {
     const model = writing(
       "SELECT one_of('What is wrong?', 'price|speed|staff', note) AS fault, COUNT(*) AS n FROM desk GROUP BY 1 ORDER BY n DESC, 1 LIMIT 5",
