@@ -23,6 +23,9 @@ test.each(RULES)("what `$name` does to an unknown covers what it does to a value
   expect(seeds.flatMap((seed) => faultOfRule(rule, seed) ?? [])).toEqual([]);
 });
 
-test("a recursion that is unbounded with and without its list has no maximum, and not NaN", async () => {
-  expect((await trial(12_544)).faults).toEqual([]);
+test.each([
+  ["a recursion that is unbounded with and without its list", 12_544],
+  ["a merge of a list that is known to be empty", 13_548],
+])("%s is planned soundly", async (_, seed) => {
+  expect((await trial(seed)).faults).toEqual([]);
 });

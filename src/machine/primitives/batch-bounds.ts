@@ -1,3 +1,4 @@
+import { List } from "../values/list.js";
 import type { Counter } from "../../base/text/counter.js";
 import { fresh } from "../values/fresh.js";
 import type { Joiner } from "../values/join.js";
@@ -35,7 +36,7 @@ function batchesByWeight(all: Size, heaviest: number, room: number): Size {
 
 export function batchUnknown(size: Interval, list: AnyList, joiner: Joiner): AnyList {
   const count = countOf(list);
-  if (count.max === 0) return list;
+  if (count.max === 0) return List.of([]);
   const totals = totalsOf(list, joiner.counter);
   const batchOf = (min: number, max: number): Value =>
     listOfSome(joiner.summary(list), { min, max }, { totals: maximums(totals), net: sharesIn(list).net });
@@ -57,7 +58,7 @@ export function batchUnknown(size: Interval, list: AnyList, joiner: Joiner): Any
 export function batchByTokensUnknown(size: Interval, list: AnyList, joiner: Joiner): AnyList {
   const { counter } = joiner;
   const count = countOf(list);
-  if (count.max === 0) return list;
+  if (count.max === 0) return List.of([]);
   const totals = totalsOf(list, counter);
   const heaviest = mostOf(groupsOf(list), ({ item }) => weightInList(item, counter));
   const most = Math.max(size.max, heaviest + BRACKETS);
@@ -74,7 +75,7 @@ export function batchByTokensUnknown(size: Interval, list: AnyList, joiner: Join
 export function packUnknown(room: Interval, texts: AnyList, joiner: Joiner): AnyList {
   const { counter } = joiner;
   const count = countOf(texts);
-  if (count.max === 0) return texts;
+  if (count.max === 0) return List.of([]);
   const totals = totalsOf(texts, counter);
   const withGaps = (total: Size | undefined, gap: number): Size =>
     tightened(added([total ?? NO_SIZE, scaled(countSize(texts), gap)]));
