@@ -1,5 +1,5 @@
 export type { AskOptions } from "./ask/options.js";
-export { ask, planAsk, type AskPlan, type AskResult, type Citation } from "./ask/ask.js";
+export { ask, planAsk, type AskPlan, type AskResult } from "./ask/ask.js";
 export {
   drawAudit,
   estimate,
@@ -15,6 +15,7 @@ export type { AskEstimates } from "./measure/sample-query.js";
 export type { Count, Estimates } from "./measure/counts.js";
 export type { Evaluation, Score } from "./measure/evaluate.js";
 export type { Estimate } from "./base/statistics/intervals.js";
+export type { Citation } from "./ask/answer.js";
 export type { CheckResult } from "./session/check.js";
 export type { Combinator } from "./session/combinators.js";
 export { LamrunError, type Problem } from "./session/errors.js";

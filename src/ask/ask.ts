@@ -1,6 +1,5 @@
 import { error, warning } from "../base/diagnostics/diagnostic.js";
 import { counted, grouped } from "../base/diagnostics/wording.js";
-import type { Json } from "../base/model.js";
 import { toJson } from "../machine/values/json.js";
 import type { Sheet } from "./descriptor.js";
 import { design, inquire, type Design, type Designing } from "./design.js";
@@ -11,28 +10,7 @@ import { RUN_OPTIONS } from "../session/options.js";
 import type { Plan } from "../session/plan.js";
 import type { Invocation, Session, Summary } from "../session/session.js";
 import { withSession } from "../session/with-session.js";
-
-/** Words that are said to stand in the input. When code has found them there, `verified` is true and they have a place. */
-export interface Citation {
-  readonly quote: string;
-  readonly verified: boolean;
-  readonly file: string | null;
-  readonly line: number | null;
-  readonly page: number | null;
-  /** Where the words start and end in the text of their file, in code points from 0. */
-  readonly start: number | null;
-  readonly end: number | null;
-  /** True when they were read from a picture, so that a letter or a digit may be wrong. */
-  readonly ocr: boolean;
-}
-
-export interface Answer {
-  /** Null when the input holds no answer that a quotation bears out. */
-  readonly answer: string | null;
-  readonly evidence: readonly Citation[];
-  /** The program's whole result: those two, and the task's own data, such as `pairs`. */
-  readonly value: Json;
-}
+import type { Answer } from "./answer.js";
 
 export interface AskResult extends Answer, Design, Summary {}
 

@@ -2,7 +2,7 @@ import type { Json } from "../base/model.js";
 import type { Text } from "../base/text/text.js";
 import type { Session } from "../session/session.js";
 import type { SqlType } from "../sql/query.js";
-import type { Answer } from "./ask.js";
+import type { Answer } from "./answer.js";
 import type { AskSettings } from "./options.js";
 import type { Args, TaskProgram } from "./program/task-program.js";
 import type { Route } from "./route.js";

@@ -15,7 +15,7 @@ import { TaskProgram } from "./program/task-program.js";
 import { isTabular, plainUnit } from "./tables/input.js";
 import { DESCRIPTORS, labelsItems, TASKS, type Task } from "./tasks.js";
 import { LIKENESS_TASKS, likenessTaskFor } from "./tasks/likeness.js";
-import { corrected, isCode, requestByWording, taskByWording, type Glance } from "./wording.js";
+import { corrected, isCode, requestByWording, taskByWording, type Preview } from "./wording.js";
 
 export interface Route {
   readonly task: Task;
@@ -59,14 +59,14 @@ async function taskFor(session: Session, doc: Text, question: string, settings: 
   }
   if (sql !== undefined || (columns !== undefined && question !== "")) return "aggregate";
   const paths = filesIn(doc).map((file) => originOf(file)?.path ?? "");
-  const glance = { hasFields: isTabular(session, doc), paths };
+  const preview = { hasFields: isTabular(session, doc), paths };
   if (columns !== undefined) {
-    const unit = items ?? (glance.hasFields ? "records" : plainUnit(doc, question));
+    const unit = items ?? (preview.hasFields ? "records" : plainUnit(doc, question));
     return unit === "files" ? "review" : "classify";
   }
   // On source code nearly every question is for `code`, and a 3B model took it for none of them.
-  if (settings.smallModel || (isCode(glance) && !glance.hasFields)) return taskByWording(question, glance);
-  return corrected(await picked(session, question, glance), question);
+  if (settings.smallModel || (isCode(preview) && !preview.hasFields)) return taskByWording(question, preview);
+  return corrected(await picked(session, question, preview), question);
 }
 
 /** On a table, a query also does what these do on prose, and it reads every row. */
@@ -94,8 +94,8 @@ const EXAMPLES: Partial<Record<Task, string>> = {
 /** In tokens. */
 const LONGEST_NAME = 32;
 
-async function picked(session: Session, question: string, glance: Glance): Promise<Task> {
-  const { hasFields, paths } = glance;
+async function picked(session: Session, question: string, preview: Preview): Promise<Task> {
+  const { hasFields, paths } = preview;
   const suits = (name: Task): boolean => {
     if (name in LIKENESS_TASKS) return hasFields && name === likenessTaskFor(question, paths.length);
     if (name === "compare") return paths.length === 2;
@@ -107,11 +107,11 @@ async function picked(session: Session, question: string, glance: Glance): Promi
     return { name, purpose: ((hasFields && FOR_TABLES[name]) || DESCRIPTORS[name].purpose) + example };
   });
   const { thinks, cap } = (await session.models()).usual;
-  const args = { question, tasks, about: described(glance), replyCap: LONGEST_NAME + (thinks ? cap : 0) };
+  const args = { question, tasks, about: described(preview), replyCap: LONGEST_NAME + (thinks ? cap : 0) };
   return (await valueOf(session, new TaskProgram("pick.lam").work("main", args))) as Task;
 }
 
-function described({ hasFields, paths }: Glance): string {
+function described({ hasFields, paths }: Preview): string {
   if (hasFields) return paths.length > 1 ? `${paths.length} tables` : "a table";
   const [first = ""] = paths;
   return `text, in ${counted(paths.length, "file")}${first && `, such as ${shortened(basename(first), 40)}`}`;

@@ -29,28 +29,28 @@ const COUNTS_ITEMS = /\bhow many (of the(se)?|lines|paragraphs|files|items|\w+ (
 const SOURCE_FILE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|php|cs|c|cc|cpp|h|hpp|sh|lam)$/;
 
 /** What code can tell of an input at a glance. */
-export interface Glance {
+export interface Preview {
   readonly hasFields: boolean;
   readonly paths: readonly string[];
 }
 
-export function isCode({ paths }: Glance): boolean {
+export function isCode({ paths }: Preview): boolean {
   return paths.filter((path) => SOURCE_FILE.test(path)).length > paths.length / 2;
 }
 
-export function taskByWording(question: string, glance: Glance): Task {
-  const { hasFields, paths } = glance;
+export function taskByWording(question: string, preview: Preview): Task {
+  const { hasFields, paths } = preview;
   const suits = (task: Task): boolean => {
     if (task === "review") return !hasFields && paths.length > 1;
     if (task === "compare") return paths.length === 2 && !hasFields;
     if (task === "extract") return !hasFields;
     if (task !== "aggregate" || hasFields) return true;
     // "How many retries are allowed?" asks what the code does.
-    return isCode(glance) ? /\bhow many (of the(se)? )?files\b/i.test(question) : COUNTS_ITEMS.test(question);
+    return isCode(preview) ? /\bhow many (of the(se)? )?files\b/i.test(question) : COUNTS_ITEMS.test(question);
   };
   const cued = CUES.find(([task, cue]) => cue.test(question.trim()) && suits(task))?.[0];
   // The rules refuse most questions on a table, which is better than an answer from a few of its rows.
-  return cued ?? (hasFields ? "aggregate" : isCode(glance) ? "code" : "search");
+  return cued ?? (hasFields ? "aggregate" : isCode(preview) ? "code" : "search");
 }
 
 const ONE_FACT = /^(who|when|where|why|how|can|may|must|is|was|does|did|will|(what|which) (is|was|does|did))\b/i;

@@ -30,7 +30,7 @@ const { primitives, scope } = standardLibrary();
 /** Those that take a function, or arguments that must fit each other, are left to the generated programs. */
 export const RULES = [...primitives.values(), ...OPERATORS]
   .map((rule) => ({ ...rule, parameters: uncurried(right(declared(rule, scope)).scheme.type).parameters }))
-  .filter(({ name }) => name !== "_sharing" && name !== "sql")
+  .filter(({ name }) => !["_sharing", "sql", "_toConfirm", "_groupNumbers"].includes(name))
   // Only a model makes a vector.
   .filter(({ type }) => !type.includes("Vector"))
   .filter(({ parameters }) => parameters.every((type) => resolved(type).kind !== "function"));

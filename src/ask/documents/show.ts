@@ -1,5 +1,5 @@
 import { counted, grouped, shortened } from "../../base/diagnostics/wording.js";
-import type { Answer, Citation } from "../ask.js";
+import type { Answer, Citation } from "../answer.js";
 
 // How the command prints each task's result. The shapes are those of the programs' results.
 

@@ -4,7 +4,7 @@ import type { SqlColumn } from "../../sql/query.js";
 import type { Field } from "../../sql/resolve.js";
 import type { Checked } from "./check.js";
 import { columnAt } from "./input.js";
-import type { Writing } from "./source.js";
+import type { Writing } from "./writing.js";
 
 /** The fields of `value.rows`. Only a list of labels is sure to be a list of texts. */
 export function resultColumns({ query }: Checked): Field[] {

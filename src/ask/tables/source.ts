@@ -5,22 +5,15 @@ import { tablesUsed } from "../../sql/engine.js";
 import { freeName } from "../../sql/names.js";
 import type { SqlColumn } from "../../sql/query.js";
 import { literal } from "../program/literal.js";
-import type { Task, Unit } from "../tasks.js";
-import type { Checked } from "./check.js";
+import type { Unit } from "../tasks.js";
 import type { Column } from "./column.js";
 import { wantedQuery, type Filling } from "./filling.js";
 import type { InputTable } from "./input.js";
 import { resultColumns, resultFields } from "./result-source.js";
 import { rowsCounted } from "./scope.js";
+import type { Writing } from "./writing.js";
 
 // Names come from `plainName`, and every text goes through `literal`, so nothing that was asked can become code.
-
-export interface Writing extends Checked {
-  readonly task: Task;
-  readonly unit: Unit;
-  readonly fillings: readonly Filling[];
-  readonly agreement?: number | undefined;
-}
 
 const quote = (text: string): string => literal(Text.of(text));
 

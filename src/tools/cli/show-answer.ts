@@ -1,4 +1,4 @@
-import type { Answer } from "../../ask/ask.js";
+import type { Answer } from "../../ask/answer.js";
 import type { Design } from "../../ask/design.js";
 import { showCitations } from "../../ask/documents/show.js";
 import { DESCRIPTORS } from "../../ask/tasks.js";

@@ -1,4 +1,4 @@
-import type { Answer } from "../../ask/ask.js";
+import type { Answer } from "../../ask/answer.js";
 import type { Sheet } from "../../ask/descriptor.js";
 import type { Design } from "../../ask/design.js";
 import { counted, grouped } from "../../base/diagnostics/wording.js";

@@ -199,8 +199,10 @@ describeWithRedis("a queue with workers", () => {
     const fleet = [await workerOn(redis, { requestsPerMinute: 1 }), await workerOn(redis, { requestsPerMinute: 1 })];
     const stop = new AbortController();
     const { outcome, notices } = startRun(redis, asking(4), { signal: stop.signal });
-    await until(() => notices.length > 0);
-    expect(fleet.flatMap(({ server }) => server.requests)).toHaveLength(1);
+    const requests = () => fleet.flatMap(({ server }) => server.requests);
+    // The notice of the wait can come before the one request has arrived.
+    await until(() => notices.length > 0 && requests().length > 0);
+    expect(requests()).toHaveLength(1);
     stop.abort();
     await outcome;
   });

@@ -1,0 +1,10 @@
+import type { Task, Unit } from "../tasks.js";
+import type { Checked } from "./check.js";
+import type { Filling } from "./filling.js";
+
+export interface Writing extends Checked {
+  readonly task: Task;
+  readonly unit: Unit;
+  readonly fillings: readonly Filling[];
+  readonly agreement?: number | undefined;
+}
