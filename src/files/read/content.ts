@@ -1,3 +1,4 @@
+import { composed } from "./accents.js";
 import { createReadStream } from "node:fs";
 import { open, readFile } from "node:fs/promises";
 import { addAbortSignal, type Readable } from "node:stream";
@@ -98,12 +99,6 @@ export async function textOf(file: Found, reading: Reading, most: number = LIMIT
 export function cleaned(text: string): string {
   const unix = text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
   return composed(unix.startsWith("\uFEFF") ? unix.slice(1) : unix);
-}
-
-/** Joins accents to their letters. `normalize` alone would copy every text, and swap some Chinese characters for others. */
-export function composed(text: string): string {
-  if (!/[\u0300-\u036F]|[\u1161-\u11C2]|\u3099|\u309A/.test(text)) return text;
-  return text.replace(/.(?:[\u0300-\u036F]|[\u1161-\u11C2]|\u3099|\u309A){1,8}/gu, (letter) => letter.normalize());
 }
 
 async function headOf(real: string): Promise<Buffer> {

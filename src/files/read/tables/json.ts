@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { present } from "../../../base/diagnostics/fault.js";
 import { listed, quoted, shortened } from "../../../base/diagnostics/wording.js";
-import { composed } from "../content.js";
+import { composed } from "../accents.js";
 import { LIMITS, tooLarge } from "../limits.js";
 import { refuse, type Reading } from "../reading.js";
 import { Numeral, type Datum } from "../../../machine/values/datum.js";

@@ -1,5 +1,6 @@
 import type { Text } from "../../../../base/text/text.js";
-import { composed, textOf } from "../../content.js";
+import { composed } from "../../accents.js";
+import { textOf } from "../../content.js";
 import type { Found } from "../../found.js";
 import { LIMITS } from "../../limits.js";
 import type { Reading } from "../../reading.js";
