@@ -58,5 +58,5 @@ test("a draw is even, repeats with its seed, and begins with any smaller one", (
   // Each is expected 600 times, give or take 22.
   expect(times.filter((count) => Math.abs(count - 600) > 80)).toEqual([]);
   expect(drawn(items, 20, seededRandom("a")).slice(0, 4)).toEqual(drawn(items, 4, seededRandom("a")));
-  expect(drawn(items, 20, seededRandom("a")).toSorted()).toEqual(items);
+  expect(drawn(items, 20, seededRandom("a")).toSorted((a, b) => a - b)).toEqual(items);
 });

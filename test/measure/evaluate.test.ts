@@ -33,7 +33,7 @@ test("it gives the accuracy, each class, the wrong rows and the cost", async () 
 });
 
 describe("no prompt sees a known answer", () => {
-  const rows = TICKETS.map((row) => ({ ...row, topic: `SECRET ${row.topic}`, hint: "SECRET" }));
+  const rows = TICKETS.map((row) => ({ ...row, topic: `SECRET ${String(row.topic)}`, hint: "SECRET" }));
   const inputs = [{ files: [{ path: "a.csv", text: csvOf(rows) }] }, { input: rows }];
   test.for([
     "rows |> map (λrow. topic row)",

@@ -36,7 +36,7 @@ export function simulated({ wrong = [], refuses = [], ...members } = {}) {
   const prompts = [];
   const complete = async ({ prompt }) => {
     prompts.push(prompt);
-    if (refuses.some((id) => new RegExp(`number ${id}\\b`).test(prompt))) throw new ModelError("refused", "no");
+    if (refuses.some((id) => new RegExp(`number ${String(id)}\\b`).test(prompt))) throw new ModelError("refused", "no");
     return replyTo(prompt, wrong);
   };
   return { name: "simulated", window: 8_000, complete, prompts, ...members };

@@ -38,7 +38,7 @@ function analyst(answer = upper) {
 test.each([
   ["on top", (old, added) => [...added, ...old]],
   ["scattered", (old, added) => old.flatMap((row, at) => (at % 4 === 0 ? [added[at / 4], row] : [row]))],
-  ["in a table that is sorted anew", (old, added) => [...old, ...added].sort()],
+  ["in a table that is sorted anew", (old, added) => [...old, ...added].sort((a, b) => a.localeCompare(b))],
   ["in place of others", (old, added) => [...old.slice(17), ...added]],
 ])("new rows %s are all that is sent, and the plan says so", async (_, changed) => {
   const [{ run, plan }, old, added] = [analyst(), tickets(0, 52), tickets(100, 113)];

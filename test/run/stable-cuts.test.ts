@@ -25,7 +25,7 @@ test.each([
   ["sentences", written(600, 2)],
   ["lines", written(600, 3, "\n")],
   ["words with no stop", written(600, 4, " ")],
-  ["Chinese", written(600, 5, "。", [..."話說天下大勢分久必合"], "")],
+  ["Chinese", written(600, 5, "。", "話說天下大勢分久必合".split(""), "")],
 ])("in %s, an edit changes only the pieces near it", (_, parts) => {
   const before = piecesOf(parts.join(""), 200);
   expect(before.length).toBeLessThan(countO200k(parts.join("")) / 200 / 0.7);

@@ -1,3 +1,4 @@
+import { CELL_STATUS } from "../../session/report/cell-status.js";
 import { counted, grouped, shortened } from "../../base/diagnostics/wording.js";
 import type { Answer, Citation } from "../answer.js";
 
@@ -100,18 +101,10 @@ export function showList({ evidence, value }: Answer): string {
   );
 }
 
-const WITHOUT_VALUE = {
-  found: "",
-  absent: "not in the file, which was read whole",
-  conflicting: "passages conflict",
-  unverified: "not verified",
-  unread: "not known",
-} as const;
-
 export function showReview({ value }: Answer): string {
   const { cells: files } = value as unknown as { cells: readonly { file: string; cells: readonly Cell[] }[] };
   const showCell = ({ column, value: held, status, citations, overruled, note }: Cell, width: number): string[] => {
-    const why = WITHOUT_VALUE[status];
+    const why = CELL_STATUS[status];
     const said =
       held === null
         ? `(${why})`

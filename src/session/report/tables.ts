@@ -6,6 +6,7 @@ import { List } from "../../machine/values/list.js";
 import { originsWithin } from "../../machine/values/origin.js";
 import { resultJson } from "../../machine/values/result.js";
 import { fieldOf, type RecordValue, type Value } from "../../machine/values/value.js";
+import { CELL_STATUS } from "./cell-status.js";
 import { isCitation, type Citations } from "./citations.js";
 import type { Cell, Table, TableRow } from "./page/data.js";
 import { placeKey, type Recorder } from "./recorder.js";
@@ -76,6 +77,8 @@ function placesOf(row: RecordValue): string[] {
   return originsWithin(row).map(placeKey);
 }
 
+const STATUSES = new Map<string, string>(Object.entries(CELL_STATUS));
+
 /** The `cells` of `ask`: a row for each file, and for each column a value with its citations, or why it has none. */
 function reviewTable(files: readonly RecordValue[], citations: Citations): Table {
   const words = (record: RecordValue, name: string): string => {
@@ -93,7 +96,7 @@ function reviewTable(files: readonly RecordValue[], citations: Citations): Table
         ...cellsOf(file).map((cell) => ({
           text: words(cell, "value"),
           citations: citations.within(cell),
-          note: words(cell, "note") || (words(cell, "value") === "" ? words(cell, "status") : ""),
+          note: [STATUSES.get(words(cell, "status")), words(cell, "note")].filter(Boolean).join("; "),
         })),
       ],
       calls: [],
