@@ -58,17 +58,6 @@ export function warningsOfTaken(text: Text): Diagnostic[] {
   return filesIn(text).flatMap((file) => (taken.has(file.source) ? (tableOf(file)?.warnings ?? []) : []));
 }
 
-const SAMPLE_CHARACTERS = 100_000;
-const SAMPLE_ROWS = 1_000;
-
-/** The first records of the first file. Unless that is a table, the cost does not grow with it. */
-export function firstRecords(text: Text): readonly Entry[] {
-  const [file = text] = filesIn(text);
-  return (
-    tableOf(file)?.entries.slice(0, SAMPLE_ROWS) ?? recordsByLine(file.slice(0, Math.min(file.size, SAMPLE_CHARACTERS)))
-  );
-}
-
 function recordsByLine(file: Text): Entry[] {
   const lines = linesOf(file);
   return pipeTableRecords(lines) ?? keyedRecords(lines) ?? lines.map((line) => ({ text: line, fields: [] }));

@@ -35,8 +35,6 @@ export interface Fork {
   readonly finish: (results: readonly Value[]) => Outcome;
   /** Where the fork gives a list with at most one item from each branch: that item. */
   readonly kept?: (branch: number, result: Value) => Value | undefined;
-  /** Turns a failed call into a value. */
-  readonly recover?: (failure: Value) => Value;
 }
 
 export interface Question {

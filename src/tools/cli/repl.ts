@@ -7,12 +7,12 @@ import { Repl, type Screen } from "../repl/repl.js";
 import type { Usage } from "../../run/events.js";
 import { missingItems } from "../../session/incomplete.js";
 import type { Hooks } from "../../session/session.js";
+import { shownResult } from "../../files/write/text.js";
 import { fail, INTERRUPTED } from "./exit.js";
 import type { RunFlags } from "./flags.js";
 import { Progress } from "./progress.js";
 import { optionsFrom } from "./run-options.js";
 import { showPlan } from "./show-plan.js";
-import { showResult } from "./show-result.js";
 import { clearStatus, say, showDiagnostic } from "./terminal.js";
 
 const terminal: Terminal = {
@@ -33,7 +33,7 @@ export async function repl(programs: readonly string[], flags: RunFlags): Promis
     onMissing: (missing) => showDiagnostic({ ...missingItems(missing), severity: "warning" }),
     line: (text) => write(`${text}\n`),
     plan: (plan) => write(showPlan(plan)),
-    result: (value) => write(showResult(value)),
+    result: (value) => write(shownResult(value)),
     width: () => process.stdout.columns || undefined,
     onWarning: showDiagnostic,
     onNotice: (message) => progress.onNotice(message),

@@ -15,7 +15,6 @@ import { present } from "../../base/diagnostics/fault.js";
 import { didYouMean } from "../../base/diagnostics/wording.js";
 import { ofGlobal, ofType } from "../editor/meaning.js";
 import { closed } from "../../machine/step/environment.js";
-import type { Json } from "../../base/model.js";
 import type { Usage } from "../../run/events.js";
 import { parseModule } from "../../language/syntax/parse.js";
 import { showValue } from "../../machine/trace/show-value.js";
@@ -24,7 +23,7 @@ import { showType } from "../../language/types/show.js";
 import type { Definition } from "../../language/types/term.js";
 import { resolved, variable } from "../../language/types/type.js";
 import { unify } from "../../language/types/unify.js";
-import { resultJson } from "../../machine/values/result.js";
+import type { Value } from "../../machine/values/value.js";
 import { Definitions, entryFile, isInput } from "./definitions.js";
 import { AS_IT } from "./entries.js";
 import { Memory } from "./memory.js";
@@ -36,7 +35,7 @@ export interface Screen extends Pick<Hooks, "onWarning" | "onPlan" | "onDownload
   readonly line: (text: string) => void;
   readonly plan: (plan: Plan) => void;
   /** A result in full, as the command prints it. */
-  readonly result: (value: Json) => void;
+  readonly result: (value: Value) => void;
   readonly width: () => number | undefined;
 }
 
@@ -140,7 +139,7 @@ export class Repl {
         error("type/not-data", `only data can be printed, but this is ${showType(it.scheme.type)}`),
       ]);
     const [value] = await this.memory.evaluate(program, [it], this.session);
-    this.screen.result(resultJson(present(value)));
+    this.screen.result(present(value));
   }
 
   /** A plan has a session of its own, since it needs no key and fetches no model. */
