@@ -1,18 +1,24 @@
 // The rows that `distil` sends to the model. The embeddings are real. The model is simulated: it gives each row's
-// published label.
-// npx tsx bench/pay-less/distil.ts FILE TEXT-COLUMN LABEL-COLUMN AGREEMENT…
+// published label. The draw depends on the order of the rows, so each order after the file's own is a seeded shuffle.
+// npx tsx bench/pay-less/distil.ts FILE TEXT-COLUMN LABEL-COLUMN AGREEMENT… [--orders N]
+import { parseArgs } from "node:util";
 import { compile } from "../../src/index.js";
 import { showCertificate } from "../../src/tools/cli/show-certificate.js";
+import { Random } from "../accuracy/random.js";
 import { cache, readRows } from "./table.js";
 
-const [path = "", textColumn = "", labelColumn = "", ...targets] = process.argv.slice(2);
-const rows = readRows(path, textColumn, labelColumn);
+const { values, positionals } = parseArgs({ options: { orders: { type: "string" } }, allowPositionals: true });
+const [path = "", textColumn = "", labelColumn = "", ...targets] = positionals;
+const inFile = readRows(path, textColumn, labelColumn);
+const orders = Array.from({ length: Number(values.orders ?? 1) }, (_, at) =>
+  at === 0 ? inFile : new Random(at, "order").sample(inFile),
+);
 const program = compile(`
   param agreement : Num
   let label row : Text = M {cap = 32} "{{row.id}}"
   let main (rows : [{id : Num, text : Text}]) = rows |> distil agreement (λrow. row.text) (map label)`);
 
-for (const agreement of targets.map(Number)) {
+for (const { agreement, rows } of targets.flatMap((one) => orders.map((rows) => ({ agreement: Number(one), rows })))) {
   let sent = 0;
   const complete = async ({ prompt }: { prompt: string }): Promise<string> => {
     sent++;

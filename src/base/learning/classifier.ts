@@ -4,21 +4,13 @@ import { BUCKETS, type Features } from "./features.js";
 /** The inverse of the L2 penalty. */
 const FIT = 200;
 
-const PASSES = 4;
+const PASSES = 6;
 
 /** Steps on one row's own scores, which cost little beside reading and writing the weights. */
 const INNER_STEPS = 4;
 
 /** A smaller change to a class's weights is not worth making. */
 const NEGLIGIBLE = 0.01;
-
-export interface Guess {
-  readonly label: number;
-  /** The chance, by the classifier's own account, that it is wrong. */
-  readonly doubt: number;
-  /** By how much the highest score leads the next. */
-  readonly margin: number;
-}
 
 interface Example {
   readonly row: number;
@@ -62,17 +54,10 @@ export class Classifier {
     return drawn(this.examples, Infinity, this.random);
   }
 
-  guess(row: number): Guess {
+  /** For each class, by its number. */
+  chances(row: number): number[] {
     this.features.expand(row, this.embedding);
-    const scores = this.scores(row);
-    let [label, best, second] = [0, -Infinity, -Infinity];
-    for (let at = 0; at < scores.length; at++) {
-      const score = scores[at] as number;
-      if (score > best) [label, best, second] = [at, score, best];
-      else if (score > second) second = score;
-    }
-    // With one class known, the margin must still be a number that can be sorted.
-    return { label, doubt: 1 - (softmax(scores)[label] as number), margin: Math.min(best - second, 1e6) };
+    return softmax(this.scores(row));
   }
 
   /** At the optimum, a row's share in each class is `FIT` times the error in that class's chance. */

@@ -2,8 +2,7 @@ import { createHash } from "node:crypto";
 import { drawn, seededRandom } from "../statistics/random.js";
 import type { Vector } from "../vectors/vector.js";
 import { BettingTest } from "./betting-test.js";
-import { Classifier } from "./classifier.js";
-import { Features } from "./features.js";
+import { Guesser } from "./guesser.js";
 
 /** The chance of a certificate that is not true, over all the tests of a run. */
 export const RISK = 0.05;
@@ -18,7 +17,7 @@ const LEAST_ROUNDS = 3;
 const EXPLORING = 0.12;
 
 /** A test starts when it should need at most this share of the rows labelled so far, and is given up at twice that. */
-const WORTH_TESTING = 0.3;
+const WORTH_TESTING = 0.2;
 
 /** Each class takes time on every row. Rows of any further class count as errors. */
 const MOST_CLASSES = 256;
@@ -45,7 +44,7 @@ export class Distiller {
   private rest: number[];
   private chosen: { readonly rows: readonly number[]; readonly random: number } | undefined;
   private classes = 0;
-  private classifier: Classifier | undefined;
+  private guesser: Guesser | undefined;
   private test: { readonly bets: BettingTest; readonly order: readonly number[] } | undefined;
   private riskLeft = RISK;
   /** Errors among recent random rows, and how many the classifier expected. */
@@ -83,21 +82,21 @@ export class Distiller {
   record(classes: readonly number[], vectors: () => readonly Vector[]): void {
     const rows = this.next();
     if (this.isDone) return;
-    const classifier = (this.classifier ??= new Classifier(new Features(this.texts, vectors())));
+    const guesser = (this.guesser ??= new Guesser(this.texts, vectors()));
     this.errors.seen *= 0.9;
     this.errors.expected *= 0.9;
     rows.forEach((row, at) => {
       const label = classes[at] as number;
       this.labels[row] = label;
       this.classes = Math.max(this.classes, label + 1);
-      if (label < MOST_CLASSES) classifier.add(row, label);
+      if (label < MOST_CLASSES) guesser.add(row, label);
       if (at < (this.chosen?.random ?? 0) && this.round > 0) this.check(row, label !== this.guesses[row]);
     });
     this.rest = this.rest.filter((row) => this.labels[row] === -1);
     this.round++;
     this.chosen = undefined;
     this.isDone = this.rest.length === 0 || this.test?.bets.hasPassed === true;
-    if (!this.isDone && !this.goesOnTesting() && this.hasClasses) this.learn(classifier);
+    if (!this.isDone && !this.goesOnTesting() && this.hasClasses) this.learn(guesser);
   }
 
   private get labelled(): number {
@@ -115,16 +114,19 @@ export class Distiller {
     const random = this.drawn(this.round === 0 ? size : Math.ceil(EXPLORING * size));
     const taken = new Set(random);
     const doubtful = this.byMargin(this.rest.filter((row) => !taken.has(row)));
-    // A second row with the same text teaches nothing, so it comes last.
-    const seen = new Set<string | undefined>();
-    const repeats: number[] = [];
-    const rows = [...random];
+    // A row teaches little beside one that is much like it, so it comes last.
+    const [texts, covered] = [new Set<string | undefined>(), new Set<number>()];
+    const [rows, alike] = [[...random], [] as number[]];
     for (const row of doubtful) {
       if (rows.length >= size) break;
-      (seen.has(this.texts[row]) ? repeats : rows).push(row);
-      seen.add(this.texts[row]);
+      if (covered.has(row) || texts.has(this.texts[row])) alike.push(row);
+      else {
+        rows.push(row);
+        texts.add(this.texts[row]);
+        for (const other of this.guesser?.neighbours[row] ?? []) covered.add(other);
+      }
     }
-    return { rows: rows.concat(repeats).slice(0, size), random: random.length };
+    return { rows: rows.concat(alike).slice(0, size), random: random.length };
   }
 
   private drawn(count: number): number[] {
@@ -151,19 +153,20 @@ export class Distiller {
     return WORTH_TESTING * Math.min(this.labelled, this.rest.length);
   }
 
-  private learn(classifier: Classifier): void {
-    classifier.fit();
+  private learn(guesser: Guesser): void {
+    guesser.fit();
     // Guessing takes most of the time, and a row that was far from doubt in the last round is not chosen in this one.
     const isWhole = this.round < LEAST_ROUNDS || this.round % 3 === 0;
-    this.guessAt(isWhole ? this.rest : this.byMargin(this.rest).slice(0, this.rest.length / 3), classifier);
+    this.guessAt(isWhole ? this.rest : this.byMargin(this.rest).slice(0, this.rest.length / 3), guesser);
     if (this.round < LEAST_ROUNDS || this.newTest().rowsNeeded > this.affordable) return;
-    if (!isWhole) this.guessAt(this.rest, classifier);
+    if (!isWhole) this.guessAt(this.rest, guesser);
     this.test = { bets: this.newTest(), order: this.drawn(this.rest.length) };
   }
 
-  private guessAt(rows: readonly number[], classifier: Classifier): void {
+  private guessAt(rows: readonly number[], guesser: Guesser): void {
+    guesser.rescore(rows);
     for (const row of rows) {
-      const { label, doubt, margin } = classifier.guess(row);
+      const { label, doubt, margin } = guesser.guess(row);
       this.guesses[row] = label;
       this.doubts[row] = doubt;
       this.margins[row] = margin;
@@ -177,7 +180,8 @@ export class Distiller {
   private newTest(): BettingTest {
     const { rest, errors } = this;
     const doubt = rest.reduce((sum, row) => sum + (this.doubts[row] as number), 0) / rest.length;
-    const rate = (doubt * (errors.seen + 2)) / (errors.expected + 2);
+    // A classifier is too sure of itself, and a test that starts too early wastes more rows than one that starts late.
+    const rate = (doubt * (errors.seen + 3)) / (errors.expected + 2);
     return new BettingTest(rest.length, this.allowed, rate, STAKE * this.riskLeft);
   }
 }

@@ -1,11 +1,10 @@
-import { highest, VectorIndex } from "../vectors/vector-index.js";
-import { lengthOf, meanDirection, type Vector } from "../vectors/vector.js";
+import { lengthOf, type Vector } from "../vectors/vector.js";
 
 /** Words and pairs of words are hashed into so many places. The first is the bias, which every row has. */
 export const BUCKETS = 2 ** 15;
 
 /** The length of a row's word features, beside 1 for its embedding. */
-const WORDS_WEIGHT = 0.7;
+const WORDS_WEIGHT = 0.9;
 
 /** Of a long text, the embedding stands for the rest. */
 const MOST_WORDS = 128;
@@ -19,11 +18,12 @@ export class Features {
   /** A row's buckets lie from its start to the next row's. */
   readonly starts: Uint32Array;
   readonly buckets: Uint16Array;
-  private readonly vectors: readonly Vector[];
   private readonly mean: Float64Array;
 
-  constructor(texts: readonly string[], embeddings: readonly Vector[]) {
-    const vectors = (this.vectors = smoothed(embeddings));
+  constructor(
+    texts: readonly string[],
+    private readonly vectors: readonly Vector[],
+  ) {
     this.dimensions = vectors.reduce((most, { length }) => Math.max(most, length), 0);
     this.mean = new Float64Array(this.dimensions);
     for (const vector of vectors) {
@@ -58,23 +58,6 @@ export class Features {
     for (let at = 0; at < vector.length; at++) into[at] = stretch * (into[at] as number);
     return Number(stretch > 0) + WORDS_WEIGHT ** 2;
   }
-}
-
-const NEIGHBOURS = 5;
-const COMPARED = 600;
-
-/** Half of each vector becomes its neighbours' mean. Neighbours tend to share a label, so unlabelled rows teach too. */
-function smoothed(vectors: readonly Vector[]): Vector[] {
-  const index = new VectorIndex(vectors, COMPARED);
-  return vectors.map((vector, row) => {
-    if (vector.length === 0) return vector;
-    const others = index.likeliest(vector).filter((at) => at !== row && vectors[at]?.length !== 0);
-    const nearest = highest(NEIGHBOURS, others, (at) => index.along(vector, at));
-    return meanDirection([
-      { components: vector, weight: NEIGHBOURS },
-      ...nearest.map((at) => ({ components: vectors[at] as Vector, weight: 1 })),
-    ]);
-  });
 }
 
 function bucketsOf(text: string): Uint16Array {
