@@ -109,24 +109,30 @@ function columnSource(filling: Filling, name: string, tables: readonly InputTabl
     let ${name}Filled doc = append ${name}Known (${fill} ${asWritten(table, unit)} (${name}Wanted doc))`;
 }
 
-/** A table with its added columns. */
-function joinSource(table: InputTable, fillings: readonly Filling[], names: readonly string[]): string {
+/** A table with its added columns. It leaves out what only the model reads, which a plan would have to measure again. */
+function joinSource(table: InputTable, { query, fillings }: Writing, names: readonly string[]): string {
   const id = stem(table.name);
   const own = fillings.flatMap(({ table: { name }, column }, at) =>
     name === table.name ? [{ column, cells: `${names[at]}Cells`, as: `c${at + 1}` }] : [],
   );
   if (own.length === 0) return `let ${id}Rows = ${id}Table doc in`;
-  const query = [
-    `SELECT t.*, ${own.map(({ as, column }) => `${as}.value AS ${column.name}`).join(", ")}`,
+  const used = present(tablesUsed(query).find(({ name }) => name === table.name)).columns;
+  const columns = table.columns.filter((column) => used.some(({ name }) => name === column.name));
+  const selected = columns.map(({ name }) => {
+    const cells = own.find(({ column }) => column.name === name);
+    return cells ? `${cells.as}.value AS ${name}` : `t.${name}`;
+  });
+  const join = [
+    `SELECT ${selected.join(", ")}`,
     `FROM t ${own.map(({ as }) => `LEFT JOIN ${as} ON ${as}.n = t.rowid`).join(" ")}`,
     "ORDER BY t.rowid",
   ];
   const given = own.map(({ as, cells }) => `${as} = ${cells}`).join(", ");
-  return `let ${id}Rows : [${rowType(table.columns)}] = sql ${block(query.join("\n"))} {t = ${id}Table doc, ${given}} in`;
+  return `let ${id}Rows : [${rowType(columns)}] = sql ${block(join.join("\n"))} {t = ${id}Table doc, ${given}} in`;
 }
 
 function resultSource(writing: Writing, tables: readonly InputTable[], names: readonly string[]): string {
-  const { query, fillings, unit, task, text, mostRows } = writing;
+  const { query, unit, task, text, mostRows } = writing;
   const counted = rowsCounted(query);
   const where = counted?.condition === undefined ? "" : ` WHERE ${counted.condition}`;
   const evidence =
@@ -135,7 +141,7 @@ function resultSource(writing: Writing, tables: readonly InputTable[], names: re
       : `citing ${counted ? asWritten(counted.table, unit) : '(λ_. "")'} ${task === "classify" ? "counted" : "(take 3 counted)"}`;
   return `
     let resultOf doc =
-      ${[...names.map((name) => `let ${name}Cells = ${name}Filled doc in`), ...tables.map((table) => joinSource(table, fillings, names))].join("\n")}
+      ${[...names.map((name) => `let ${name}Cells = ${name}Filled doc in`), ...tables.map((table) => joinSource(table, writing, names))].join("\n")}
       let tables = {${tables.map(({ name }) => `${name} = ${stem(name)}Rows`).join(", ")}} in
       let found : [${rowType(resultColumns(writing))}] = sql ${block(text)} tables in
       let rows = ${mostRows === undefined ? "found" : `take ${Math.floor(mostRows)} found`} in

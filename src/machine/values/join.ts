@@ -6,7 +6,7 @@ import { equal } from "./order.js";
 import { fresh } from "./fresh.js";
 import { larger, now, NO_SIZE, type Size } from "./linear.js";
 import { keptTotals } from "./measure.js";
-import { escapedSize, jsonLimits, jsonSize, limited, textSize, tokenRange } from "./size.js";
+import { jsonLimits, jsonSize, limited, measuresOf } from "./size.js";
 import { zipSizes } from "./sizes.js";
 import { nodesIn, unknownTree } from "./tree.js";
 import { countSize, groupsOf, listWithin, merged, netOf, sharesIn } from "./unknown-list.js";
@@ -156,10 +156,11 @@ export class Joiner {
 
   private joinTexts(a: AnyText, b: AnyText): Value {
     if (a.kind === "text" && b.kind === "text" && equal(a, b)) return a;
-    const { min } = this.hull(tokenRange(a, this.counter), tokenRange(b, this.counter));
-    const size = this.joinSizes(textSize(a, this.counter), textSize(b, this.counter));
-    const escaped = this.joinSizes(escapedSize(a, this.counter), escapedSize(b, this.counter));
-    const longer = tokenRange(a, this.counter).max === size.most ? a : b;
+    const [left, right] = [measuresOf(a, this.counter), measuresOf(b, this.counter)];
+    const { min } = this.hull(left.tokens, right.tokens);
+    const size = this.joinSizes(left.size, right.size);
+    const escaped = this.joinSizes(left.escaped, right.escaped);
+    const longer = left.tokens.max === size.most ? a : b;
     const cause = longer.kind === "text?" ? longer.cause : undefined;
     return { ...textSized(min, size, escaped), ...choicesOfEither(a, b), cause };
   }

@@ -34,6 +34,14 @@ export function escapedSize(text: AnyText, counter: Counter): Size {
   return tighter(scaled(textSize(text, counter), escapeGrowth(counter)), text.escaped);
 }
 
+/** The three above, with a known text counted only once. */
+export function measuresOf(text: AnyText, counter: Counter): { tokens: Interval; size: Size; escaped: Size } {
+  const tokens = tokenRange(text, counter);
+  return text.kind === "text"
+    ? { tokens, size: { most: tokens.max }, escaped: { most: tokens.max + escapesIn(text) } }
+    : { tokens, size: textSize(text, counter), escaped: escapedSize(text, counter) };
+}
+
 /** The quotes around a text in JSON, and what its ends may gain by standing beside them. */
 export const QUOTES = 2 + SEAM;
 
