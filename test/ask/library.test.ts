@@ -81,6 +81,7 @@ describe("a quotation", () => {
     ["Pay within ~~ten~~ twenty days.", "within ~~ten~~ twenty days"],
     ["The tenant shall keep\n\nPage 3 of 9\n\fthe roof sound.", "shall keep the roof sound"],
     ["It ends on termi-\n\fnation.", "ends on termination"],
+    ["9. Law. It is governed\n   ----\nby the laws of Ohio.", "It is governed by the laws of Ohio."],
   ])("is verified in %j", (text, quote) => expect(cited(text, quote)[0].verified).toBe(true));
 
   it.each([

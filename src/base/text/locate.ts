@@ -20,6 +20,9 @@ const FOOTNOTE_MARK = String.raw`\^(?<=(?:\p{L}{3}|[.,;:”"]|\p{Sc}[\d,.]{1,20}
 /** A line that has only a page's number, with a blank line or a form feed after it. */
 const PAGE_NUMBER = String.raw`(?<=[\n\f][ \t]{0,200})(?:Page |- ?)?\d{1,4}(?: of \d{1,4}| ?-)?(?=[ \t]*(?:\f|\r?\n[ \t\r]*[\n\f]))`;
 
+/** Plain text underlines a heading on the next line, and so in the middle of the sentence that follows it. */
+const RULE = String.raw`(?<!\S)(?:-{4,400}|={4,400})(?!\S)`;
+
 /** A text's plain words with a space on each side, and where each stands there and in the text. */
 interface Words {
   readonly spaced: string;
@@ -52,11 +55,11 @@ function wordsWithout(...skipped: string[]): (text: Text) => Words {
   return (text) => known.get(text) ?? present(known.set(text, wordsOf(text)).get(text));
 }
 
-const [strictly, loosely] = [wordsWithout(STRUCK), wordsWithout(STRUCK, FOOTNOTE_MARK, PAGE_NUMBER)];
+const [strictly, loosely] = [wordsWithout(STRUCK), wordsWithout(STRUCK, FOOTNOTE_MARK, PAGE_NUMBER, RULE)];
 
 /**
  * Each slice of `text` that has the whole words and the punctuation of `quote`, however they are spaced. Only when
- * there is none may the quotation leave out a footnote's mark or a page's number.
+ * there is none may the quotation leave out a footnote's mark, a page's number or an underline.
  */
 export function locateAll(quote: Text, text: Text): Text[] {
   const found = occurrences(quote, text, strictly);
