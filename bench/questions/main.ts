@@ -46,7 +46,13 @@ async function route({ question, tasks, given }: Question, options: AskOptions):
   return marked(tasks.includes(task), task);
 }
 
-async function answer({ question, given, rows, accepts }: Question, options: AskOptions): Promise<Verdict> {
+/** On a CPU, a summary that is picked by mistake takes longer than all the rest of a set. */
+const GIVES_NO_ROWS = ["summarise", "translate"];
+
+async function answer(asked: Question, options: AskOptions): Promise<Verdict> {
+  const { question, given, rows, accepts } = asked;
+  const picked = options.cache ? (await route(asked, options)).said : "";
+  if (GIVES_NO_ROWS.includes(picked)) return marked(false, picked);
   const result = await ask(question, { ...options, ...given });
   const found = (result.value as { rows?: Record<string, Json>[] }).rows?.map((row) => Object.values(row)) ?? [
     [result.answer],

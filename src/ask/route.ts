@@ -12,10 +12,10 @@ import { LamrunError } from "../session/errors.js";
 import type { Invocation, Session } from "../session/session.js";
 import type { AskSettings } from "./options.js";
 import { TaskProgram } from "./program/task-program.js";
-import { isTabular, plainUnit } from "./tables/input.js";
+import { hasProseColumn, isTabular, plainUnit } from "./tables/input.js";
 import { DESCRIPTORS, labelsItems, TASKS, type Task } from "./tasks.js";
 import { LIKENESS_TASKS, likenessTaskFor } from "./tasks/likeness.js";
-import { corrected, isCode, requestByWording, taskByWording, type Preview } from "./wording.js";
+import { corrected, isCode, maySuitTable, requestByWording, taskByWording, type Preview } from "./wording.js";
 
 export interface Route {
   readonly task: Task;
@@ -59,13 +59,14 @@ async function taskFor(session: Session, doc: Text, question: string, settings: 
   }
   if (sql !== undefined || (columns !== undefined && question !== "")) return "aggregate";
   const paths = filesIn(doc).map((file) => originOf(file)?.path ?? "");
-  const preview = { hasFields: isTabular(session, doc), paths };
+  const hasFields = isTabular(session, doc);
+  const preview = { hasFields, hasProse: !hasFields || hasProseColumn(doc), paths };
   if (columns !== undefined) {
-    const unit = items ?? (preview.hasFields ? "records" : plainUnit(doc, question));
+    const unit = items ?? (hasFields ? "records" : plainUnit(doc, question));
     return unit === "files" ? "review" : "classify";
   }
   // On source code nearly every question is for `code`, and a 3B model took it for none of them.
-  if (settings.smallModel || (isCode(preview) && !preview.hasFields)) return taskByWording(question, preview);
+  if (settings.smallModel || (isCode(preview) && !hasFields)) return taskByWording(question, preview);
   return corrected(await picked(session, question, preview), question);
 }
 
@@ -97,15 +98,18 @@ const LONGEST_NAME = 32;
 async function picked(session: Session, question: string, preview: Preview): Promise<Task> {
   const { hasFields, paths } = preview;
   const suits = (name: Task): boolean => {
+    if (name === "best" && !preview.hasProse) return false;
     if (name in LIKENESS_TASKS) return hasFields && name === likenessTaskFor(question, paths.length);
-    if (name === "compare") return paths.length === 2;
+    if (name === "compare" && paths.length !== 2) return false;
     if (name === "review" && paths.length < 2) return false;
-    return !hasFields || !NOT_FOR_TABLES.includes(name);
+    if (!hasFields || name === "aggregate") return true;
+    return !NOT_FOR_TABLES.includes(name) && maySuitTable(name, question, preview);
   };
   const tasks = TASKS.filter(suits).map((name) => {
     const example = !hasFields && EXAMPLES[name] ? ` As in "${EXAMPLES[name]}"` : "";
     return { name, purpose: ((hasFields && FOR_TABLES[name]) || DESCRIPTORS[name].purpose) + example };
   });
+  if (tasks.length === 1) return "aggregate";
   const { thinks, cap } = (await session.models()).usual;
   const args = { question, tasks, about: described(preview), replyCap: LONGEST_NAME + (thinks ? cap : 0) };
   return (await valueOf(session, new TaskProgram("pick.lam").work("main", args))) as Task;

@@ -31,6 +31,8 @@ const SOURCE_FILE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|php|cs|c|cc|cpp|h
 /** What code can tell of an input at a glance. */
 export interface Preview {
   readonly hasFields: boolean;
+  /** Whether it is prose, or has a column of it. */
+  readonly hasProse: boolean;
   readonly paths: readonly string[];
 }
 
@@ -53,10 +55,29 @@ export function taskByWording(question: string, preview: Preview): Task {
   return cued ?? (hasFields ? "aggregate" : isCode(preview) ? "code" : "search");
 }
 
+const isCued = (task: Task, question: string): boolean =>
+  CUES.some(([cued, cue]) => cued === task && cue.test(question.trim()));
+
+const DIRECT = /^(who|whose|which|when|where|how|what|is|are|was|were|do|does|did|has|have|list|show|find|in|on)\b/i;
+
+/**
+ * Whether a task other than a query may be meant, on a table. A summary that is picked by mistake reads every row to
+ * give figures that nothing has checked, so it needs a reason.
+ */
+export function maySuitTable(task: Task, question: string, { hasProse }: Preview): boolean {
+  const isQuery = DIRECT.test(question.trim()) || isCued("aggregate", question);
+  if (task === "pairwise") return !isQuery || /\bpair/i.test(question);
+  if (task === "classify")
+    return !isQuery || isCued(task, question) || (hasProse && /\b(each|every)\b/i.test(question));
+  if (task === "summarise" && !hasProse && /\b(by|per)\b/i.test(question)) return false;
+  return isCued(task, question) || (!isQuery && (hasProse || task === "compare"));
+}
+
 const ONE_FACT = /^(who|when|where|why|how|can|may|must|is|was|does|did|will|(what|which) (is|was|does|did))\b/i;
 
 /** A model of 3B parameters takes `extract` for many a question that asks for no list. */
 export function corrected(picked: Task, question: string): Task {
+  if (picked === "search" && /^\W*(tl;?dr|(please )?summari[sz]e)\b/i.test(question)) return "summarise";
   if (picked !== "extract") return picked;
   if (/^how many (of the(se)?|lines|paragraphs|files)\b/i.test(question.trim())) return "aggregate";
   const isList = /\b(all|every|each|list|top|are|were)\b/i.test(question);

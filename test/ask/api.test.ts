@@ -54,9 +54,9 @@ describe("ask", () => {
     expect([prompts.length > 3, new Set(starts).size]).toEqual([true, 1]);
   });
 
-  it("picks the task and its details in two calls when the window cannot hold both", async () => {
+  it("makes no call to pick the task for a plain question on a table", async () => {
     const { answer, usage } = await asked("Which user is represented most often?", tickets(30).input, { window: 2048 });
-    expect([answer, usage.calls]).toEqual(["10000", 2]);
+    expect([answer, usage.calls]).toEqual(["10000", 1]);
   });
 
   it("picks in two steps when the model cannot manage the whole menu", async () => {

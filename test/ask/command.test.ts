@@ -34,7 +34,7 @@ describe("lamrun ask", () => {
     expect(dry.stdout).toMatch(
       /k = 1, τ = \d+, d = 0: 1 leaf\n.*for one path[^]*estimates[^]*M at count\.lam:\d+ +≤ 1 /,
     );
-    expect(server.requests).toHaveLength(2);
+    expect(server.requests).toHaveLength(1);
     expect(readFileSync(join(cwd, "count.lam"), "utf8")).toContain('["billing", "bug", "praise"]');
     const [run, whole] = [
       await command("count.lam", "--input", "tickets.txt", "--json"),
@@ -44,7 +44,7 @@ describe("lamrun ask", () => {
       ok: true,
       task: "aggregate",
       value: run.json().value,
-      usage: { calls: 3, cached: 3 },
+      usage: { calls: 2, cached: 2 },
     });
   });
 

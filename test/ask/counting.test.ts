@@ -18,7 +18,7 @@ describe("aggregate", () => {
   it("counts a label exactly, in a plan whose calls are exact", async () => {
     const result = await asked("How many items have the label 'bug'?", input, small);
     expect(result.answer).toBe(String(count((row) => row.label === "bug")));
-    expect([result.plan.calls.max, result.usage.calls]).toEqual([4, 6]);
+    expect([result.plan.calls.max, result.usage.calls]).toEqual([4, 5]);
     expect(result.diagnostics.map(({ message }) => message)).toEqual(["2 lines are not records, and are not counted"]);
   });
 
@@ -47,7 +47,7 @@ describe("aggregate", () => {
 
   it("labels nothing when fields settle the question", async () => {
     const result = await asked("Which user is represented most often?", input);
-    expect([result.answer, result.usage.calls]).toEqual([ranked(rows, (row) => row.user)[0][0], 2]);
+    expect([result.answer, result.usage.calls]).toEqual([ranked(rows, (row) => row.user)[0][0], 1]);
     expect(result.evidence.every(({ quote, verified }) => verified && quote.includes("User"))).toBe(true);
   });
 
@@ -57,7 +57,7 @@ describe("aggregate", () => {
     const inSpan = rows.filter(({ date }) => date >= "2024-02-14" && date <= "2024-03-20");
     const result = await asked(question, input, { maxItems: 1 });
     expect(result.answer).toBe(String(inSpan.filter(({ label }) => label === "billing").length));
-    expect(result.usage.calls).toBe(2 + inSpan.length);
+    expect(result.usage.calls).toBe(1 + inSpan.length);
   });
 
   it("works month by month", async () => {
@@ -79,7 +79,7 @@ describe("aggregate", () => {
     const { estimate, usage, answer } = await asked("How many items have the label 'bug'?", long.input, {
       window: 32_000,
     });
-    expect([estimate.k, estimate.depth, estimate.leaves, usage.calls]).toEqual([5, 1, 5, 7]);
+    expect([estimate.k, estimate.depth, estimate.leaves, usage.calls]).toEqual([5, 1, 5, 6]);
     expect(estimate.tau).toBeGreaterThan(26_000);
     expect(answer).toBe(String(long.rows.filter(({ label }) => label === "bug").length));
   });
@@ -89,7 +89,7 @@ describe("aggregate", () => {
     const wide = await asked(question, input, { ...small, ablations: { ways: 7 } });
     const merged = await askWithNeuralMerge(question, { input, ...small, model: perfectReader({ labelOf }) });
     expect([wide.answer, merged.answer]).toEqual(Array(2).fill(String(count((row) => row.label === "bug"))));
-    expect(Math.min(wide.usage.calls, merged.usage.calls)).toBeGreaterThan(6);
+    expect(Math.min(wide.usage.calls, merged.usage.calls)).toBeGreaterThan(5);
   });
 });
 

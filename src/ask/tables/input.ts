@@ -116,14 +116,27 @@ const LONGEST_CHOICE = 40;
 const SAMPLE = 100;
 const LEAST_WORDS = 5;
 
+// Chinese and Japanese have no spaces, and about two characters to a word.
+const wordsIn = (text: string): number =>
+  text.slice(0, 200).match(/\p{Ideographic}{1,2}|[^\s\p{Ideographic}]+/gu)?.length ?? 0;
+
+function areSentences(texts: readonly string[]): boolean {
+  const sample = spread(texts, SAMPLE);
+  return sumOf(sample, wordsIn) >= LEAST_WORDS * Math.max(1, sample.length);
+}
+
+const textsIn = ({ type, values }: Pick<TypedColumn, "type" | "values">): string[] =>
+  type === "Text" ? values.filter((value) => typeof value === "string") : [];
+
+/** Whether some column of a tabular input holds sentences. */
+export function hasProseColumn(doc: Text): boolean {
+  return typedTables(doc).some(({ columns }) => columns.some((column) => areSentences(textsIn(column))));
+}
+
 function inputColumn(name: string, { header, type, values: cells, written, refusal }: TypedColumn): InputColumn {
   const values = type === "Bool" ? cells.map((cell) => (cell === null ? null : Number(cell))) : (cells as SqlValue[]);
-  const texts = type === "Text" ? values.filter((value) => typeof value === "string") : [];
-  const sample = spread(texts, SAMPLE);
-  // Chinese and Japanese have no spaces, and about two characters to a word.
-  const wordsIn = (text: string): number =>
-    text.slice(0, 200).match(/\p{Ideographic}{1,2}|[^\s\p{Ideographic}]+/gu)?.length ?? 0;
-  const isProse = sumOf(sample, wordsIn) >= LEAST_WORDS * Math.max(1, sample.length);
+  const texts = textsIn({ type, values: cells });
+  const isProse = areSentences(texts);
   const different = new Set<string>();
   const isFew = texts.every((text) => text.length <= LONGEST_CHOICE && different.add(text).size <= FEW_VALUES);
   const choices = isFew && !isProse && different.size > 0 ? [...different] : undefined;

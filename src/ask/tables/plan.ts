@@ -12,6 +12,7 @@ import { meaningOf } from "./lift.js";
 import type { Memory } from "./memory.js";
 import { Objection } from "./objection.js";
 import { queryByRule } from "./rules.js";
+import { touches, wordsOf } from "./words.js";
 import { writeQuery } from "./write.js";
 
 /** The checked query for a question: the user's, the rules' or the model's. */
@@ -62,7 +63,7 @@ async function planned(inquiry: Inquiry, input: Input, memory: () => Promise<Mem
   };
   const isWritten = sql === undefined && question !== "" && !isLabelling;
   if (isWritten && !smallModel) {
-    const earlier = (await memory()).columnsFor(question);
+    const earlier = (await memory()).columnsFor(question).filter(({ column }) => mayConcern(question, column));
     const remembering = tables.map((one) =>
       earlier.filter((kept) => kept.table === one.name).reduce((so, { column }) => withKept(so, column), one),
     );
@@ -79,6 +80,16 @@ async function planned(inquiry: Inquiry, input: Input, memory: () => Promise<Mem
   usesGiven(query);
   return query;
 }
+
+/** A small model that is shown a yes-or-no column will use it, whatever was asked. */
+const mayConcern = (question: string, { name, question: asked, type }: Column): boolean =>
+  type.kind !== "bool" ||
+  touches(
+    question,
+    wordsOf(`${name} ${asked}`)
+      .filter((word) => word !== "about")
+      .join(" "),
+  );
 
 const withOther = (labels: readonly string[]): readonly string[] =>
   labels.length === 1 ? [...labels, labels[0] === "other" ? "none" : "other"] : labels;

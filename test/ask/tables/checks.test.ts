@@ -78,7 +78,7 @@ describe("a query that the model writes", () => {
       "hours_spent REAL, -- 1 to 300",
       "Today is 2",
     ])
-      expect(model.prompts[1]).toContain(part);
+      expect(model.prompts[0]).toContain(part);
   });
 
   it("goes back with its reason, twice at most", async () => {
@@ -88,7 +88,7 @@ describe("a query that the model writes", () => {
     expect((await askDesk("How many in Lima?", { model })).answer).toBe("2");
     expect(model.prompts.at(-1)).toContain("'Lima', a value of `site`");
     await expect(askDesk("How many in Lima?", { model: writing(...wrong, right) })).rejects.toMatchObject({
-      usage: { calls: 4 },
+      usage: { calls: 3 },
     });
   });
 
@@ -106,7 +106,7 @@ describe("a query that the model writes", () => {
   ])("may decline: %s", async (sql, cause) => {
     await expect(askDesk("Which client costs most?", { model: writing(sql) })).rejects.toMatchObject({
       message: expect.stringContaining(cause),
-      usage: { calls: 2 },
+      usage: { calls: 1 },
     });
   });
 });

@@ -164,13 +164,15 @@ describe("a column that the model adds", () => {
       "How many Lima cases are about billing?",
       `SELECT COUNT(*) FROM desk WHERE site = 'Lima' AND ${BILLING}`,
     ] as const;
-    expect(await followUp(...first)).toEqual(["1", 2, 3]);
-    expect(await followUp("How many are about billing?", "SELECT SUM(about_billing) FROM desk")).toEqual(["3", 2, 3]);
+    expect(await followUp(...first)).toEqual(["1", 2, 2]);
+    expect(await followUp("How many are about billing?", "SELECT SUM(about_billing) FROM desk")).toEqual(["3", 2, 2]);
     expect(
       await followUp("How many Gold cases are about billing?", `SELECT SUM(${BILLING}) FROM desk WHERE tier = 'Gold'`),
-    ).toEqual(["2", 0, 2]);
+    ).toEqual(["2", 0, 1]);
     expect(await followUp(...first)).toEqual(["1", 0, 0]);
-    await expect(followUp("How many are rude?", "SELECT SUM(about_billing) FROM desk")).rejects.toThrow("not name");
+    const model = writing("SELECT SUM(about_billing) FROM desk");
+    await expect(askDesk("How many are rude?", { model, cache })).rejects.toThrow("about_billing");
+    expect(model.prompts[0]).not.toContain("about_billing");
   });
 
   it("is tried on a few rows, with an estimate for all of them in full batches", async () => {
