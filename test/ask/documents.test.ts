@@ -203,6 +203,30 @@ describe("a review table", () => {
     expect(cellOf(invented, 0)).toMatchObject({ value: null, status: "unverified" });
   });
 
+  it("does not keep a clause or a value that a later piece deletes", async () => {
+    const changes = [
+      { sentence: "Section 7 is hereby deleted.", answer: "", needs: "7. Liability" },
+      { sentence: "Section 9 no longer applies.", answer: "", needs: "9. The fee" },
+    ];
+    const clauses = ["\n\n7. Liability is limited to the fee.\n\n", "\n\n9. The fee is $500.\n\n", facts[0].sentence];
+    const text = prose(
+      6_000,
+      0,
+      ...clauses.map((one, at) => [0.1 + at / 5, one]),
+      ...changes.map((one) => [0.9, one.sentence]),
+    );
+    const { value } = await asked("Review it.", text, { ...review, facts: [...facts, ...changes] });
+    expect(value.cells[0].cells).toMatchObject([
+      { value: "Fiji", status: "found" },
+      { value: "false", citations: [{ quote: changes[0].sentence }], overruled: [{ answer: "true" }] },
+      {
+        value: null,
+        status: "conflicting",
+        citations: [{ quote: "The fee is $500." }, { quote: changes[1].sentence }],
+      },
+    ]);
+  });
+
   it("never says that a file lacks what a refused piece may have", async () => {
     const model = refusing("Liability is limited", { facts });
     const failure = await ask("Review them.", { ...review, task: "review", files, model }).catch((thrown) => thrown);

@@ -62,6 +62,10 @@ export function replyFromFacts(prompt: string, facts: readonly Fact[]): unknown 
   }
   if (prompt.startsWith("Below is one part of a document")) {
     const request = prompt.slice(prompt.lastIndexOf("</text>"));
+    if (request.includes("Another part of the document says")) {
+      const change = hits().find(({ needs }) => needs !== undefined);
+      return request.includes('"quote"') ? { quote: change!.quote, passage: change!.passage } : { value: !!change };
+    }
     const [hit] = hits()
       .filter(({ asked }) => request.includes(asked!))
       .toSorted((a, b) => (b.date ?? 0) - (a.date ?? 0));
