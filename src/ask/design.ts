@@ -15,7 +15,8 @@ import { literal } from "./program/literal.js";
 import { compiledAs, type Args } from "./program/task-program.js";
 import { routeOf } from "./route.js";
 import { NO_CALLS } from "./tables/sizing.js";
-import { DESCRIPTORS, isSmallModel, type Task } from "./tasks.js";
+import { isSmallModel } from "./model-size.js";
+import { DESCRIPTORS, type Task } from "./tasks.js";
 
 /** The program that answers one question about one input. */
 export interface Design {

@@ -67,7 +67,7 @@ async function taskFor(session: Session, doc: Text, question: string, settings: 
   }
   // On source code nearly every question is for `code`, and a 3B model took it for none of them.
   if (settings.smallModel || (isCode(preview) && !hasFields)) return taskByWording(question, preview);
-  return corrected(await picked(session, question, preview), question);
+  return corrected(await picked(session, question, preview), question, paths.length);
 }
 
 /** On a table, a query also does what these do on prose, and it reads every row. */

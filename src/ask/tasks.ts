@@ -21,14 +21,3 @@ export const UNITS = ["records", "lines", "paragraphs", "files", "whole"] as con
 
 /** What one item of the input is, for a task that labels or counts. */
 export type Unit = (typeof UNITS)[number];
-
-/** SmolLM2-1.7B picked the wrong task for each of four questions. No larger model has been tried. */
-const LEAST_BILLIONS = 2;
-
-/** Whether a model's name says that it has few parameters, as "360M", "0.5b" and "1.7B" do. */
-export function isSmallModel(name: string): boolean {
-  const billions = [...name.matchAll(/(?<![\d.])\d+(?:\.\d+)?(?=b(?![a-z\d]))/gi)].map(Number);
-  // A small size must be a word of its own, as the end of an id such as "9f1b" is not.
-  const hasSize = /(?<![a-z\d.])(\d{2,3}m|[\d.]+b)(?![a-z\d])/i.test(name);
-  return hasSize && billions.every((size) => size < LEAST_BILLIONS);
-}

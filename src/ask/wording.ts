@@ -64,9 +64,9 @@ const DIRECT = /^(who|whose|which|when|where|how|what|is|are|was|were|do|does|di
  * Whether a task other than a query may be meant, on a table. A summary that is picked by mistake reads every row to
  * give figures that nothing has checked, so it needs a reason.
  */
-export function maySuitTable(task: Task, question: string, { hasProse }: Preview): boolean {
+export function maySuitTable(task: Task, question: string, { hasProse, paths }: Preview): boolean {
   const isQuery = DIRECT.test(question.trim()) || isCued("aggregate", question);
-  if (task === "pairwise") return !isQuery || /\bpair/i.test(question);
+  if (task === "pairwise") return /\bpairs\b/i.test(question) || (!isQuery && paths.length === 1);
   if (task === "classify")
     return !isQuery || isCued(task, question) || (hasProse && /\b(each|every)\b/i.test(question));
   if (task === "summarise" && !hasProse && /\b(by|per)\b/i.test(question)) return false;
@@ -75,11 +75,25 @@ export function maySuitTable(task: Task, question: string, { hasProse }: Preview
 
 const ONE_FACT = /^(who|when|where|why|how|can|may|must|is|was|does|did|will|(what|which) (is|was|does|did))\b/i;
 
-/** A model of 3B parameters takes `extract` for many a question that asks for no list. */
-export function corrected(picked: Task, question: string): Task {
+/** A model of 3B parameters takes `extract` for many a question that asks for no list, and overlooks some plain cues. */
+export function corrected(picked: Task, question: string, files: number): Task {
   if (picked === "search" && /^\W*(tl;?dr|(please )?summari[sz]e)\b/i.test(question)) return "summarise";
+  const isLookUp = ["search", "multi_hop", "extract"].includes(picked);
+  if (
+    isLookUp &&
+    files > 1 &&
+    /\b(for|in|of|from) (each|every)\b|\beach (one|of the(m|se))\b/i.test(question) &&
+    !/\b(list|all)\b/i.test(question)
+  )
+    return "review";
+  if (
+    isLookUp &&
+    files === 2 &&
+    /\b(version|draft|edition)s?\b.*\b(than|differ\w*)\b|\bdiffer\w*.*\b(version|draft|edition)s\b/i.test(question)
+  )
+    return "compare";
   if (picked !== "extract") return picked;
-  if (/^how many (of the(se)?|lines|paragraphs|files)\b/i.test(question.trim())) return "aggregate";
+  if (/\bhow many (of the(se)?|lines|paragraphs|files)\b/i.test(question)) return "aggregate";
   const isList = /\b(all|every|each|list|top|are|were)\b/i.test(question);
   return ONE_FACT.test(question.trim()) && !isList ? "search" : picked;
 }

@@ -66,6 +66,8 @@ export interface Model {
   readonly thinkingRoom?: number;
   /** True when a token costs no money, as on the user's own processor. */
   readonly free?: boolean;
+  /** @internal How many parameters it has, when its file says. */
+  readonly parameters?: number;
   /** @internal True when its tokenizer is known to be o200k, so that a budget needs no margin for another. */
   readonly readsO200k?: boolean;
   /** @internal True when its replies are packed vectors. It gathers its requests, and sets its own pace. */

@@ -78,6 +78,12 @@ export const nameOf = (call: Call): string => call.name.name.toLowerCase();
 
 export const argumentsOf = (call: Call): readonly Sql.Expr[] => ("args" in call && call.args) || [];
 
+/** The conditions that AND joins. */
+export function conjunctsOf(expr: Sql.Expr | undefined): Sql.Expr[] {
+  if (expr?.type === "BinaryExpr" && expr.op === "And") return [...conjunctsOf(expr.left), ...conjunctsOf(expr.right)];
+  return expr ? [expr] : [];
+}
+
 export function unwrapped(expr: Sql.Expr): Sql.Expr {
   const [only, second] = expr.type === "ParenthesizedExpr" ? expr.exprs : [];
   return only && !second ? unwrapped(only) : expr.type === "CollateExpr" ? unwrapped(expr.expr) : expr;

@@ -58,6 +58,10 @@ test.each([
   ["Find duplicates among the open tickets", 1, undefined],
   ["What are the 3 most common topics?", 1, undefined],
   ["The top 5 customers by revenue", 1, undefined],
+  ["Which three complaints sound the most serious?", 1, "best"],
+  ["Which three shops sold the most?", 1, undefined],
+  ["Has any firm been entered twice with different spellings?", 1, "duplicates"],
+  ["Line up the payers with our customer list.", 2, "match"],
   ["The five highest scores", 1, undefined],
 ])("%s", (question, files, task) => {
   expect(likenessTaskFor(question, files)).toBe(task);

@@ -5,10 +5,13 @@ it.each([
   ["May the buyer cancel?", "search"],
   ["Who signed it?", "search"],
   ["Who are the guarantors?", "extract"],
+  ["For each quote, give the price.", "review"],
+  ["Where is this draft stricter than the last?", "compare"],
+  ["In how many of these was a debt paid?", "aggregate"],
   ["What are the buyer's duties?", "extract"],
   ["How many of the letters mention a debt?", "aggregate"],
 ])("a list is made only when one is asked for: %s", (question, task) => {
-  expect(corrected("extract", question)).toBe(task);
+  expect(corrected("extract", question, 2)).toBe(task);
 });
 
 it.each([

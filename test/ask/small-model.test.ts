@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { ask, check, LambdaRLM, planAsk } from "../../src/index.js";
-import { isSmallModel, TASKS } from "../../src/ask/tasks.js";
+import { isSmallModel } from "../../src/ask/model-size.js";
+import { TASKS } from "../../src/ask/tasks.js";
 import { LIKENESS_TASKS } from "../../src/ask/tasks/likeness.js";
 import { taskByWording } from "../../src/ask/wording.js";
 import { filler, labelOf, planted, tickets } from "./inputs.js";

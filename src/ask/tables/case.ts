@@ -1,6 +1,6 @@
 import { Printer } from "../../sql/print.js";
 import type { Resolved } from "../../sql/resolve.js";
-import { GLOSS, type Asked } from "./grounding.js";
+import type { Asked } from "./grounding.js";
 import { columnAt, type InputColumn, type InputTable } from "./input.js";
 import { Objection } from "./objection.js";
 import { wordsOf } from "./words.js";
@@ -40,5 +40,8 @@ export function caseOf(query: Resolved, { question: whole, glosses }: Asked): Ca
   };
 }
 
-export const unused = (what: string, advice = `add it, in WHERE if it is a condition; ${GLOSS}`): Objection =>
-  new Objection(`the question says ${what}, which the query does not use`, { advice });
+export const unused = (what: string, advice?: string): Objection =>
+  new Objection(
+    `the question says ${what}, which the query does not use`,
+    advice === undefined ? { advice: "add it, in WHERE if it is a condition", mayGloss: true } : { advice },
+  );

@@ -11,6 +11,7 @@ import { absentValues, refusalIn } from "./constants.js";
 import { checkCovered } from "./coverage.js";
 import { askedIn, checkGrounded, hasIdleLimit } from "./grounding.js";
 import { columnAt, type InputColumn, type InputTable } from "./input.js";
+import { mendsFor, withReaderForPattern } from "./intent.js";
 import { lifted } from "./lift.js";
 import {
   withFittingConstants,
@@ -60,9 +61,13 @@ export function checked(written: string, checking: Checking): Checked {
 function check(written: string, { tables: plain, today, question, labels, isSample }: Checking): Checked {
   const parsed = parseQuery(written);
   refuseIfDeclined(parsed);
-  const { text: first, tables } = lifted(new Resolved(parseQuery(withOwnNames(parsed, plain, today)), plain), labels);
+  const named = new Resolved(parseQuery(withOwnNames(parsed, plain, today)), plain);
+  const reading =
+    question === undefined ? named : new Resolved(parseQuery(withReaderForPattern(named, question)), plain);
+  const { text: first, tables } = lifted(reading, labels);
   const resolved = (text: string): Resolved => new Resolved(parseQuery(text), tables);
-  const query = [withFittingConstants, withHaving, withOrderForExtreme, withNamedResults].reduce(
+  const meant = question === undefined ? [] : mendsFor(question);
+  const query = [withFittingConstants, withHaving, withOrderForExtreme, ...meant, withNamedResults].reduce(
     (so, mend) => resolved(mend(so)),
     resolved(first),
   );

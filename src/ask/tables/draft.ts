@@ -8,9 +8,9 @@ import { tablesUsed } from "../../sql/engine.js";
 import type { Draft, Inquiry } from "../descriptor.js";
 import { draftInPieces } from "../documents/draft.js";
 import { CELLS } from "../documents/review.js";
+import { isModestModel, isSmallModel } from "../model-size.js";
 import { TaskProgram, type Args } from "../program/task-program.js";
 import { capacityOf, type Sizing } from "../sizing.js";
-import { isSmallModel } from "../tasks.js";
 import type { Checked } from "./check.js";
 import { showColumn } from "./column.js";
 import { testsIn } from "./constants.js";
@@ -33,8 +33,9 @@ export async function draftQuery(given: Inquiry, revised = (query: Checked): Che
   const { agreement } = given.settings;
   const input = await inputOf(session, doc, question, given.settings.items);
   const withSize = async (): Promise<Inquiry> => {
-    const smallModel = given.settings.smallModel ?? isSmallModel((await session.models()).usual.name);
-    return { ...given, settings: { ...given.settings, smallModel } };
+    const { usual } = await session.models();
+    const { smallModel = isSmallModel(usual.name), maxItems = isModestModel(usual) ? 1 : undefined } = given.settings;
+    return { ...given, settings: { ...given.settings, smallModel, maxItems } };
   };
   let opened: Memory | undefined;
   const openMemory = async (): Promise<Memory> => (opened ??= await Memory.open(await withSize(), input.unit));
@@ -42,11 +43,11 @@ export async function draftQuery(given: Inquiry, revised = (query: Checked): Che
   session.report(checked.warnings);
   const needed = fillingsOf(checked);
   const args: Args = input.unit === "records" ? {} : { unit: unitName(input.unit) };
-  const programFor = (fillings: readonly Filling[], isSmall?: boolean): TaskProgram =>
-    new TaskProgram("query", {
-      isSmall,
-      generated: modulesFor({ ...checked, task: route.task, unit: input.unit, fillings, agreement }),
-    });
+  const programFor = (fillings: readonly Filling[], { smallModel, maxItems } = given.settings): TaskProgram => {
+    const isSingly = maxItems === 1 && !smallModel;
+    const generated = modulesFor({ ...checked, task: route.task, unit: input.unit, fillings, agreement, isSingly });
+    return new TaskProgram("query", { isSmall: smallModel, generated });
+  };
   const rows = `${rowsIn(checked)} read`;
   if (needed.length === 0) {
     const finish: Draft["finish"] = (value) => sheetOf(checked, value);
@@ -56,7 +57,7 @@ export async function draftQuery(given: Inquiry, revised = (query: Checked): Che
   const [inquiry, memory] = [await withSize(), await openMemory()];
   if (inquiry.settings.smallModel) session.report([WEAK_LABELS]);
   const fillings = await withLabels(inquiry, input, checked, needed);
-  const program = programFor(fillings, inquiry.settings.smallModel);
+  const program = programFor(fillings, inquiry.settings);
   const legend = await fittingLegend(
     inquiry,
     legendOf(

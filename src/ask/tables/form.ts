@@ -3,11 +3,12 @@ import { quoted } from "../../base/diagnostics/wording.js";
 import { argumentsOf, constantOf, isCall, nodesIn } from "../../sql/parse.js";
 import { unused, type Case } from "./case.js";
 import { columnAt } from "./input.js";
+import { MEASURE_CHECKS } from "./measure.js";
 import { Objection } from "./objection.js";
 import { COMMON, touches } from "./words.js";
 
 /** The query must compute the kind of thing that the question asks for. */
-export const FORM_CHECKS = [measures, someone, countedTruths, order, standIns, acrossRows];
+export const FORM_CHECKS = [measures, ...MEASURE_CHECKS, someone, countedTruths, order, standIns, acrossRows];
 
 /** What a question's word needs of a query, and how to write it. */
 const MEASURES: readonly (readonly [asked: RegExp, written: RegExp, advice: string])[] = [
@@ -50,6 +51,11 @@ function someone({ query, question }: Case): Objection | undefined {
     ({ expr, type, base }) =>
       expr && isCall(expr, "min", "max") && type === "number" && !touches(question, base?.column ?? ""),
   );
+  // "The most expensive order" is an order, where "the highest price" is a price.
+  const noun = /^\W*what(?:'s| is| was) (?:the|our|my) (?:(?:most|least) \w+|\w+est) (\w+)\W*$/i.exec(question)?.[1];
+  const isRow = query.tables.some(({ name }) => touches(noun ?? "", name));
+  if (isRow && query.fields.every(({ expr }) => expr && isCall(expr, "min", "max")))
+    return unused(`"${noun}"`, "select the whole row, with ORDER BY … LIMIT 1");
   if (/^\W*which\b/i.test(question) && isExtreme)
     return unused('"which"', "select the row's name, with ORDER BY … LIMIT 1");
   const isFigure = query.fields.every(
@@ -70,10 +76,10 @@ function order({ query, question }: Case): Objection | undefined {
   const { root } = query.parsed;
   const core = query.cores.get(root.select);
   const first = root.limit && root.orderBy?.[0]?.expr;
-  const extremes = nodesIn(root).flatMap((node): readonly Sql.Expr[] =>
+  const ends = nodesIn(root).flatMap((node): readonly Sql.Expr[] =>
     isCall(node, "min", "max") ? argumentsOf(node) : [],
   );
-  const ranked = [...(first && core ? [query.meaningOf(first, core)] : []), ...extremes].map((expr) =>
+  const ranked = [...(first && core ? [query.meaningOf(first, core)] : []), ...ends].map((expr) =>
     columnAt(query.tables, query.typeOf(expr).base),
   );
   const text = ranked.find(
@@ -116,8 +122,10 @@ function standIns({ query, question, columns }: Case): Objection | undefined {
 function acrossRows({ query, question, used }: Case): Objection | undefined {
   const isRowByRow = query.cores.size === 1 && [...query.cores.values()].every(({ isGrouped }) => !isGrouped);
   if (!isRowByRow || !used.some(({ added }) => added)) return undefined;
-  if (/\b(total|sum)\b/i.test(question) && !/\b(each|every|per)\b/i.test(question))
-    return unused('"total"', "ask of one row, and add the answers up with SUM(…)");
+  const total = /\b(total|sum)\b|^how much (was|were|did|ha[sv]e?)\b/i.exec(question)?.[0];
+  const isOneRow = used.some(({ added, name }) => !added && /(^|_)id$/.test(name));
+  if (total !== undefined && !/\b(each|every|per)\b/i.test(question) && !(isOneRow && /^how/i.test(total)))
+    return unused(`"${total}"`, "ask of one row, and add the answers up with SUM(…)");
   const [only, second] = query.fields.map(({ base }) => columnAt(query.tables, base));
   if (/\bboth\b/i.test(question) && only && !second && new Set(only.values).size < only.values.length)
     return new Objection(`the query needs both in one row, but one ${quoted(only.name)} may have several rows`, {

@@ -27,8 +27,6 @@ export function askedIn(question: string, text: string): Asked {
   return { question, glosses: glosses.filter(({ words }) => all.includes(` ${words} `)) };
 }
 
-export const GLOSS = "if it stands for some words of the question, put those words after it in a /* comment */";
-
 /** A question may give in days what a column has in hours, or a percentage for a share. */
 const FACTORS = [1, 7, 12, 24, 30, 60, 100, 168, 365, 1_000, 1_440, 3_600, 1e6];
 
@@ -48,16 +46,19 @@ const UNITS = /\b(hour|day|week|fortnight|month|year|minute)\b/i;
 const LITERALLY =
   /["“”`]|(^|\s)['‘]|\b(words?|phrase|string|contain\w*|start\w*|begin\w*|end\w*|spel\w*|includ\w*|literal\w*|named|called)\b/i;
 
+/** Whether a test looks for letters in sentences, where the question is about what they mean. */
+export function isForMeaning({ constant, column, isPattern }: Test, question: string): boolean {
+  const isName =
+    typeof constant === "string" && /[\d\p{Lu}]/u.test(constant) && question.includes(constant.replaceAll("%", ""));
+  return isPattern && column?.isProse === true && !LITERALLY.test(question) && !isName;
+}
+
 /** Each condition of the query must come from the question. */
 export function checkGrounded(query: Resolved, { question, glosses }: Asked): void {
   const printer = new Printer(query.parsed);
   for (const test of testsIn(query)) {
     const { constant, column, one, other } = test;
-    const isName =
-      typeof constant === "string" &&
-      /\d|(?<!^%?)\p{Lu}|^%?\p{Lu}/u.test(constant) &&
-      question.includes(constant.replaceAll("%", ""));
-    if (test.isPattern && column?.isProse && !LITERALLY.test(question) && !isName)
+    if (isForMeaning(test, question) && column)
       throw new Objection(
         `the query looks for the letters ${sqlText(String(constant))}, but the question is about what ${quoted(column.name)} means`,
         {
@@ -70,7 +71,8 @@ export function checkGrounded(query: Resolved, { question, glosses }: Asked): vo
       throw new Objection(
         `the query tests ${quoted(printer.text(one))} against ${printer.text(other)}, which the question does not say`,
         {
-          advice: `leave out what the question does not ask; ${GLOSS}`,
+          advice: "leave out what the question does not ask",
+          mayGloss: true,
         },
       );
   }
@@ -88,7 +90,8 @@ export function checkGrounded(query: Resolved, { question, glosses }: Asked): vo
       glosses.length === 0
     )
       throw new Objection(`the query has a condition on ${quoted(column.name)}, which the question does not name`, {
-        advice: `leave it out; ${GLOSS}`,
+        advice: "leave it out",
+        mayGloss: true,
       });
   }
 }
@@ -116,7 +119,8 @@ function checkNotNull(query: Resolved, { question, glosses }: Asked): void {
     const uses = query.taken.filter(({ field }) => columnAt(query.tables, field.base) === column).length;
     if (column?.isOptional && !column.added && uses === 1 && !touches(question, column.name) && glosses.length === 0)
       throw new Objection(`the query has a condition on ${quoted(column.name)}, which the question does not name`, {
-        advice: `leave it out; ${GLOSS}`,
+        advice: "leave it out",
+        mayGloss: true,
       });
   }
 }

@@ -23,6 +23,9 @@ export const isReader = (node: Sql.AstNode): node is Call => isCall(node, ...Obj
 
 const WORDS_IN_A_NAME = 3;
 
+/** No number answers "Is it about billing?". */
+const YES_OR_NO = /^(is|was|are|were|does|did)\b(?!.*(\d|\b(how|what|amount|number|scale)\b))/is;
+
 /** Turns each call of a reader into a column of its table. So every column that is added is used. */
 export function lifted(query: Resolved, given: readonly string[] | undefined): { text: string; tables: InputTable[] } {
   const nodes = nodesIn(query.parsed.root);
@@ -70,8 +73,9 @@ function wantedBy(
   given: readonly string[] | undefined,
 ): Omit<Column, "name"> & { source: Source; table: string } {
   const name = nameOf(call) as keyof typeof READERS;
-  const [kind, items] = [READERS[name], argumentsOf(call)];
+  const items = argumentsOf(call);
   const [question, ...labelled] = items.map(constantOf).filter((item) => typeof item === "string");
+  const kind = name === "number_in" && YES_OR_NO.test(question ?? "") ? "bool" : READERS[name];
   const fields = items.flatMap((item) => nodesIn(item)).flatMap((node) => query.references.get(node) ?? []);
   const [{ source, field } = {}] = fields;
   const isOfOneRow = fields.every((one) => one.source === source && one.field.base?.table === field?.base?.table);

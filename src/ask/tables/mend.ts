@@ -6,6 +6,7 @@ import { freeName, isSameName, plainName, sqlName, sqlText } from "../../sql/nam
 import {
   argumentsOf,
   comparisonsOf,
+  conjunctsOf,
   constantOf,
   isCall,
   nameOf,
@@ -158,12 +159,10 @@ export function withOrderForExtreme(query: Resolved): string {
 
 /** A condition on an aggregate can only be meant for the groups. */
 export function withHaving(query: Resolved): string {
-  const parts = (expr: Sql.Expr | undefined): Sql.Expr[] =>
-    expr?.type === "BinaryExpr" && expr.op === "And" ? [...parts(expr.left), ...parts(expr.right)] : expr ? [expr] : [];
   const isOfGroups = (part: Sql.Expr): boolean => nodesIn(part, isOwn).some(isAggregate);
   return new Printer(query.parsed, (node, printer) => {
     if (node.type !== "SelectFrom" || !node.groupBy || node.having || node.windowClause) return undefined;
-    const all = parts(node.whereClause);
+    const all = conjunctsOf(node.whereClause);
     const joined = (isWanted: boolean): string =>
       all.flatMap((part) => (isOfGroups(part) === isWanted ? [printer.text(part)] : [])).join(" AND ");
     return all.some(isOfGroups) ? `${printer.core(node, { where: joined(false) })} HAVING ${joined(true)}` : undefined;

@@ -5,6 +5,8 @@ export class Objection extends Error {
     readonly details: {
       /** For the model. It says how to write the same question, and never offers another. */
       readonly advice?: string | undefined;
+      /** True when a comment in the query could answer the objection. */
+      readonly mayGloss?: boolean;
       /** For the user. */
       readonly hint?: string | undefined;
       readonly isFinal?: boolean;

@@ -5,14 +5,15 @@ import { didYouMean, quoted } from "../../base/diagnostics/wording.js";
 import { LamrunError } from "../../session/errors.js";
 import { freeName } from "../../sql/names.js";
 import type { Inquiry } from "../descriptor.js";
+import { isModestModel } from "../model-size.js";
 import { checked, type Checked, type Checking } from "./check.js";
 import { parseColumn, type Column } from "./column.js";
 import { columnAt, withColumn, type Input, type InputTable } from "./input.js";
 import { meaningOf } from "./lift.js";
-import type { Memory } from "./memory.js";
+import type { Memory, Remembered } from "./memory.js";
 import { Objection } from "./objection.js";
 import { queryByRule } from "./rules.js";
-import { touches, wordsOf } from "./words.js";
+import { COMMON, touches, wordsOf } from "./words.js";
 import { writeQuery } from "./write.js";
 
 /** The checked query for a question: the user's, the rules' or the model's. */
@@ -63,7 +64,9 @@ async function planned(inquiry: Inquiry, input: Input, memory: () => Promise<Mem
   };
   const isWritten = sql === undefined && question !== "" && !isLabelling;
   if (isWritten && !smallModel) {
-    const earlier = (await memory()).columnsFor(question).filter(({ column }) => mayConcern(question, column));
+    // A modest model that is shown a column will use it, whatever was asked.
+    const isModest = isModestModel((await inquiry.session.models()).usual);
+    const earlier = (await memory()).columnsFor(question).filter((kept) => !isModest || mayConcern(question, kept));
     const remembering = tables.map((one) =>
       earlier.filter((kept) => kept.table === one.name).reduce((so, { column }) => withKept(so, column), one),
     );
@@ -81,15 +84,12 @@ async function planned(inquiry: Inquiry, input: Input, memory: () => Promise<Mem
   return query;
 }
 
-/** A small model that is shown a yes-or-no column will use it, whatever was asked. */
-const mayConcern = (question: string, { name, question: asked, type }: Column): boolean =>
-  type.kind !== "bool" ||
-  touches(
-    question,
-    wordsOf(`${name} ${asked}`)
-      .filter((word) => word !== "about")
-      .join(" "),
-  );
+/** Whether a question has a word that tells this column from others. */
+function mayConcern(question: string, { table, column: { name, question: asked, type, reads } }: Remembered): boolean {
+  const general = ["about", table, ...reads].join(" ");
+  const words = wordsOf([name, asked, ...("labels" in type ? type.labels : [])].join(" "));
+  return words.some((word) => !COMMON.has(word) && !touches(general, word) && touches(question, word));
+}
 
 const withOther = (labels: readonly string[]): readonly string[] =>
   labels.length === 1 ? [...labels, labels[0] === "other" ? "none" : "other"] : labels;

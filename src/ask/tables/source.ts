@@ -152,10 +152,12 @@ function resultSource(writing: Writing, tables: readonly InputTable[], names: re
 
 /** The modules that programs/tasks/query imports. */
 export function modulesFor(writing: Writing): Record<string, string> {
-  const { fillings, unit } = writing;
+  const { fillings, unit, isSingly } = writing;
   const [tables, names] = [tablesRead(writing), fillingNames(fillings)];
   const reading =
-    unit === "files" ? ["cells/kinds", "cells/main", "columns/files"] : ["columns/main", "columns/prompts"];
+    unit === "files"
+      ? ["cells/kinds", "cells/main", "columns/files"]
+      : ["columns/main", isSingly ? "columns/single" : "columns/prompts"];
   const parts = [
     ...(unit === "records" ? [] : ["items"]),
     ...(names.length > 0 ? ["columns/wanted", ...reading] : []),

@@ -8,6 +8,7 @@ import type { Invocation } from "../../session/session.js";
 import { nodesIn } from "../../sql/parse.js";
 import { CALCULATIONS } from "../../sql/types.js";
 import type { Inquiry } from "../descriptor.js";
+import { isModestModel } from "../model-size.js";
 import { TaskProgram } from "../program/task-program.js";
 import { checked, type Checked, type Checking } from "./check.js";
 import { describeTables } from "./describe.js";
@@ -17,6 +18,9 @@ import { touches } from "./words.js";
 
 /** The first query, and two more. */
 const MOST_TRIES = 3;
+
+/** A modest model that is told this fills its query with comments, in place of conditions. */
+const GLOSS = "If it stands for some words of the question, put those words after it in a /* comment */.";
 
 /** In tokens. */
 const LONGEST_QUERY = 800;
@@ -37,6 +41,7 @@ export async function writeQuery(
 ): Promise<Checked> {
   const { session, question } = inquiry;
   const prompt = await prompter(inquiry, input, checking);
+  const isModest = isModestModel((await session.models()).usual);
   const tried: string[] = [];
   let [complaint, absent]: [string, Objection | undefined] = ["", undefined];
   for (;;) {
@@ -48,13 +53,14 @@ export async function writeQuery(
       return query;
     } catch (thrown) {
       if (!(thrown instanceof Objection)) throw thrown;
-      const { isFinal, advice, absent: column } = thrown.details;
+      const { isFinal, advice, mayGloss, absent: column } = thrown.details;
       if (isFinal || tried.includes(text) || tried.push(text) >= MOST_TRIES)
         throw new Objection(thrown.message, { ...thrown.details, query: isFinal ? undefined : text });
       if (column !== undefined && isOnlyInQuestion(column, question, checking)) absent ??= thrown;
       const cure = advice ?? (column === undefined ? undefined : readerAdvice(checking));
       // A small model that is shown its query writes it again.
       complaint += `\nAn earlier query was turned down, because ${thrown.message}.${cure ? ` So ${cure}.` : ""}`;
+      if (mayGloss && !isModest) complaint += ` ${GLOSS}`;
     }
   }
 }

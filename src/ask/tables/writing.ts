@@ -6,5 +6,7 @@ export interface Writing extends Checked {
   readonly task: Task;
   readonly unit: Unit;
   readonly fillings: readonly Filling[];
+  /** Whether each call has one item. */
+  readonly isSingly: boolean;
   readonly agreement?: number | undefined;
 }

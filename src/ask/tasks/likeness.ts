@@ -30,12 +30,15 @@ export const LIKENESS_TASKS: Record<LikenessTask, TaskDescriptor> = {
 
 const NUMBERS = "one two three four five six seven eight nine ten".split(" ");
 const AMOUNT = `(\\d{1,3}|${NUMBERS.join("|")})`;
-const BEST_FEW = new RegExp(`\\b(?:top ${AMOUNT}|${AMOUNT} (?=most|least|best|worst|\\w{2,}est\\b))\\b`, "i");
+const SUPERLATIVE = String.raw`(?:most|least|best|worst|\w{2,}est)\b`;
+const BEST_FEW = new RegExp(
+  String.raw`\b(?:top ${AMOUNT}|${AMOUNT} (?=${SUPERLATIVE})|which ${AMOUNT} (?=.*\b${SUPERLATIVE}))\b`,
+  "i",
+);
 
 /** How many rows "the five angriest" asks for. */
 export function amountIn(question: string): number | undefined {
-  const [, top, other] = BEST_FEW.exec(question) ?? [];
-  const written = (top ?? other)?.toLowerCase();
+  const written = BEST_FEW.exec(question)?.slice(1).find(Boolean)?.toLowerCase();
   return written === undefined ? undefined : NUMBERS.indexOf(written) + 1 || Number(written) || undefined;
 }
 
@@ -47,12 +50,22 @@ const NEEDS_A_QUERY =
 const MEASURED =
   /\b(common\w*|frequent\w*|often|popular|recent\w*|expensive|(high|low|larg|small|bigg|long|short|old|new|young|lat|earli|cheap|fast|slow|heavi|tall|great|few)est)\b/i;
 
+const MATCHES =
+  /^(please )?(match|link|reconcile|map|pair (up|each)|line up|tie|connect|cross-reference)\b|\b(belongs? to|corresponds? to|goes with|matches|refers? to)\b/i;
+
+const REPEATS =
+  /\b(duplicates?|duplicated|de-?dup\w*|(entered|listed|recorded|appears?|there|added|in) (\w+ ){0,2}(twice|more than once)|(really|actually|probably|be|are) the same \w+)\b/i;
+
 /** The task that a question's words suggest, for so many files of records. */
 export function likenessTaskFor(question: string, files: number): LikenessTask | undefined {
-  const plain = question.replace(/(?<=\b(match|link|reconcile)\b.*)\bwith\b/i, "to");
+  const isMatch = files === 2 && MATCHES.test(question.trim());
+  const isRepeat = REPEATS.test(question);
+  const plain = isMatch
+    ? question.replace(/\bwith\b/i, "to")
+    : question.replace(/\bwith (?=(a )?(slightly |small )?(different|typos?))/i, "");
   if (NEEDS_A_QUERY.test(plain)) return undefined;
-  if (files === 2 && /^(please )?(match|link|reconcile)\b/i.test(question.trim())) return "match";
-  if (/\b(duplicates?|duplicated|de-?dup\w*)\b/i.test(question)) return "duplicates";
+  if (isMatch) return "match";
+  if (isRepeat) return "duplicates";
   const isJudged = /\b(most|least) \w+|\b(best|worst|\w{2,}est)\b/i.test(question) && !MEASURED.test(question);
   return isJudged && amountIn(question) !== undefined ? "best" : undefined;
 }

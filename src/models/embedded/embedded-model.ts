@@ -71,6 +71,7 @@ async function load(engine: Engine, file: ModelFile, path: string, settings: Mod
   const measured: OpenedModel = {
     ...known,
     window,
+    parameters: model.fileInsights.totalParameters,
     chatOverhead: format({ prompt: "a" }).length - 1 + SEAM_TOKENS,
     countTokens: (text) => model.tokenize(text, false).length,
     close: () => engine.llama.dispose(),

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { askDesk, writing } from "./desk.js";
+import { askDesk, rowsOf, writing } from "./desk.js";
 
 describe("a query that the model writes", () => {
   it.each([
@@ -20,7 +20,9 @@ describe("a query that the model writes", () => {
     ["How many were closed each month?", "SELECT month(opened), COUNT(*) FROM desk GROUP BY 1", "`closed`"],
     ["Cases by tier and site", "SELECT tier, COUNT(*) FROM desk GROUP BY 1", "`site`"],
     ["Cases per quarter", "SELECT month(opened), COUNT(*) FROM desk GROUP BY 1", '"per quarter"'],
-    ["How many are about billing?", "SELECT COUNT(*) FROM desk WHERE note LIKE '%billing%'", "looks for the letters"],
+    ["How many are about billing?", "SELECT COUNT(*) FROM desk WHERE note LIKE '%invoice%'", "looks for the letters"],
+    ["How many sick days were taken?", "SELECT COUNT(*) FROM desk WHERE closed IS NULL", "counts rows"],
+    ["How much was spent on billing?", "SELECT hours_spent FROM desk WHERE yes_no('Billing?', note)", '"How much was"'],
     ["How many Oslo cases are about billing?", "SELECT COUNT(*) FROM desk WHERE site = 'Oslo'", '"billing"'],
     ["Which cases rank highest?", "SELECT case_id FROM desk ORDER BY tier DESC LIMIT 1", "by its letters"],
     [
@@ -40,7 +42,12 @@ describe("a query that the model writes", () => {
     ["What is the total refund?", "SELECT number_in('How much?', note) FROM desk", '"total"'],
     ["Which clients had both?", "SELECT client FROM desk WHERE yes_no('A?', note) AND yes_no('B?', note)", "one row"],
     ["Which took longest?", "SELECT MAX(hours_spent) FROM desk", '"which"'],
-    ["What percent of cases are Gold?", "SELECT 100 * COUNT(*) / SUM(tier = 'Gold') FROM desk", "more than 100%"],
+    [
+      "What percent of cases are Gold?",
+      "SELECT 100 * (SELECT COUNT(*) FROM desk) / COUNT(*) FROM desk WHERE tier = 'Gold'",
+      "more than 100%",
+    ],
+    ["What was our profit?", "SELECT SUM(hours_spent * hours_spent) AS profit FROM desk", "or a cost"],
     ["How many cases?", "DROP TABLE desk", "one SELECT"],
   ])("is refused before a row is sent: %s %s", async (question, sql, cause) => {
     const model = writing(sql);
@@ -53,6 +60,13 @@ describe("a query that the model writes", () => {
 
   it.each([
     ["How many took over two days?", "SELECT COUNT(*) FROM desk WHERE hours_spent > 48", "2"],
+    ["What percent of cases are Gold?", "SELECT 100 * COUNT(*) / SUM(tier = 'Gold') FROM desk", "40"],
+    ["Average days between opened and closed", "SELECT AVG(opened - closed) FROM desk", "13"],
+    ["How many took longer from opened to closed than 1 day?", "SELECT SUM(opened - closed > 1) FROM desk", "2"],
+    ["How many took no time, or were opened after they closed?", "SELECT SUM(opened - closed >= 0) FROM desk", "2"],
+    ["How many are about billing?", "SELECT COUNT(*) FROM desk WHERE note LIKE '%billing%'", "3"],
+    ["How many are about billing?", "SELECT SUM(number_in('Is it about billing?', note)) FROM desk", "3"],
+    ["How many cases?", "SELECT COUNT(*) FROM desk WHERE closed BETWEEN '2025-01-20' AND '2025-04-11'", "5"],
     ["How many are in Norway?", "SELECT COUNT(*) FROM desk WHERE site = 'Oslo' /* Norway */", "3"],
     [
       "How many were opened in January?",
@@ -67,6 +81,37 @@ describe("a query that the model writes", () => {
     ],
   ])("is run when it is true to the question: %s", async (question, sql, answer) => {
     expect((await askDesk(question, { model: writing(sql) })).answer).toBe(answer);
+  });
+
+  const lines = Array.from({ length: 40 }, (_, at) => `${at},${at % 4 ? "Lamp" : "Oak Desk"},2,${1 + (at % 5)},${at}`);
+  const files = [{ path: "orders.csv", text: `Id,Product,Quantity,Rating,Price\n${lines.join("\n")}\n` }];
+
+  it.each([
+    ["How many oak desks were sold?", "SELECT COUNT(*) FROM orders WHERE product = 'Oak Desk'", "`quantity`"],
+    ["Which product has the lowest rating?", "SELECT product FROM orders ORDER BY rating LIMIT 1", "many rows"],
+    [
+      "Which product has the lowest rating?",
+      "SELECT product, MIN(rating) AS r FROM orders GROUP BY 1 ORDER BY r LIMIT 1",
+      "many rows",
+    ],
+    ["What is the most expensive order?", "SELECT MAX(price) FROM orders", '"order"'],
+  ])("is refused when it measures the wrong thing: %s %s", async (question, sql, cause) => {
+    await expect(askDesk(question, { files, model: writing(sql) })).rejects.toThrow(cause);
+  });
+
+  it.each([
+    ["How many lamp orders were there?", "SELECT COUNT(*) FROM orders WHERE product = 'Lamp'", [[30]]],
+    ["What is the highest price?", "SELECT MAX(price) FROM orders", [[39]]],
+    [
+      "Quantity by product",
+      "SELECT SUM(quantity) FROM orders GROUP BY product",
+      [
+        ["Lamp", 60],
+        ["Oak Desk", 20],
+      ],
+    ],
+  ])("gives the thing that was asked for: %s", async (question, sql, rows) => {
+    expect(rowsOf(await askDesk(question, { files, model: writing(sql) }))).toEqual(rows);
   });
 
   it("is shown the columns with their values or ranges, and today's date", async () => {

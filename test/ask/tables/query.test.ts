@@ -170,9 +170,27 @@ describe("a column that the model adds", () => {
       await followUp("How many Gold cases are about billing?", `SELECT SUM(${BILLING}) FROM desk WHERE tier = 'Gold'`),
     ).toEqual(["2", 0, 1]);
     expect(await followUp(...first)).toEqual(["1", 0, 0]);
-    const model = writing("SELECT SUM(about_billing) FROM desk");
-    await expect(askDesk("How many are rude?", { model, cache })).rejects.toThrow("about_billing");
+    await expect(followUp("How many are rude?", "SELECT SUM(about_billing) FROM desk")).rejects.toThrow("not name");
+    const model = { ...writing("SELECT SUM(about_billing) FROM desk"), name: "simulated-3b" };
+    await expect(askDesk("How many notes are about rudeness?", { model, cache })).rejects.toThrow("about_billing");
     expect(model.prompts[0]).not.toContain("about_billing");
+  });
+
+  it.each([
+    ["Bool = Is it about billing?", true, [true, true, true, true, true]],
+    ["billing|login = Which?", { label: "login" }, Array(5).fill("login")],
+    ["Num = How much?", null, Array(5).fill(null)],
+  ])("is asked of one item at a time, when the model is modest: %s", async (column, reply, cells) => {
+    const prompts: string[] = [];
+    const complete = async ({ prompt }) => {
+      prompts.push(prompt);
+      return JSON.stringify(reply instanceof Object ? reply : { value: reply });
+    };
+    const model = { name: "simulated-3b", window: 4096, complete };
+    const { value } = await askDesk("", { columns: [`x(note) : ${column}`], model });
+    expect(value.rows.map(({ x }) => x)).toEqual(cells);
+    expect(prompts.map((prompt) => prompt.split("\n")[0])).toContain("Item: I cannot log in to my account today");
+    expect(prompts).toHaveLength(4);
   });
 
   it("is tried on a few rows, with an estimate for all of them in full batches", async () => {

@@ -1,0 +1,90 @@
+import { quoted } from "../../base/diagnostics/wording.js";
+import { argumentsOf, isCall, nodesIn } from "../../sql/parse.js";
+import { CALCULATIONS } from "../../sql/types.js";
+import type { Case } from "./case.js";
+import { rangeOf } from "./describe.js";
+import { columnAt, type InputColumn } from "./input.js";
+import { Objection } from "./objection.js";
+import { touches } from "./words.js";
+
+/** A query of the right form may still measure another thing than the question's. */
+export const MEASURE_CHECKS = [quantities, units, profits, extremes];
+
+/** "How many desks were sold?" is no count of rows, when each row says how many it is for. */
+function quantities({ query, question, columns, used, said }: Case): Objection | undefined {
+  const quantity = columns.find(({ name, type }) => type === "number" && /^(quantity|qty|units)(_|$)/.test(name));
+  const counted = /\bhow many (?:[\w-]+ ){0,4}?([\w-]+) (?:were|was|are|did|do|have|has|got)\b/i.exec(question)?.[1];
+  if (!quantity || !counted || used.includes(quantity) || !said.includes("count(*)")) return undefined;
+  const isRow = touches([...query.tables, ...columns].map(({ name }) => name).join(" "), counted);
+  const isGoods = used.some(({ values }) =>
+    values.some((value) => typeof value === "string" && touches(value, counted)),
+  );
+  return /^(units|pieces)$/i.test(counted) || (isGoods && !isRow)
+    ? new Objection(`the query counts rows, but each row has its ${quoted(quantity.name)}`, {
+        advice: `write SUM(${quantity.name})`,
+      })
+    : undefined;
+}
+
+const DAY = 86_400_000;
+
+/** "How many sick days…?" is no count of rows, unless a row is a day. */
+function units({ query, question, columns }: Case): Objection | undefined {
+  const unit = /^\W*how many (?:[\w-]+ )?(minutes|hours|days|weeks|miles|kilomet\w+)\b/i.exec(question)?.[1];
+  const isCount = query.fields.every(({ expr }) => expr?.type === "FunctionCallStarExpr");
+  const isDaily = ({ type, values }: InputColumn): boolean => {
+    const [first = 0, last = 0] = type === "date" ? rangeOf(values).map((date) => Date.parse(String(date))) : [];
+    return type === "date" && new Set(values).size === values.length && (last - first) / DAY <= 2 * values.length;
+  };
+  const isRow =
+    query.tables.some(({ name }) => touches(unit ?? "", name)) ||
+    columns.some(({ name, values }) => touches(unit ?? "", name) && new Set(values).size === values.length) ||
+    (unit === "days" && columns.some(isDaily));
+  return unit !== undefined && isCount && query.cores.size === 1 && !isRow
+    ? new Objection(`the question asks for ${unit}, and the query counts rows`, {
+        advice: `add up the column that has them, or use cannot('why') if none does`,
+      })
+    : undefined;
+}
+
+/** Asked for a profit, a small model makes up a formula from whatever numbers there are. */
+function profits({ query, question, columns }: Case): Objection | undefined {
+  const asked = /\b(profit\w*|margins?)\b/i.exec(question)?.[0];
+  const isStated = columns.some(({ name }) =>
+    /profit|margin|cost|cogs|expen|spend|net|income|earn|buy|purchase|wholesale/.test(name),
+  );
+  const isCalculated = nodesIn(query.parsed.root).some(
+    (node) => node.type === "BinaryExpr" && CALCULATIONS.includes(node.op),
+  );
+  const isDefined = /\b(minus|less|times|divided|difference|victory|win\w*|won)\b|[=*%]| - /i.test(question);
+  return asked !== undefined && isCalculated && !isStated && !isDefined
+    ? new Objection(`the question says "${asked}", and no column gives that or a cost`, { isFinal: true })
+    : undefined;
+}
+
+const MOST_STEPS = 11;
+
+/** "The region with the lowest score" is the one whose scores are low as a whole, not the one that has the lowest row. */
+function extremes({ query, question }: Case): Objection | undefined {
+  const { root } = query.parsed;
+  const core = query.cores.get(root.select);
+  const first = root.limit && root.orderBy?.[0]?.expr;
+  if (!core || !first || /\b(single|individual|one|ever|min\w*|max\w*|any)\b/i.test(question)) return undefined;
+  const key = query.meaningOf(first, core);
+  const measure = columnAt(
+    query.tables,
+    query.typeOf(isCall(key, "min", "max") ? (argumentsOf(key)[0] ?? key) : key).base,
+  );
+  const named = /^\W*(?:which|what) (\w+) (?:has|had|have|gets?|got)\b/i.exec(question)?.[1] ?? "";
+  const group = query.fields
+    .map(({ base }) => columnAt(query.tables, base))
+    .find((one) => one?.choices && touches(named, one.name));
+  if (!group || measure?.type !== "number" || (core.isGrouped && !isCall(key, "min", "max"))) return undefined;
+  // On a scale of a few steps, every group soon has a row at each end.
+  const steps = new Set(measure.values).size;
+  return steps <= MOST_STEPS && measure.values.length >= 3 * steps * (group.choices?.length ?? 1)
+    ? new Objection(`the query ranks each ${quoted(group.name)} by one of its many rows`, {
+        advice: `GROUP BY ${group.name}, and rank by AVG(${measure.name}) or SUM(${measure.name})`,
+      })
+    : undefined;
+}
