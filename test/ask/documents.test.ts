@@ -151,6 +151,33 @@ describe("a list", () => {
   ])("reads how many are wanted in %j", (question, top) => expect(topIn(question)).toBe(top));
 });
 
+describe("search, with a modest model that overlooks an amendment", () => {
+  const [clause, amendment] = ["The rent is £900 a month.", "In clause 2, the sum is replaced by £1,400."];
+  const files = [
+    { path: "lease.txt", text: `A lease.\n\n2. ${clause}\n` },
+    { path: "variation.txt", text: `A variation.\n\nThe store room is now included.\n\n${amendment}\n` },
+  ];
+  const modest = (reply) => ({ ...readerBut(reply), name: "simulated-3b" });
+  const hit = (passage, quote, answer) => ({ value: [{ passage, quote, answer }] });
+
+  it.each([
+    ["£1,400", "£1,400"],
+    ["₿1,400", amendment],
+  ])("shows it each change beside the answer, and it says %s", async (said, answer) => {
+    const model = modest((prompt) => {
+      if (prompt.startsWith("Earlier: ")) return { answer: prompt.includes(amendment) ? said : "£900" };
+      return prompt.startsWith("Find the answer") ? hit(1, clause, "£900") : undefined;
+    });
+    const { value } = await asked("What is the monthly rent?", files, { task: "search", model });
+    expect(value).toMatchObject({ answer, evidence: [{ file: "variation.txt" }], overruled: [{ answer: "£900" }] });
+  });
+
+  it("does not take an amendment of something else for the answer", async () => {
+    const model = modest((prompt) => (prompt.startsWith("Find") ? hit(2, amendment, "£1,400") : { value: false }));
+    expect((await asked("What is the service charge?", files, { task: "search", model })).answer).toBeNull();
+  });
+});
+
 describe("a review table", () => {
   const columns = [
     "law : Text = Which law governs it?",
@@ -206,7 +233,7 @@ describe("a review table", () => {
   it("does not keep a clause or a value that a later piece deletes", async () => {
     const changes = [
       { sentence: "Section 7 is hereby deleted.", answer: "", needs: "7. Liability" },
-      { sentence: "Section 9 no longer applies.", answer: "", needs: "9. The fee" },
+      { sentence: "Section 9 no longer applies.", answer: "not stated", needs: "9. The fee" },
     ];
     const clauses = ["\n\n7. Liability is limited to the fee.\n\n", "\n\n9. The fee is $500.\n\n", facts[0].sentence];
     const text = prose(

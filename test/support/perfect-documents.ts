@@ -62,16 +62,17 @@ export function replyFromFacts(prompt: string, facts: readonly Fact[]): unknown 
   }
   if (prompt.startsWith("Below is one part of a document")) {
     const request = prompt.slice(prompt.lastIndexOf("</text>"));
-    if (request.includes("Another part of the document says")) {
-      const change = hits().find(({ needs }) => needs !== undefined);
-      return request.includes('"quote"') ? { quote: change!.quote, passage: change!.passage } : { value: !!change };
-    }
     const [hit] = hits()
       .filter(({ asked }) => request.includes(asked!))
       .toSorted((a, b) => (b.date ?? 0) - (a.date ?? 0));
     if (!request.includes('"quote"')) return { value: hit !== undefined };
     const answer = request.includes('"answer": number') ? Number(hit!.answer) : hit!.answer;
     return { quote: hit!.quote, passage: hit!.passage, ...(request.includes('"answer"') && { answer }) };
+  }
+  if (prompt.startsWith("Earlier: ")) {
+    const [earlier, later] = prompt.split("\nLater: ").map(spaced);
+    const change = facts.find(({ sentence, needs }) => needs && earlier!.includes(needs) && later!.includes(sentence));
+    return prompt.includes('"answer"') ? { answer: change?.answer ?? "as before" } : { value: change === undefined };
   }
   if (prompt.startsWith("Several passages")) {
     const dates = `\n${within("passages")}`

@@ -75,7 +75,8 @@ export function perfectReply(prompt: string, { labelOf, facts, summaryTokens = 0
   if (opens("Another part of a long text")) return json([]);
   if (opens("Several passages")) return JSON.stringify(replyFromFacts(prompt, []));
   if (opens("Below is one part of a document")) return JSON.stringify(replyFromFacts(prompt, []));
-  if (opens("Check an answer")) return json(true);
+  if (opens("Earlier: ")) return JSON.stringify(replyFromFacts(prompt, []));
+  if (opens("Sentence, from")) return json(true);
   if (opens("Answer a question from the text")) return json(answerIn(text, question));
   if (opens("A question takes several facts")) return json(placed(followed().steps).slice(-4));
   if (opens("You are reading one part of a code base")) {

@@ -3,12 +3,16 @@ import { counted } from "../../base/diagnostics/wording.js";
 import { filesIn } from "../../base/text/records.js";
 import { tokensOf } from "../../base/text/tokens.js";
 import type { Draft, Inquiry } from "../descriptor.js";
+import { isModestModel } from "../model-size.js";
 import { TaskProgram, type Args } from "../program/task-program.js";
 import { capacityOf } from "../sizing.js";
 import { patternsIn, topIn, wantsDistinct } from "./cues.js";
 import { sizingForText, type Layout } from "./sizing.js";
 
 const BY_MEANING = { "ranking.lam": "let likeliestFirst text query items = rankWidely text query items" };
+
+/** Each is one short call. */
+const REREADS = 6;
 
 /** For a task that reads the input piece by piece. `more` is what it takes from the question beyond its words. */
 export async function draftInPieces(
@@ -31,6 +35,7 @@ export async function draftInPieces(
     showsStart: layout.notes !== undefined && filesIn(doc).length > 1,
     apart: settings.smallModel === true && route.task !== "code",
     readAll: settings.readAll === true,
+    rereads: !settings.smallModel && isModestModel((await session.models()).usual) ? REREADS : 0,
   };
   return { program, args, workload, params: (shape) => ({ ...params(shape), ...reading }) };
 }

@@ -77,7 +77,11 @@ function check(written: string, { tables: plain, today, question, labels, isSamp
 
   const absent = absentValues(query);
   const wrong = absent.find(({ test }) => (question !== undefined && !isSample) || test.column?.added);
-  if (wrong) throw new Objection(wrong.message, { advice: "use a value that it has, if one means the same" });
+  if (wrong) {
+    const prose = plain.flatMap(({ columns }) => columns).find(({ isProse }) => isProse);
+    const otherwise = prose ? `, or else ask of each row, as in yes_no('Is it …?', ${prose.name})` : "";
+    throw new Objection(wrong.message, { advice: `use a value that it has, if one means the same${otherwise}` });
+  }
   const isIdle = question !== undefined && hasIdleLimit(query, question, RANKS.test(question));
   const kept = isIdle
     ? resolved(new Printer(query.parsed, (node) => (node === query.parsed.root.limit ? "" : undefined)).query())

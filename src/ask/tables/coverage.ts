@@ -60,7 +60,7 @@ function values({ query, question, words, columns, used, said }: Case): Objectio
       );
       return (
         value.length > 2 &&
-        spaced.includes(` ${own.join(" ")} `) &&
+        ["", "s", "es"].some((ending) => spaced.includes(` ${own.join(" ")}${ending} `)) &&
         !describesAnother &&
         own.some((word) => !COMMON.has(word) && !names.has(word))
       );

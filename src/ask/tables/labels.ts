@@ -1,4 +1,3 @@
-import { shortened } from "../../base/diagnostics/wording.js";
 import { toJson } from "../../machine/values/json.js";
 import type { Inquiry } from "../descriptor.js";
 import { TaskProgram } from "../program/task-program.js";
@@ -6,12 +5,8 @@ import type { Column } from "./column.js";
 import { spread } from "./input.js";
 import { touches } from "./words.js";
 
-const MOST_SHOWN = 200;
-const LONGEST_ITEM = 300;
-
-/** In tokens. */
-const LARGEST_SAMPLE = 8_000;
-const LONGEST_REPLY = 300;
+/** More than `findTopics` draws. */
+const MOST_GIVEN = 1_000;
 
 /** Whether a column's labels are only a guess at the data: neither the question nor the input gave them. */
 export function lacksLabels({ type }: Column, said: string, tested: readonly string[]): boolean {
@@ -31,18 +26,7 @@ export async function foundLabels(
   texts: readonly string[],
   tested: readonly string[],
 ): Promise<string[]> {
-  const { window, thinks, cap } = (await session.models()).usual;
-  // The sample is cut where the window is full, so each of its stretches must be from all over the input.
-  const sample = spread(texts, MOST_SHOWN).map((text, at) => ({
-    text: shortened(text, LONGEST_ITEM),
-    order: (at * 0.618) % 1,
-  }));
-  const work = new TaskProgram("find-labels.lam").work("main", {
-    question: column.question,
-    texts: sample.toSorted((a, b) => a.order - b.order).map(({ text }) => text),
-    size: Math.floor(Math.min(LARGEST_SAMPLE, window / 3)),
-    replyCap: Math.ceil(Math.min(LONGEST_REPLY, window / 6)) + (thinks ? cap : 0),
-  });
+  const work = new TaskProgram("find-labels.lam").work("main", { question: column.question, texts: spread(texts, MOST_GIVEN) });
   const found = texts.length === 0 ? ["none"] : (toJson(await session.run(work)) as string[]);
   const labels = [...tested, ...found.map((label) => label.replaceAll("|", "/").trim().toLowerCase()), "other"];
   return [...new Set(labels)].filter((label) => label !== "");

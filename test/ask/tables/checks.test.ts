@@ -94,6 +94,7 @@ describe("a query that the model writes", () => {
       "SELECT product, MIN(rating) AS r FROM orders GROUP BY 1 ORDER BY r LIMIT 1",
       "many rows",
     ],
+    ["How many oak desks were sold?", "SELECT SUM(quantity) FROM orders", "'Oak Desk'"],
     ["What is the most expensive order?", "SELECT MAX(price) FROM orders", '"order"'],
   ])("is refused when it measures the wrong thing: %s %s", async (question, sql, cause) => {
     await expect(askDesk(question, { files, model: writing(sql) })).rejects.toThrow(cause);
