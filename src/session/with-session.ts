@@ -17,6 +17,8 @@ export interface About {
   /** True when the work ends with a plan, though it may have run something first. */
   readonly isPlan?: boolean | undefined;
   readonly plot?: (() => Plot | undefined) | undefined;
+  /** Why a whole result is not good enough, as when it misses `--min-accuracy`. */
+  readonly shortfall?: (() => Diagnostic | undefined) | undefined;
   /** The result as it is shown to the user. */
   readonly shown?: (() => string | Promise<string>) | undefined;
 }
@@ -59,7 +61,9 @@ export async function withSession<Result>(
     }
     const outcome = await work(session);
     if (session.missing.length > 0) throw new LamrunError([missingItems(session.missing)]);
-    await write(isPlan ? "plan" : "done", session.warnings, isPlan ? undefined : session.value);
+    const shortfall = hooks.shortfall?.();
+    if (shortfall) await write("failed", [...session.warnings, shortfall], session.value);
+    else await write(isPlan ? "plan" : "done", session.warnings, isPlan ? undefined : session.value);
     return outcome;
   } catch (thrown) {
     const { usage, warnings, salvaged } = session;

@@ -208,8 +208,9 @@ test("the command is a gate, writes the wrong rows, and shows a cached run's cos
   expect(passed.code).toBe(0);
   expect(passed.stdout).toContain("83.3%, 95% between 51.5% and 98.0%: 10 of 12 right");
   expect(readFileSync(join(cwd, "wrong.csv"), "utf8")).toContain("known.csv,9,bug,other,crash number 8");
-  const failed = await run("--min-accuracy", "0.9", "--json");
+  const failed = await run("--min-accuracy", "0.9", "--json", "--report", "report.html");
   expect(failed.code).toBe(5);
+  expect(readFileSync(join(cwd, "report.html"), "utf8")).toContain('"status":"failed"');
   expect(failed.json()).toMatchObject({ ok: false, passed: false, diagnostics: [{ code: "model/inaccurate" }] });
   expect(server.requests).toHaveLength(12);
   expect(failed.json().scores[0].cost.tokens).toBeGreaterThan(100);

@@ -76,7 +76,7 @@ export function perfectReply(prompt: string, { labelOf, facts, summaryTokens = 0
   if (opens("Several passages")) return JSON.stringify(replyFromFacts(prompt, []));
   if (opens("Below is one part of a document")) return JSON.stringify(replyFromFacts(prompt, []));
   if (opens("Earlier: ")) return JSON.stringify(replyFromFacts(prompt, []));
-  if (opens("Sentence, from")) return json(true);
+  if (opens("Sentence, from")) return prompt.includes('"answer"') ? '{"answer": "it does"}' : json(true);
   if (opens("Answer a question from the text")) return json(answerIn(text, question));
   if (opens("A question takes several facts")) return json(placed(followed().steps).slice(-4));
   if (opens("You are reading one part of a code base")) {

@@ -2,10 +2,13 @@ import type { GbnfJsonSchema, Llama, LlamaGrammar } from "node-llama-cpp";
 import type { JsonSchema } from "../../base/model.js";
 import { withoutLargeBounds } from "../schema-bounds.js";
 
+/** A model that may write `\u00a3` for "£" often gets the number wrong, and then writes another character. */
+const UNICODE_ESCAPE = String.raw` | "\\u" [0-9a-fA-F]{4}`;
+
 export async function grammarFor(llama: Llama, schema: JsonSchema): Promise<LlamaGrammar> {
   const converted = forLibrary(withoutLargeBounds(schema)) as GbnfJsonSchema;
   const { grammar } = await llama.createGrammarForJsonSchema<GbnfJsonSchema>(converted);
-  return llama.createGrammar({ grammar: onOneLine(grammar) });
+  return llama.createGrammar({ grammar: onOneLine(grammar).replace(UNICODE_ESCAPE, "") });
 }
 
 /** Indented JSON takes more tokens, in time and against the cap, and the library has no switch for it. */

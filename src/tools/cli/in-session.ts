@@ -44,6 +44,7 @@ export async function inSession(
     onNotice: progress?.onNotice,
     onPlan: live?.onPlan,
     plot: () => reached.outcome?.plot,
+    shortfall: () => reached.outcome?.failure,
     shown: () => reached.outcome?.text() ?? "",
   };
   const { signal, release } = interruption();
