@@ -14,7 +14,7 @@ import type { AskSettings } from "./options.js";
 import { TaskProgram } from "./program/task-program.js";
 import { hasProseColumn, isTabular, plainUnit } from "./tables/input.js";
 import { DESCRIPTORS, labelsItems, TASKS, type Task } from "./tasks.js";
-import { LIKENESS_TASKS, likenessTaskFor } from "./tasks/likeness.js";
+import { isPlainly, LIKENESS_TASKS, likenessTaskFor } from "./tasks/likeness.js";
 import { corrected, isCode, maySuitTable, requestByWording, taskByWording, type Preview } from "./wording.js";
 
 export interface Route {
@@ -67,7 +67,10 @@ async function taskFor(session: Session, doc: Text, question: string, settings: 
   }
   // On source code nearly every question is for `code`, and a 3B model took it for none of them.
   if (settings.smallModel || (isCode(preview) && !hasFields)) return taskByWording(question, preview);
-  return corrected(await picked(session, question, preview), question, paths.length);
+  const likeness = hasFields && likenessTaskFor(question, paths.length);
+  // A query can count equal rows and rank by a column, so a model takes it for these too.
+  if (likeness && (likeness !== "best" || preview.hasProse) && isPlainly(likeness, question)) return likeness;
+  return corrected(await picked(session, question, preview), question, preview);
 }
 
 /** On a table, a query also does what these do on prose, and it reads every row. */

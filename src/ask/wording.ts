@@ -24,7 +24,8 @@ const CUES: readonly (readonly [Task, RegExp])[] = [
 ];
 
 /** "How many years did it take?" asks prose for a fact that it states. "How many reviews are…" asks for a count. */
-const COUNTS_ITEMS = /\bhow many (of the(se)?|lines|paragraphs|files|items|\w+ (are|were|mention) (?!there|in\b))/i;
+const COUNTS_ITEMS =
+  /\bhow many (of the(se)?|lines|paragraphs|files|items|(?!(minute|hour|day|week|month|year)s)\w+ (are|were|mention) (?!there|in\b|allowed|permitted|required|needed|included|covered))/i;
 
 const SOURCE_FILE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|php|cs|c|cc|cpp|h|hpp|sh|lam)$/;
 
@@ -75,25 +76,21 @@ export function maySuitTable(task: Task, question: string, { hasProse, paths }: 
 
 const ONE_FACT = /^(who|when|where|why|how|can|may|must|is|was|does|did|will|(what|which) (is|was|does|did))\b/i;
 
+const FOR_EACH =
+  /\b(for|in|of|from) (each|every)\b|\beach (one|of the(m|se))\b|\b(table|spreadsheet|grid) (of|with|showing)\b/i;
+const VERSIONS = /\b(version|draft|edition)s?\b.*\b(than|differ\w*)\b|\bdiffer\w*.*\b(version|draft|edition)s\b/i;
+const SHORTER =
+  /^\W*(tl;?dr|(please )?summari[sz]e)\b|\b(boil|condense|recap|sum (it |this )?up|takeaways|(key|main|bullet) points|in a nutshell|short version)\b/i;
+
 /** A model of 3B parameters takes `extract` for many a question that asks for no list, and overlooks some plain cues. */
-export function corrected(picked: Task, question: string, files: number): Task {
-  if (picked === "search" && /^\W*(tl;?dr|(please )?summari[sz]e)\b/i.test(question)) return "summarise";
+export function corrected(picked: Task, question: string, { hasFields, paths }: Preview): Task {
   const isLookUp = ["search", "multi_hop", "extract"].includes(picked);
-  if (
-    isLookUp &&
-    files > 1 &&
-    /\b(for|in|of|from) (each|every)\b|\beach (one|of the(m|se))\b/i.test(question) &&
-    !/\b(list|all)\b/i.test(question)
-  )
-    return "review";
-  if (
-    isLookUp &&
-    files === 2 &&
-    /\b(version|draft|edition)s?\b.*\b(than|differ\w*)\b|\bdiffer\w*.*\b(version|draft|edition)s\b/i.test(question)
-  )
-    return "compare";
+  const isPerFile = isLookUp || (picked === "classify" && !hasFields && !isCued("classify", question));
+  if (isLookUp && SHORTER.test(question)) return "summarise";
+  if (isPerFile && paths.length > 1 && FOR_EACH.test(question) && !/\b(list|all)\b/i.test(question)) return "review";
+  if (isLookUp && paths.length === 2 && VERSIONS.test(question)) return "compare";
   if (picked !== "extract") return picked;
-  if (/\bhow many (of the(se)?|lines|paragraphs|files)\b/i.test(question)) return "aggregate";
+  if (COUNTS_ITEMS.test(question)) return "aggregate";
   const isList = /\b(all|every|each|list|top|are|were)\b/i.test(question);
   return ONE_FACT.test(question.trim()) && !isList ? "search" : picked;
 }

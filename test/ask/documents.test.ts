@@ -173,7 +173,9 @@ describe("search, with a modest model that overlooks an amendment", () => {
   });
 
   it("does not take an amendment of something else for the answer", async () => {
-    const model = modest((prompt) => (prompt.startsWith("Find") ? hit(2, amendment, "£1,400") : { answer: "not stated" }));
+    const model = modest((prompt) =>
+      prompt.startsWith("Find") ? hit(2, amendment, "£1,400") : { answer: "not stated" },
+    );
     expect((await asked("What is the service charge?", files, { task: "search", model })).answer).toBeNull();
   });
 });

@@ -8,10 +8,12 @@ it.each([
   ["For each quote, give the price.", "review"],
   ["Where is this draft stricter than the last?", "compare"],
   ["In how many of these was a debt paid?", "aggregate"],
+  ["Give me the key points.", "summarise"],
+  ["How many guests are allowed?", "extract"],
   ["What are the buyer's duties?", "extract"],
   ["How many of the letters mention a debt?", "aggregate"],
 ])("a list is made only when one is asked for: %s", (question, task) => {
-  expect(corrected("extract", question, 2)).toBe(task);
+  expect(corrected("extract", question, { hasFields: false, hasProse: true, paths: ["a", "b"] })).toBe(task);
 });
 
 it.each([

@@ -12,6 +12,7 @@ export function perfectTableReply(prompt: string, labelOf?: (item: string) => st
   if (opens("Choose the task")) return JSON.stringify({ task: taskFor(question) });
   if (opens("Write one SQLite SELECT")) return JSON.stringify({ sql: queryFor(question.split("\n")[0]!, asked) });
   if (opens("Below are the start and the end")) return json(/(?:What|How|Which) [^?\n]*\?/.exec(text)?.[0] ?? null);
+  if (prompt.startsWith("Item: ")) return JSON.stringify({ label: labelOf!(prompt.split("\n")[0]!.slice(6)) });
   if (opens("Answer one question about each numbered item")) {
     const items = `\n${within("items")}`.split(/\n\d+\. /).slice(1);
     return json(items.map((item, at) => ({ n: at + 1, answer: labelOf!(item) })));

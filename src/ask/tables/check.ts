@@ -67,7 +67,7 @@ function check(written: string, { tables: plain, today, question, labels, isSamp
   const { text: first, tables } = lifted(reading, labels);
   const resolved = (text: string): Resolved => new Resolved(parseQuery(text), tables);
   const meant = question === undefined ? [] : mendsFor(question);
-  const query = [withFittingConstants, withHaving, withOrderForExtreme, ...meant, withNamedResults].reduce(
+  const query = [withFittingConstants, withHaving, ...meant, withOrderForExtreme, withNamedResults].reduce(
     (so, mend) => resolved(mend(so)),
     resolved(first),
   );

@@ -7,7 +7,18 @@ import { FORM_CHECKS } from "./form.js";
 import { isConverted, type Asked } from "./grounding.js";
 import type { InputColumn } from "./input.js";
 import type { Objection } from "./objection.js";
-import { COMMON, datesIn, figuresIn, MONTHS, monthsIn, positionOf, RANKS, touches, wordsOf } from "./words.js";
+import {
+  COMMON,
+  datesIn,
+  figuresIn,
+  MONTHS,
+  monthsIn,
+  positionOf,
+  RANKS,
+  spelledNumbersIn,
+  touches,
+  wordsOf,
+} from "./words.js";
 
 /** All that the question names must be in the query. */
 export function checkCovered(query: Resolved, asked: Asked): void {
@@ -31,6 +42,10 @@ function figures({ question, said }: Case): Objection | undefined {
     written.includes(month) || said.includes(MONTHS[month - 1]?.slice(0, 3) ?? "") || /'\d{4}-\d\d-01'/.test(said);
   const month = monthsIn(rest).find((one) => !hasMonth(one));
   if (month !== undefined) return unused(quoted(MONTHS[month - 1] ?? ""));
+  const few = /\b(?:the|top|which|our) (two|three|four|five|six|seven|eight|nine|ten) /i.exec(rest)?.[1] ?? "";
+  const [amount] = RANKS.test(rest) && !/\b(between|of|across|among) the \w+ /i.test(rest) ? spelledNumbersIn(few) : [];
+  if (amount !== undefined && !written.some((one) => isConverted(amount, one) || Math.abs(one - amount) === 1))
+    return unused(`"${few}"`, `end with ORDER BY … LIMIT ${amount}`);
   const figure = figuresIn(rest).find(
     (one) => !written.some((other) => isConverted(one, other) || Math.abs(one - other) === 1),
   );

@@ -49,7 +49,10 @@ function measures({ query, question, said, used }: Case): Objection | undefined 
 function someone({ query, question }: Case): Objection | undefined {
   const isExtreme = query.fields.every(
     ({ expr, type, base }) =>
-      expr && isCall(expr, "min", "max") && type === "number" && !touches(question, base?.column ?? ""),
+      expr &&
+      isCall(expr, "min", "max") &&
+      type === "number" &&
+      !touches(question.split(/\s+/).slice(0, 3).join(" "), base?.column ?? ""),
   );
   // "The most expensive order" is an order, where "the highest price" is a price.
   const noun = /^\W*what(?:'s| is| was) (?:the|our|my) (?:(?:most|least) \w+|\w+est) (\w+)\W*$/i.exec(question)?.[1];

@@ -1,7 +1,7 @@
 import { quoted } from "../../base/diagnostics/wording.js";
 import { CALENDAR } from "../../sql/functions.js";
 import { sqlText } from "../../sql/names.js";
-import { constantOf, isCall, nodesIn } from "../../sql/parse.js";
+import { argumentsOf, constantOf, isCall, nodesIn } from "../../sql/parse.js";
 import { Printer } from "../../sql/print.js";
 import type { Resolved } from "../../sql/resolve.js";
 import { testsIn, type Test } from "./constants.js";
@@ -41,6 +41,9 @@ const RELATIVE =
 const PERIODS =
   /\d|\b(\w+day|week\w*|quarter|half|spring|summer|autumn|fall|winter|morning|afternoon|evening|night|noon|midnight)s?\b/i;
 
+/** In milliseconds. Today's date is within this of now, in any zone. */
+const TWO_DAYS = 2 * 86_400_000;
+
 const UNITS = /\b(hour|day|week|fortnight|month|year|minute)\b/i;
 
 const LITERALLY =
@@ -76,6 +79,7 @@ export function checkGrounded(query: Resolved, { question, glosses }: Asked): vo
         },
       );
   }
+  checkDates(query, { question, glosses });
   checkReaders(query);
   checkNotNull(query, { question, glosses });
   for (const node of nodesIn(query.parsed.root)) {
@@ -94,6 +98,20 @@ export function checkGrounded(query: Resolved, { question, glosses }: Asked): vo
         mayGloss: true,
       });
   }
+}
+
+/** A date that is computed with, and not compared, must come from the question too. */
+function checkDates(query: Resolved, { question, glosses }: Asked): void {
+  const dates = nodesIn(query.parsed.root)
+    .flatMap((node) => (isCall(node, "julianday", "unixepoch") ? argumentsOf(node).map(constantOf) : []))
+    .filter((date) => typeof date === "string");
+  const isNow = (date: string): boolean => Math.abs(Date.parse(date) - Date.now()) < TWO_DAYS;
+  const foreign = dates.find((date) => !isNow(date) && !isDated(date, query, question));
+  if (foreign !== undefined && glosses.length === 0)
+    throw new Objection(`the query counts from ${sqlText(foreign)}, which the question does not say`, {
+      advice: "for the days between two columns, write julianday(later) - julianday(earlier)",
+      mayGloss: true,
+    });
 }
 
 /** What a column states needs no reader, who would cost more and might be wrong. */

@@ -16,6 +16,7 @@ export function mendsFor(question: string): ((query: Resolved) => string)[] {
     /\b(between|t[ao]+ke?[sn]?|long\w*|until|passed|elapsed|days (to|from))\b/i.test(question) &&
     !/\b(late\w*|delay\w*|earl\w+|overdue|ahead|behind|minus)\b/i.test(question);
   return [
+    (query) => withNameOfExtreme(query, question),
     withGroupsShown,
     ...(/\d/.test(question) ? [] : [withoutWholeRanges]),
     ...(isDuration ? [withLaterDateFirst] : []),
@@ -50,6 +51,21 @@ function withoutWholeRanges(query: Resolved): string {
     const where = parts.flatMap((part) => (isWhole(part) ? [] : [printer.text(part)])).join(" AND ");
     return node.type === "SelectFrom" && parts.some(isWhole) ? printer.core(node, { where }) : undefined;
   }).query();
+}
+
+/** "Which guest stayed longest?" asks for the guest, beside the figure. */
+function withNameOfExtreme(query: Resolved, question: string): string {
+  const core = query.cores.get(query.parsed.root.select)?.node;
+  const noun = wordsOf(/^\W*which (\w+)/i.exec(question)?.[1] ?? "");
+  const [table] = query.tables.length === 1 ? query.tables : [];
+  const named = table?.columns.find(({ name, type }) => type === "text" && positionOf(name, noun) === 0);
+  const [only, second] = query.fields.map(({ expr }) => expr);
+  const isBare = only && !second && isCall(only, "min", "max") && query.typeOf(only).type === "number";
+  return new Printer(query.parsed, (node, printer) =>
+    node === core && named && isBare && !core.groupBy && query.cores.size === 1
+      ? printer.core(core, { columns: `${named.name}, ${printer.list(core.columns)}` })
+      : undefined,
+  ).query();
 }
 
 /** One figure for each group says nothing without the group. */

@@ -26,7 +26,10 @@ export async function foundLabels(
   texts: readonly string[],
   tested: readonly string[],
 ): Promise<string[]> {
-  const work = new TaskProgram("find-labels.lam").work("main", { question: column.question, texts: spread(texts, MOST_GIVEN) });
+  const work = new TaskProgram("find-labels.lam").work("main", {
+    question: column.question,
+    texts: spread(texts, MOST_GIVEN),
+  });
   const found = texts.length === 0 ? ["none"] : (toJson(await session.run(work)) as string[]);
   const labels = [...tested, ...found.map((label) => label.replaceAll("|", "/").trim().toLowerCase()), "other"];
   return [...new Set(labels)].filter((label) => label !== "");

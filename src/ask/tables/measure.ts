@@ -1,14 +1,16 @@
+import type * as Sql from "sqlite3-parser";
 import { quoted } from "../../base/diagnostics/wording.js";
-import { argumentsOf, isCall, nodesIn } from "../../sql/parse.js";
+import { argumentsOf, comparisonsOf, conjunctsOf, constantOf, isCall, nodesIn } from "../../sql/parse.js";
 import { CALCULATIONS } from "../../sql/types.js";
 import type { Case } from "./case.js";
+import { testsIn } from "./constants.js";
 import { rangeOf } from "./describe.js";
 import { columnAt, type InputColumn } from "./input.js";
 import { Objection } from "./objection.js";
 import { touches } from "./words.js";
 
 /** A query of the right form may still measure another thing than the question's. */
-export const MEASURE_CHECKS = [quantities, units, profits, extremes];
+export const MEASURE_CHECKS = [quantities, units, profits, extremes, wholes, echoes, durations];
 
 /** "How many desks were sold?" is no count of rows, when each row says how many it is for. */
 function quantities({ query, question, columns, used, said }: Case): Objection | undefined {
@@ -87,4 +89,63 @@ function extremes({ query, question }: Case): Objection | undefined {
         advice: `GROUP BY ${group.name}, and rank by AVG(${measure.name}) or SUM(${measure.name})`,
       })
     : undefined;
+}
+
+/** A share of one amount is not that amount over some other. */
+function wholes({ query, question }: Case): Objection | undefined {
+  if (!/\b(percent(age)?|share|proportion|fraction) of\b/i.test(question)) return undefined;
+  const amountsIn = (side: Sql.Expr): string[] =>
+    nodesIn(side).flatMap((node) => {
+      const field = query.references.get(node)?.field;
+      return field?.type === "number" && field.base ? [field.base.column] : [];
+    });
+  for (const node of nodesIn(query.parsed.root)) {
+    if (node.type !== "BinaryExpr" || node.op !== "Divide") continue;
+    const parts = amountsIn(node.left);
+    const ownWords = (name: string): string =>
+      name
+        .split("_")
+        .filter((word) => !touches(parts.join(" "), word))
+        .join(" ");
+    const whole = amountsIn(node.right).find((name) => !parts.includes(name) && !touches(question, ownWords(name)));
+    if (whole !== undefined && parts.some((part) => touches(question, part)))
+      return new Objection(`the query divides by ${quoted(whole)}, which the question does not name`, {
+        advice: "divide the part of one column by all of that column",
+      });
+  }
+  return undefined;
+}
+
+/** "Which breed of dog?" is not answered by "dog". */
+function echoes({ query, question }: Case): Objection | undefined {
+  const noun = /^\W*(?:which|what) (\w+)/i.exec(question)?.[1];
+  const fixed = conjunctsOf(query.cores.get(query.parsed.root.select)?.node.whereClause)
+    .flatMap((part) => (part.type === "BinaryExpr" && part.op === "Equals" ? comparisonsOf(part) : []))
+    .filter(({ other }) => typeof constantOf(other) === "string")
+    .map(({ one }) => query.references.get(one)?.field.base?.column);
+  const isEcho = query.fields.every(
+    ({ expr, base }) => expr && query.references.has(expr) && fixed.includes(base?.column),
+  );
+  return noun !== undefined && isEcho && !query.parsed.root.compounds
+    ? new Objection("the query gives back only what the question says", {
+        advice: "select what is asked for, or use cannot('why') if no column has it",
+      })
+    : undefined;
+}
+
+const TIME_UNITS = ["sec", "min", "hour", "day", "week", "month", "year"];
+
+/** Thirty days are not 30 of a column of minutes. */
+function durations({ query, question }: Case): Objection | undefined {
+  for (const [said, figure, unit = ""] of question.matchAll(
+    /(\d+) (sec|min|hour|day|week|month|year)(?:ond|ute)?s?\b/g,
+  )) {
+    const other = testsIn(query).find(({ column, constant, one }) => {
+      const own = TIME_UNITS.filter((name) => new RegExp(`(^|_)${name}(ond|ute)?s?(_|$)`).test(column?.name ?? ""));
+      return query.references.has(one) && constant === Number(figure) && own.length > 0 && !own.includes(unit);
+    });
+    if (other?.column && question.split(` ${figure} `).length === 2)
+      return new Objection(`the question says ${said}, and ${quoted(other.column.name)} is in another unit`);
+  }
+  return undefined;
 }

@@ -32,7 +32,7 @@ const NUMBERS = "one two three four five six seven eight nine ten".split(" ");
 const AMOUNT = `(\\d{1,3}|${NUMBERS.join("|")})`;
 const SUPERLATIVE = String.raw`(?:most|least|best|worst|\w{2,}est)\b`;
 const BEST_FEW = new RegExp(
-  String.raw`\b(?:top ${AMOUNT}|${AMOUNT} (?=${SUPERLATIVE})|which ${AMOUNT} (?=.*\b${SUPERLATIVE}))\b`,
+  String.raw`\b(?:top ${AMOUNT}|${AMOUNT} (?=${SUPERLATIVE})|(?:which|the) ${AMOUNT} (?=.*\b${SUPERLATIVE}))\b`,
   "i",
 );
 
@@ -54,7 +54,7 @@ const MATCHES =
   /^(please )?(match|link|reconcile|map|pair (up|each)|line up|tie|connect|cross-reference)\b|\b(belongs? to|corresponds? to|goes with|matches|refers? to)\b/i;
 
 const REPEATS =
-  /\b(duplicates?|duplicated|de-?dup\w*|(entered|listed|recorded|appears?|there|added|in) (\w+ ){0,2}(twice|more than once)|(really|actually|probably|be|are) the same \w+)\b/i;
+  /\b(duplicates?|duplicated|de-?dup\w*|(entered|listed|recorded|appears?|there|added|[io]n) (\w+ ){0,2}(twice|more than once)|(really|actually|probably|be|are) the same \w+)\b/i;
 
 /** The task that a question's words suggest, for so many files of records. */
 export function likenessTaskFor(question: string, files: number): LikenessTask | undefined {
@@ -68,4 +68,12 @@ export function likenessTaskFor(question: string, files: number): LikenessTask |
   if (isRepeat) return "duplicates";
   const isJudged = /\b(most|least) \w+|\b(best|worst|\w{2,}est)\b/i.test(question) && !MEASURED.test(question);
   return isJudged && amountIn(question) !== undefined ? "best" : undefined;
+}
+
+/** Whether the words that suggest a task leave no doubt of it. */
+export function isPlainly(task: LikenessTask, question: string): boolean {
+  if (task === "best") return /\b(sounds?|seems?|reads?|comes? across)\b/i.test(question);
+  return (
+    task === "duplicates" && /\b(spel\w+|typos?|slightly|differently|variants?|probably|look like)\b/i.test(question)
+  );
 }

@@ -48,6 +48,14 @@ describe("a query that the model writes", () => {
       "more than 100%",
     ],
     ["What was our profit?", "SELECT SUM(hours_spent * hours_spent) AS profit FROM desk", "or a cost"],
+    ["Which street in Oslo has most cases?", "SELECT DISTINCT site FROM desk WHERE site = 'Oslo'", "gives back"],
+    ["How many took over 30 days?", "SELECT SUM(julianday(closed) - julianday('1970-01-01') > 30) FROM desk", "1970"],
+    [
+      "Name the three longest cases",
+      "SELECT case_id FROM desk WHERE hours_spent = (SELECT MAX(hours_spent) FROM desk)",
+      '"three"',
+    ],
+    ["How many took over 2 days?", "SELECT COUNT(*) FROM desk WHERE hours_spent > 2", "another unit"],
     ["How many cases?", "DROP TABLE desk", "one SELECT"],
   ])("is refused before a row is sent: %s %s", async (question, sql, cause) => {
     const model = writing(sql);
@@ -95,6 +103,11 @@ describe("a query that the model writes", () => {
       "many rows",
     ],
     ["How many oak desks were sold?", "SELECT SUM(quantity) FROM orders", "'Oak Desk'"],
+    [
+      "What share of the price is for lamps?",
+      "SELECT SUM(price) / SUM(rating) FROM orders WHERE product = 'Lamp'",
+      "`rating`",
+    ],
     ["What is the most expensive order?", "SELECT MAX(price) FROM orders", '"order"'],
   ])("is refused when it measures the wrong thing: %s %s", async (question, sql, cause) => {
     await expect(askDesk(question, { files, model: writing(sql) })).rejects.toThrow(cause);
@@ -102,6 +115,7 @@ describe("a query that the model writes", () => {
 
   it.each([
     ["How many lamp orders were there?", "SELECT COUNT(*) FROM orders WHERE product = 'Lamp'", [[30]]],
+    ["Which product has the highest price?", "SELECT MAX(price) FROM orders", [["Lamp", 39]]],
     ["What is the highest price?", "SELECT MAX(price) FROM orders", [[39]]],
     [
       "Quantity by product",

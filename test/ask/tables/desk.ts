@@ -31,7 +31,8 @@ export function writing(...queries: string[]) {
     if (prompt.startsWith("Write one"))
       return JSON.stringify({ sql: queries.length > 1 ? queries.shift() : queries[0] });
     if (prompt.includes("Name the topics")) return '{"value": ["Billing", "login"]}';
-    if (prompt.includes("If no topic fits")) return JSON.stringify({ value: topicsOf(prompt.split("\n")[0])[0] ?? "other" });
+    if (prompt.includes("If no topic fits"))
+      return JSON.stringify({ value: topicsOf(prompt.split("\n")[0])[0] ?? "other" });
     const [, question, form, list] = /Question: (.*)\n(.*)[^]*<items>\n([^]*)\n<\/items>/.exec(prompt)!;
     const items = list!.split("\n").map((line) => line.replace(/^\d+\. /, ""));
     sent.push(...items);
