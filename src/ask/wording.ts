@@ -79,6 +79,8 @@ const ONE_FACT = /^(who|when|where|why|how|can|may|must|is|was|does|did|will|(wh
 const FOR_EACH =
   /\b(for|in|of|from) (each|every)\b|\beach (one|of the(m|se))\b|\b(table|spreadsheet|grid) (of|with|showing)\b/i;
 const VERSIONS = /\b(version|draft|edition)s?\b.*\b(than|differ\w*)\b|\bdiffer\w*.*\b(version|draft|edition)s\b/i;
+const LANGUAGE =
+  /\b(whole|all|full|entire)\b.*\bin(to)? (English|French|German|Spanish|Italian|Portuguese|Dutch|Polish|Russian|Arabic|Hindi|Chinese|Japanese|Korean)\W*$/;
 const SHORTER =
   /^\W*(tl;?dr|(please )?summari[sz]e)\b|\b(boil|condense|recap|sum (it |this )?up|takeaways|(key|main|bullet) points|in a nutshell|short version)\b/i;
 
@@ -89,8 +91,18 @@ export function corrected(picked: Task, question: string, { hasFields, paths }: 
   if (isLookUp && SHORTER.test(question)) return "summarise";
   if (isPerFile && paths.length > 1 && FOR_EACH.test(question) && !/\b(list|all)\b/i.test(question)) return "review";
   if (isLookUp && paths.length === 2 && VERSIONS.test(question)) return "compare";
+  if (picked === "summarise" && LANGUAGE.test(question) && !isCued("summarise", question) && !SHORTER.test(question))
+    return "translate";
+  if (
+    isPerFile &&
+    picked === "classify" &&
+    /^((in|on|at|to|from) )?(who|whose|when|where|which|what)\b(?!.*\b(each|every|kind|type|categor\w+|tone|sentiment|are)\b)/i.test(
+      question,
+    )
+  )
+    return "search";
   if (picked !== "extract") return picked;
-  if (COUNTS_ITEMS.test(question)) return "aggregate";
+  if (/\bhow many (of the(se)?|lines|paragraphs|files)\b/i.test(question)) return "aggregate";
   const isList = /\b(all|every|each|list|top|are|were)\b/i.test(question);
   return ONE_FACT.test(question.trim()) && !isList ? "search" : picked;
 }

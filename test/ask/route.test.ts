@@ -37,3 +37,12 @@ it.each([
 ])("on a table, %s for %s, with prose: %s", (task, question, hasProse, isOffered) => {
   expect(maySuitTable(task, question, { hasFields: true, hasProse, paths: ["a.csv"] })).toBe(isOffered);
 });
+
+it.each([
+  ["classify", "Who leads the team?", "search"],
+  ["classify", "What kind of letter is it?", "classify"],
+  ["summarise", "We need the whole report in Spanish.", "translate"],
+  ["summarise", "Summarise the whole report in Spanish.", "summarise"],
+])("a pick of %s for %s", (picked, question, task) => {
+  expect(corrected(picked, question, { hasFields: false, hasProse: true, paths: ["a"] })).toBe(task);
+});

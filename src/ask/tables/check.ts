@@ -1,16 +1,14 @@
 import { warning, type Diagnostic } from "../../base/diagnostics/diagnostic.js";
 import { Fault } from "../../base/diagnostics/fault.js";
-import { sumOf } from "../../machine/values/unknown.js";
 import { compileQuery } from "../../sql/engine.js";
 import { argumentsOf, constantOf, isCall, nameOf, nodesIn, parseQuery, type Parsed } from "../../sql/parse.js";
-import { mostStepsFor } from "../../sql/primitive.js";
 import { Printer } from "../../sql/print.js";
-import { QueryFault, type SqlValue } from "../../sql/query.js";
+import { QueryFault } from "../../sql/query.js";
 import { Resolved } from "../../sql/resolve.js";
 import { absentValues, refusalIn } from "./constants.js";
 import { checkCovered } from "./coverage.js";
 import { askedIn, checkGrounded, hasIdleLimit } from "./grounding.js";
-import { columnAt, type InputColumn, type InputTable } from "./input.js";
+import type { InputTable } from "./input.js";
 import { mendsFor, withReaderForPattern } from "./intent.js";
 import { lifted } from "./lift.js";
 import {
@@ -22,13 +20,16 @@ import {
   withTies,
 } from "./mend.js";
 import { Objection } from "./objection.js";
-import { RANKS, touches } from "./words.js";
+import { checkMet, tryOut } from "./try-out.js";
+import { RANKS } from "./words.js";
 
 export interface Checking {
   readonly tables: readonly InputTable[];
   readonly today: string;
   /** Set when a model wrote the query, which must then be true to it. */
   readonly question?: string | undefined;
+  /** True when a condition that no row meets is more likely the model's slip than the answer. */
+  readonly isDoubtful?: boolean | undefined;
   /** True in a trial, whose few rows may lack a value that the input has. */
   readonly isSample?: boolean | undefined;
   /** In place of those that the query gives. */
@@ -58,7 +59,7 @@ export function checked(written: string, checking: Checking): Checked {
   }
 }
 
-function check(written: string, { tables: plain, today, question, labels, isSample }: Checking): Checked {
+function check(written: string, { tables: plain, today, question, labels, isSample, isDoubtful }: Checking): Checked {
   const parsed = parseQuery(written);
   refuseIfDeclined(parsed);
   const named = new Resolved(parseQuery(withOwnNames(parsed, plain, today)), plain);
@@ -92,7 +93,9 @@ function check(written: string, { tables: plain, today, question, labels, isSamp
     checkCovered(kept, asked);
   }
   const text = withTies(kept);
-  const [[figure, second] = [], another] = tryOut(text, tables);
+  const rows = tryOut(text, tables);
+  if (isDoubtful && !isSample) checkMet(kept, tables, rows);
+  const [[figure, second] = [], another] = rows ?? [];
   const isShare = /\b(percent(age)?|share) of\b/i.test(question ?? "") && /\bcount\(/i.test(text);
   if (isShare && typeof figure === "number" && figure > 100 && second === undefined && another === undefined)
     throw new Objection("the query makes a part more than 100% of its whole", {
@@ -119,38 +122,4 @@ function refuseIfDeclined({ root }: Parsed): void {
       ? `the model says that it cannot be computed from this input: ${said.join("; ")}`
       : `it could mean ${said.map((one) => JSON.stringify(one)).join(" or ")}`;
   throw new Objection(message, { isFinal: true });
-}
-
-const TRIAL_ROWS = 2_000;
-
-/**
- * Some faults show only on rows. With no column to add, the query is simply run. Otherwise it is run on the first rows
- * with made-up cells, and a fault counts only if other cells would not have avoided it. Then no rows are given.
- */
-function tryOut(text: string, tables: readonly InputTable[]): readonly SqlValue[][] {
-  const isAdding = tables.some(({ columns }) => columns.some(({ added }) => added && touches(text, added.name)));
-  const count = (table: string): number =>
-    Math.min(tables.find(({ name }) => name === table)?.count ?? 0, isAdding ? TRIAL_ROWS : Infinity);
-  const column = (table: string, name: string): readonly SqlValue[] => {
-    const found = columnAt(tables, { table, column: name });
-    return found?.added ? Array.from({ length: count(table) }, (_, at) => madeUp(found, at)) : (found?.values ?? []);
-  };
-  try {
-    const { rows } = compileQuery(text, tables).run(
-      { count, column },
-      mostStepsFor(sumOf(tables, (table) => table.count)),
-    );
-    return isAdding ? [] : rows;
-  } catch (thrown) {
-    const isCertain =
-      thrown instanceof QueryFault && (thrown.kind === "bare" || /CAST|not a date/.test(thrown.message));
-    if (!isAdding || isCertain || !(thrown instanceof QueryFault)) throw thrown;
-    return [];
-  }
-}
-
-function madeUp({ type, choices = [] }: InputColumn, at: number): SqlValue {
-  const label = choices[at % choices.length] ?? String(at % 2);
-  if (type === "date") return `2000-01-0${1 + (at % 2)}`;
-  return type === "list" ? JSON.stringify([label]) : type === "text" ? label : at % 2;
 }

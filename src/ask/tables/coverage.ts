@@ -145,10 +145,13 @@ function meanings({ query, question, words, columns, said }: Case): Objection | 
   const trait = isEverything ? wordsOf(/\b(?:are|were|is|was|sound|seem)\b(.*)/i.exec(question)?.[1] ?? "") : [];
   // In "billing tickets", the word before the table's name picks some of its rows.
   const kinds = /\bnull\b/.test(said) ? [] : query.tables.map(({ name }) => words[words.indexOf(name) - 1]);
+  const sorts = Array.from(question.matchAll(/\b(\p{L}+) (?:problems|issues|faults|complaints)\b/giu), ([, word]) =>
+    word?.toLowerCase(),
+  );
   const missed = [
     ...topics,
     ...trait,
-    ...kinds.filter((word) => !ANY_KIND.test(word ?? "") && !RANKS.test(word ?? "")),
+    ...[...kinds, ...sorts].filter((word) => !ANY_KIND.test(word ?? "") && !RANKS.test(word ?? "")),
   ].find(isLeft);
   return missed === undefined
     ? undefined

@@ -10,7 +10,7 @@ import { Objection } from "./objection.js";
 import { touches } from "./words.js";
 
 /** A query of the right form may still measure another thing than the question's. */
-export const MEASURE_CHECKS = [quantities, units, profits, extremes, wholes, echoes, durations];
+export const MEASURE_CHECKS = [quantities, units, profits, extremes, wholes, echoes, durations, reasons, overall];
 
 /** "How many desks were sold?" is no count of rows, when each row says how many it is for. */
 function quantities({ query, question, columns, used, said }: Case): Objection | undefined {
@@ -148,4 +148,25 @@ function durations({ query, question }: Case): Objection | undefined {
       return new Objection(`the question says ${said}, and ${quoted(other.column.name)} is in another unit`);
   }
   return undefined;
+}
+
+/** A status or a type is no reason. */
+function reasons({ question, used }: Case): Objection | undefined {
+  const noun = /\b(?:common\w*|frequent|main|top) (reason|cause)s?\b/i.exec(question)?.[1];
+  return noun !== undefined &&
+    !used.some(({ name, added }) => added ?? /reason|cause|why|motiv|categor|code/.test(name))
+    ? new Objection(`the question asks for a ${noun}, which none of the query's columns gives`, { absent: noun })
+    : undefined;
+}
+
+function overall({ query, question }: Case): Objection | undefined {
+  const { root } = query.parsed;
+  const isRowByRow = query.cores.size === 1 && query.cores.get(root.select)?.isGrouped === false && !root.orderBy;
+  const isComputed = query.fields.every(({ expr, type }) => type === "number" && expr && !query.references.has(expr));
+  return isRowByRow &&
+    isComputed &&
+    /\b(overall|altogether|combined|in all)\b/i.test(question) &&
+    !/\b(each|every)\b/i.test(question)
+    ? new Objection("the question asks for one figure, and the query gives one for each row", { advice: "use SUM(…)" })
+    : undefined;
 }

@@ -84,11 +84,14 @@ async function planned(inquiry: Inquiry, input: Input, memory: () => Promise<Mem
   return query;
 }
 
-/** Whether a question has a word that tells this column from others. */
+/** Whether a question has a label of this column, or half of the words that tell it from others. */
 function mayConcern(question: string, { table, column: { name, question: asked, type, reads } }: Remembered): boolean {
   const general = ["about", table, ...reads].join(" ");
-  const words = wordsOf([name, asked, ...("labels" in type ? type.labels : [])].join(" "));
-  return words.some((word) => !COMMON.has(word) && !touches(general, word) && touches(question, word));
+  const isNamed = (text: string): boolean => {
+    const telling = wordsOf(text).filter((word) => !COMMON.has(word) && !touches(general, word));
+    return 2 * telling.filter((word) => touches(question, word)).length >= Math.max(1, telling.length);
+  };
+  return [name, asked, ...("labels" in type ? type.labels : [])].some(isNamed);
 }
 
 const withOther = (labels: readonly string[]): readonly string[] =>

@@ -47,7 +47,7 @@ export async function writeQuery(
   for (;;) {
     const text = ((await session.run(await prompt(complaint))) as Text).toString();
     try {
-      const query = checked(text, { ...checking, question });
+      const query = checked(text, { ...checking, question, isDoubtful: isModest });
       more(query);
       if (absent && !derives(query)) throw new Objection(absent.message, { ...absent.details, isFinal: true });
       return query;

@@ -56,6 +56,13 @@ describe("a query that the model writes", () => {
       '"three"',
     ],
     ["How many took over 2 days?", "SELECT COUNT(*) FROM desk WHERE hours_spent > 2", "another unit"],
+    [
+      "What is the main reason for cases?",
+      "SELECT tier FROM desk GROUP BY 1 ORDER BY COUNT(*) DESC LIMIT 1",
+      "a reason",
+    ],
+    ["Overall time spent, in days", "SELECT hours_spent / 24 FROM desk", "one figure"],
+    ["List the billing problems in Lima.", "SELECT case_id FROM desk WHERE site = 'Lima'", '"billing"'],
     ["How many cases?", "DROP TABLE desk", "one SELECT"],
   ])("is refused before a row is sent: %s %s", async (question, sql, cause) => {
     const model = writing(sql);
@@ -127,6 +134,14 @@ describe("a query that the model writes", () => {
     ],
   ])("gives the thing that was asked for: %s", async (question, sql, rows) => {
     expect(rowsOf(await askDesk(question, { files, model: writing(sql) }))).toEqual(rows);
+  });
+
+  it.each([
+    ["How many have no hours spent?", "SELECT COUNT(*) FROM desk WHERE hours_spent IS NULL", "no row has", "0"],
+    ["Hours spent in May 2025", "SELECT SUM(hours_spent) FROM desk WHERE opened = '2025-05-01'", "no row meets", null],
+  ])("is doubted when it finds nothing, if the model is modest: %s", async (question, sql, cause, answer) => {
+    expect((await askDesk(question, { model: writing(sql) })).answer).toBe(answer);
+    await expect(askDesk(question, { model: { ...writing(sql), name: "simulated-3b" } })).rejects.toThrow(cause);
   });
 
   it("is shown the columns with their values or ranges, and today's date", async () => {

@@ -1,0 +1,69 @@
+import type * as Sql from "sqlite3-parser";
+import { sumOf } from "../../machine/values/unknown.js";
+import { compileQuery } from "../../sql/engine.js";
+import { conjunctsOf, nodesIn } from "../../sql/parse.js";
+import { mostStepsFor } from "../../sql/primitive.js";
+import { Printer } from "../../sql/print.js";
+import { QueryFault, type SqlValue } from "../../sql/query.js";
+import type { Resolved } from "../../sql/resolve.js";
+import { columnAt, type InputColumn, type InputTable } from "./input.js";
+import { Objection } from "./objection.js";
+import { touches } from "./words.js";
+
+const TRIAL_ROWS = 2_000;
+
+/**
+ * Some faults show only on rows. With no column to add, the query is simply run. Otherwise it is run on the first rows
+ * with made-up cells, and a fault counts only if other cells would not have avoided it. Then it gives nothing.
+ */
+export function tryOut(text: string, tables: readonly InputTable[]): readonly SqlValue[][] | undefined {
+  const isAdding = tables.some(({ columns }) => columns.some(({ added }) => added && touches(text, added.name)));
+  const count = (table: string): number =>
+    Math.min(tables.find(({ name }) => name === table)?.count ?? 0, isAdding ? TRIAL_ROWS : Infinity);
+  const column = (table: string, name: string): readonly SqlValue[] => {
+    const found = columnAt(tables, { table, column: name });
+    return found?.added ? Array.from({ length: count(table) }, (_, at) => madeUp(found, at)) : (found?.values ?? []);
+  };
+  try {
+    const { rows } = compileQuery(text, tables).run(
+      { count, column },
+      mostStepsFor(sumOf(tables, (table) => table.count)),
+    );
+    return isAdding ? undefined : rows;
+  } catch (thrown) {
+    const isCertain =
+      thrown instanceof QueryFault && (thrown.kind === "bare" || /CAST|not a date/.test(thrown.message));
+    if (!isAdding || isCertain || !(thrown instanceof QueryFault)) throw thrown;
+    return undefined;
+  }
+}
+
+function madeUp({ type, choices = [] }: InputColumn, at: number): SqlValue {
+  const label = choices[at % choices.length] ?? String(at % 2);
+  if (type === "date") return `2000-01-0${1 + (at % 2)}`;
+  return type === "list" ? JSON.stringify([label]) : type === "text" ? label : at % 2;
+}
+
+/** The conditions on the table's own columns must leave some row, and the result must have something in it. */
+export function checkMet(query: Resolved, tables: readonly InputTable[], rows: ReturnType<typeof tryOut>): void {
+  const core = query.cores.size === 1 ? query.cores.get(query.parsed.root.select)?.node : undefined;
+  const printer = new Printer(query.parsed);
+  const isOwn = (part: Sql.Expr): boolean =>
+    nodesIn(part).every((node) => {
+      const field = query.references.get(node)?.field;
+      return field === undefined || columnAt(tables, field.base)?.added === undefined;
+    });
+  // A comparison with a figure may well be met by no row, where a pattern or a blank that none has is a guess.
+  const isGuess = (part: Sql.Expr): boolean =>
+    nodesIn(part).some((node) => node.type === "LikeExpr" || node.type === "NullLiteral");
+  const unmet = conjunctsOf(core?.whereClause)
+    .filter((part) => isOwn(part) && isGuess(part))
+    .find(
+      (part) => core && tryOut(printer.core(core, { columns: "1", where: printer.text(part) }), tables)?.length === 0,
+    );
+  const isEmpty = rows?.every((row) => row.every((cell) => cell === null));
+  if (unmet || isEmpty)
+    throw new Objection(unmet ? `no row has ${printer.text(unmet)}` : "no row meets the query's conditions", {
+      advice: "check each condition against the question and the columns' values",
+    });
+}
