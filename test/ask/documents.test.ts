@@ -34,7 +34,8 @@ describe("search", () => {
 
   it("cites the section that was read, when its file has the same words earlier", async () => {
     const files = [{ path: "a.md", text: "# Buyer\n\nNotice is by post.\n\n# Seller\n\nNotice is by post.\n" }];
-    const model = readerBut(() => ({ value: [{ passage: 2, quote: "Notice is by post.", answer: "by post" }] }));
+    const hit = { passage: 2, quote: "Notice is by post.", answer: "by post" };
+    const model = readerBut((prompt) => ({ value: prompt.startsWith("Sentence") || [hit] }));
     expect((await asked("How does the seller give notice?", files, { ...search, model })).evidence[0]!.line).toBe(7);
   });
 
@@ -78,7 +79,7 @@ describe("search", () => {
 
   it("gives no answer from a true quotation that is about something else", async () => {
     const hit = { passage: 1, quote: "Rent is due weekly.", answer: "Alder Inc" };
-    const model = readerBut((prompt) => ({ value: prompt.startsWith("Check") ? false : [hit] }));
+    const model = readerBut((prompt) => ({ value: prompt.startsWith("Sentence") ? false : [hit] }));
     expect((await asked("Who audits it?", hit.quote, { task: "search", model })).answer).toBeNull();
   });
 
