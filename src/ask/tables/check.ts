@@ -20,6 +20,7 @@ import {
   withTies,
 } from "./mend.js";
 import { Objection } from "./objection.js";
+import { SHARE } from "./shares.js";
 import { checkMet, tryOut } from "./try-out.js";
 import { RANKS } from "./words.js";
 
@@ -96,7 +97,7 @@ function check(written: string, { tables: plain, today, question, labels, isSamp
   const rows = tryOut(text, tables);
   if (isDoubtful && !isSample) checkMet(kept, tables, rows);
   const [[figure, second] = [], another] = rows ?? [];
-  const isShare = /\b(percent(age)?|share) of\b/i.test(question ?? "") && /\bcount\(/i.test(text);
+  const isShare = SHARE.test(question ?? "") && /\bcount\(/i.test(text);
   if (isShare && typeof figure === "number" && figure > 100 && second === undefined && another === undefined)
     throw new Objection("the query makes a part more than 100% of its whole", {
       advice: "divide the part by the whole",

@@ -5,10 +5,23 @@ import { unused, type Case } from "./case.js";
 import { columnAt } from "./input.js";
 import { MEASURE_CHECKS } from "./measure.js";
 import { Objection } from "./objection.js";
-import { COMMON, touches } from "./words.js";
+import { SHARE_CHECKS } from "./shares.js";
+import { COMMON, touches, withoutNegation, wordsOf } from "./words.js";
 
 /** The query must compute the kind of thing that the question asks for. */
-export const FORM_CHECKS = [measures, ...MEASURE_CHECKS, someone, countedTruths, order, standIns, acrossRows];
+export const FORM_CHECKS = [
+  measures,
+  ...MEASURE_CHECKS,
+  ...SHARE_CHECKS,
+  opposites,
+  someone,
+  countedTruths,
+  order,
+  standIns,
+  acrossRows,
+];
+
+const NEGATION = /\b(not|no|never|without|except|null|false)\b|<|>|!=|\b0\b|'(un|in|non)|''/;
 
 /** What a question's word needs of a query, and how to write it. */
 const MEASURES: readonly (readonly [asked: RegExp, written: RegExp, advice: string])[] = [
@@ -23,11 +36,7 @@ const MEASURES: readonly (readonly [asked: RegExp, written: RegExp, advice: stri
   [/\b((each|per|by|which|every) week|weekly)\b/i, /week|%[uvw]|\b7\b/, "group by week(date)"],
   [/\b((each|per|by|which|every) month|monthly)\b/i, /month|%m|substr/, "group by month(date)"],
   [/\bhow many (different|distinct|unique)\b/i, /distinct|group by/, "use COUNT(DISTINCT …)"],
-  [
-    /\b(not|never|without|except|excluding|other than)\b|n't\b/i,
-    /\b(not|no|never|without|except|null|false)\b|<|>|!=|\b0\b|'(un|in|non)|''/,
-    "keep the question's negation",
-  ],
+  [/\b(not|never|without|except|excluding|other than)\b|n't\b/i, NEGATION, "keep the question's negation"],
 ];
 
 function measures({ query, question, said, used }: Case): Objection | undefined {
@@ -44,6 +53,13 @@ function measures({ query, question, said, used }: Case): Objection | undefined 
   const isGrouped = query.cores.get(query.parsed.root.select)?.node.groupBy !== undefined && !query.parsed.root.limit;
   const fails = /^\W*how many\b/i.test(asked) && (!hasFigure || (isOneFigure && isGrouped));
   return fails ? unused('"how many"', "give the count alone") : undefined;
+}
+
+/** "Unpaid" names `paid`, and asks for the rows that are not. */
+function opposites({ question, said }: Case): Objection | undefined {
+  const words = wordsOf(said);
+  const lost = wordsOf(question).find((word) => words.includes(withoutNegation(word)) && !words.includes(word));
+  return lost === undefined || NEGATION.test(said) ? undefined : unused(`"${lost}"`, "keep the question's negation");
 }
 
 function someone({ query, question }: Case): Objection | undefined {

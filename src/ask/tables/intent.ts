@@ -1,14 +1,16 @@
 import type * as Sql from "sqlite3-parser";
 import { isAggregate } from "../../sql/functions.js";
 import { sqlText } from "../../sql/names.js";
-import { argumentsOf, comparisonsOf, conjunctsOf, constantOf, isCall, nodesIn, unwrapped } from "../../sql/parse.js";
+import { argumentsOf, comparisonsOf, conjunctsOf, constantOf, isCall, nodesIn } from "../../sql/parse.js";
 import { Printer } from "../../sql/print.js";
 import { isOwn, type Resolved } from "../../sql/resolve.js";
 import { testsIn } from "./constants.js";
 import { rangeOf } from "./describe.js";
 import { isForMeaning } from "./grounding.js";
 import { columnAt } from "./input.js";
-import { positionOf, wordsOf } from "./words.js";
+import { withSwapped } from "./mend.js";
+import { shareMendsFor, withZeroOtherwise } from "./shares.js";
+import { positionOf, touches, wordsOf } from "./words.js";
 
 /** Rewrites of slips that the question shows to be slips. A small model that is told of one makes it again. */
 export function mendsFor(question: string): ((query: Resolved) => string)[] {
@@ -17,10 +19,13 @@ export function mendsFor(question: string): ((query: Resolved) => string)[] {
     !/\b(late\w*|delay\w*|earl\w+|overdue|ahead|behind|minus)\b/i.test(question);
   return [
     (query) => withNameOfExtreme(query, question),
+    (query) => withNameBesideId(query, question),
+    (query) => withSumOfQuantity(query, question),
     withGroupsShown,
     ...(/\d/.test(question) ? [] : [withoutWholeRanges]),
     ...(isDuration ? [withLaterDateFirst] : []),
-    ...(/\b(percent(age)?|share|proportion|fraction) of\b/i.test(question) ? [withPartOverWhole] : []),
+    withZeroOtherwise,
+    ...shareMendsFor(question),
   ];
 }
 
@@ -34,9 +39,18 @@ export function withReaderForPattern(query: Resolved, question: string): string 
     !second &&
     topic &&
     positionOf(topic, wordsOf(question)) >= 0
-      ? `${node.not ? "NOT " : ""}yes_no(${sqlText(`Is it about ${topic}?`)}, ${new Printer(query.parsed).text(node.lhs)})`
+      ? `${node.not ? "NOT " : ""}yes_no(${sqlText(questionOn(topic, question))}, ${new Printer(query.parsed).text(node.lhs)})`
       : undefined,
   ).query();
+}
+
+/** What to ask of one row, in the user's own words where they allow it. A topic has only letters and spaces. */
+function questionOn(topic: string, question: string): string {
+  const verbs = "are|is|were|was|sound|seem|complain|say|mention|report|ask|praise|describe";
+  const between = "(?:(?:that|about|for|of|an?|the|our|their|we|they|it|\\w+ly|very) )*";
+  const [, verb, rest] = new RegExp(`\\b(${verbs})(?:s|e?d)? (${between}${topic}\\p{L}*)`, "iu").exec(question) ?? [];
+  if (verb === undefined) return `Is it about ${topic}?`;
+  return /^(are|is|were|was)$/i.test(verb) ? `Is it ${rest}?` : `Does it ${verb.toLowerCase()} ${rest}?`;
 }
 
 /** The model is shown each column's range, and may copy it as a condition. */
@@ -68,6 +82,47 @@ function withNameOfExtreme(query: Resolved, question: string): string {
   ).query();
 }
 
+/** "Who earns most?" is not answered by an id, when the row has a name. */
+function withNameBesideId(query: Resolved, question: string): string {
+  const core = query.cores.size === 1 ? query.cores.get(query.parsed.root.select) : undefined;
+  const columns = query.tables.length === 1 ? (query.tables[0]?.columns ?? []) : [];
+  const id = query.fields
+    .flatMap(({ expr, base }) => (expr && query.references.has(expr) ? (columnAt(query.tables, base) ?? []) : []))
+    .find(({ name, values }) => /(^|_)id$/.test(name) && new Set(values).size === values.length);
+  const owner = id?.name.replace(/_?id$/, "");
+  const name = columns.find((one) => ["name", "full_name", "title", `${owner}_name`].includes(one.name))?.name;
+  const isAsked = /^\W*(who|which|name)\b/i.test(question) && !/\b(ids?|numbers?|codes?)\b/i.test(question);
+  const isShown = query.fields.some(({ base }) => base?.column === name);
+  const hasPositions = query.parsed.root.orderBy?.some(({ expr }) => typeof constantOf(expr) === "number");
+  return new Printer(query.parsed, (node, printer) =>
+    node === core?.node && !core.isGrouped && isAsked && id && name && !isShown && !hasPositions
+      ? printer.core(core.node, { columns: `${name}, ${printer.list(core.node.columns)}` })
+      : undefined,
+  ).query();
+}
+
+/** "How many guests came?" is no count of rows, when each row has its number of `guests`. */
+function withSumOfQuantity(query: Resolved, question: string): string {
+  const noun = /^\W*how many (\w+s) (?!(?:values|entries|cells|figures)\b)/i.exec(question)?.[1]?.toLowerCase() ?? "";
+  const [table] = query.tables.length === 1 && query.cores.size === 1 ? query.tables : [];
+  const names = [noun, `num_${noun}`, `number_of_${noun}`];
+  const quantity = table?.columns.find(({ name, type }) => type === "number" && names.includes(name))?.name;
+  const core = query.cores.get(query.parsed.root.select)?.node;
+  const isQuantity = (node: Sql.AstNode): boolean => query.references.get(node)?.field.base?.column === quantity;
+  const isTested = core?.whereClause !== undefined && nodesIn(core.whereClause).some(isQuantity);
+  const counts = query.fields.flatMap(({ expr }): Sql.AstNode[] =>
+    expr && isCall(expr, "count") && !expr.filterOver && argumentsOf(expr).every(isQuantity) ? [expr] : [],
+  );
+  const isMeant =
+    quantity !== undefined &&
+    !isTested &&
+    !touches(noun, table?.name ?? "") &&
+    !/\b(different|distinct|unique|blank|missing)\b/i.test(question);
+  return new Printer(query.parsed, (node) =>
+    isMeant && counts.includes(node) ? `SUM(${quantity})` : undefined,
+  ).query();
+}
+
 /** One figure for each group says nothing without the group. */
 function withGroupsShown(query: Resolved): string {
   const { root } = query.parsed;
@@ -83,14 +138,6 @@ function withGroupsShown(query: Resolved): string {
       ? printer.core(core, { columns: printer.list([...core.groupBy, ...core.columns]) })
       : undefined,
   ).query();
-}
-
-function withSwapped({ parsed }: Resolved, pairs: readonly (readonly [Sql.Expr, Sql.Expr])[]): string {
-  const others = new Map<Sql.AstNode, Sql.Expr>([...pairs, ...pairs.map(([a, b]) => [b, a] as const)]);
-  return new Printer(parsed, (node, printer) => {
-    const other = others.get(node);
-    return other && printer.plain(other);
-  }).query();
 }
 
 /** The time between two dates, of which one is never the later, is not negative. */
@@ -114,22 +161,6 @@ function withLaterDateFirst(query: Resolved): string {
     const isBackwards =
       left?.some((date, at) => isLater(right?.[at], date)) && !left.some((date, at) => isLater(date, right?.[at]));
     return isBackwards ? [[node.left, node.right] as const] : [];
-  });
-  return withSwapped(query, pairs);
-}
-
-/** All the rows, divided by those that meet a condition, are no share of anything. */
-function withPartOverWhole(query: Resolved): string {
-  const isCondition = (expr: Sql.Expr): boolean =>
-    query.typeOf(expr).type === "bool" ||
-    (expr.type === "CaseExpr" && expr.whenThenPairs.every(({ then }) => constantOf(then) === 1));
-  const pairs = nodesIn(query.parsed.root).flatMap((node) => {
-    if (node.type !== "BinaryExpr" || node.op !== "Divide") return [];
-    const [above, part] = [unwrapped(node.left), unwrapped(node.right)];
-    const factors = above.type === "BinaryExpr" && above.op === "Multiply" ? [above.left, above.right] : [above];
-    const whole = factors.find((factor) => factor.type === "FunctionCallStarExpr" && !factor.filterOver);
-    const isPart = isCall(part, "sum", "count") && argumentsOf(part).some(isCondition);
-    return whole && isPart ? [[whole, part] as const] : [];
   });
   return withSwapped(query, pairs);
 }

@@ -1,4 +1,3 @@
-import type * as Sql from "sqlite3-parser";
 import { quoted } from "../../base/diagnostics/wording.js";
 import { argumentsOf, comparisonsOf, conjunctsOf, constantOf, isCall, nodesIn } from "../../sql/parse.js";
 import { CALCULATIONS } from "../../sql/types.js";
@@ -10,7 +9,7 @@ import { Objection } from "./objection.js";
 import { touches } from "./words.js";
 
 /** A query of the right form may still measure another thing than the question's. */
-export const MEASURE_CHECKS = [quantities, units, profits, extremes, wholes, echoes, durations, reasons, overall];
+export const MEASURE_CHECKS = [quantities, units, kindsOfTime, profits, extremes, echoes, durations, reasons, overall];
 
 /** "How many desks were sold?" is no count of rows, when each row says how many it is for. */
 function quantities({ query, question, columns, used, said }: Case): Objection | undefined {
@@ -47,6 +46,18 @@ function units({ query, question, columns }: Case): Objection | undefined {
         advice: `add up the column that has them, or use cannot('why') if none does`,
       })
     : undefined;
+}
+
+/** "Sick days" cannot be worked out from columns that name neither sickness nor days. */
+function kindsOfTime({ question, used, said }: Case): Objection | undefined {
+  const [, kind = "", unit = ""] = /^\W*how many ([\w-]+) (minutes|hours|days|weeks)\b/i.exec(question) ?? [];
+  const isAnyKind = /^(total|whole|full|calendar|more|fewer|extra|different|distinct|unique|separate|)$/i.test(kind);
+  const isStated = touches(said, kind) || used.some(({ name, added }) => added ?? touches(name, unit));
+  return isAnyKind || isStated
+    ? undefined
+    : new Objection(`the question asks for "${kind} ${unit}", which none of the query's columns gives`, {
+        absent: kind,
+      });
 }
 
 /** Asked for a profit, a small model makes up a formula from whatever numbers there are. */
@@ -89,31 +100,6 @@ function extremes({ query, question }: Case): Objection | undefined {
         advice: `GROUP BY ${group.name}, and rank by AVG(${measure.name}) or SUM(${measure.name})`,
       })
     : undefined;
-}
-
-/** A share of one amount is not that amount over some other. */
-function wholes({ query, question }: Case): Objection | undefined {
-  if (!/\b(percent(age)?|share|proportion|fraction) of\b/i.test(question)) return undefined;
-  const amountsIn = (side: Sql.Expr): string[] =>
-    nodesIn(side).flatMap((node) => {
-      const field = query.references.get(node)?.field;
-      return field?.type === "number" && field.base ? [field.base.column] : [];
-    });
-  for (const node of nodesIn(query.parsed.root)) {
-    if (node.type !== "BinaryExpr" || node.op !== "Divide") continue;
-    const parts = amountsIn(node.left);
-    const ownWords = (name: string): string =>
-      name
-        .split("_")
-        .filter((word) => !touches(parts.join(" "), word))
-        .join(" ");
-    const whole = amountsIn(node.right).find((name) => !parts.includes(name) && !touches(question, ownWords(name)));
-    if (whole !== undefined && parts.some((part) => touches(question, part)))
-      return new Objection(`the query divides by ${quoted(whole)}, which the question does not name`, {
-        advice: "divide the part of one column by all of that column",
-      });
-  }
-  return undefined;
 }
 
 /** "Which breed of dog?" is not answered by "dog". */

@@ -21,7 +21,7 @@ import { wordsOf } from "./words.js";
 
 // Each of these rewrites a slip that has only one meaning. The user is shown the query as it is after them.
 
-/** Takes `items` for the one table, a header for its column, and today's date for the clock. */
+/** Takes `items`, or no FROM at all, for the one table, a header for its column, and today's date for the clock. */
 export function withOwnNames(parsed: Parsed, tables: readonly InputTable[], today: string): string {
   const nodes = nodesIn(parsed.root);
   const declared = nodes.flatMap((node) =>
@@ -45,7 +45,16 @@ export function withOwnNames(parsed: Parsed, tables: readonly InputTable[], toda
       : only && isSameName(written, ITEMS)
         ? only.name
         : (tables.find(({ name }) => name === plainName(written))?.name ?? written);
+  const lacksTable = (core: Sql.SelectFrom): boolean =>
+    !core.from &&
+    core.columns.some((result) =>
+      nodesIn(result, isOwn).some(
+        (node) => node.type === "Id" && columns.some(({ name }) => isSameName(name, node.name)),
+      ),
+    );
   return new Printer(parsed, (node, printer) => {
+    if (node === parsed.root.select && node.type === "SelectFrom" && only && lacksTable(node))
+      return printer.core(node, { columns: `${printer.list(node.columns)} FROM ${sqlName(only.name)}` });
     if (node.type === "CurrentDateLiteral") return sqlText(today);
     if (node.type === "Id") return /^(true|false|rowid)$/i.test(node.name) ? undefined : column(node.name);
     if (node.type === "QualifiedExpr")
@@ -197,4 +206,12 @@ export function withTies({ parsed }: Resolved): string {
       : [],
   );
   return new Printer({ ...parsed, tied: new Set([...parsed.tied, ...limits]) }).query();
+}
+
+export function withSwapped({ parsed }: Resolved, pairs: readonly (readonly [Sql.Expr, Sql.Expr])[]): string {
+  const others = new Map<Sql.AstNode, Sql.Expr>([...pairs, ...pairs.map(([a, b]) => [b, a] as const)]);
+  return new Printer(parsed, (node, printer) => {
+    const other = others.get(node);
+    return other && printer.plain(other);
+  }).query();
 }

@@ -23,9 +23,11 @@ export function isAkin(one: string, other: string): boolean {
   return short.length >= 4 && long.startsWith(short.slice(0, Math.max(4, short.length - 1)));
 }
 
+export const withoutNegation = (word: string): string => word.replace(/^(un|non)(?=\w{2,}(ed|d|n|t|ble|ive)$)/, "");
+
 /** Whether a text has some word of a name or a value. */
 export function touches(text: string, name: string): boolean {
-  const [words, own] = [wordsOf(text), wordsOf(name)];
+  const [words, own] = [wordsOf(text).flatMap((word) => [word, withoutNegation(word)]), wordsOf(name)];
   const telling = own.filter((word) => !COMMON.has(word));
   const isUnspaced = /\p{Ideographic}/u.test(name) && text.includes(name);
   return isUnspaced || (telling.length > 0 ? telling : own).some((part) => words.some((word) => isAkin(word, part)));

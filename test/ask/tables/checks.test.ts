@@ -22,6 +22,7 @@ describe("a query that the model writes", () => {
     ["Cases per quarter", "SELECT month(opened), COUNT(*) FROM desk GROUP BY 1", '"per quarter"'],
     ["How many are about billing?", "SELECT COUNT(*) FROM desk WHERE note LIKE '%invoice%'", "looks for the letters"],
     ["How many sick days were taken?", "SELECT COUNT(*) FROM desk WHERE closed IS NULL", "counts rows"],
+    ["How many sick days were taken?", "SELECT SUM(closed - opened) AS sick_days FROM desk", '"sick days"'],
     ["How much was spent on billing?", "SELECT hours_spent FROM desk WHERE yes_no('Billing?', note)", '"How much was"'],
     ["How many Oslo cases are about billing?", "SELECT COUNT(*) FROM desk WHERE site = 'Oslo'", '"billing"'],
     ["Which cases rank highest?", "SELECT case_id FROM desk ORDER BY tier DESC LIMIT 1", "by its letters"],
@@ -47,6 +48,22 @@ describe("a query that the model writes", () => {
       "SELECT 100 * (SELECT COUNT(*) FROM desk) / COUNT(*) FROM desk WHERE tier = 'Gold'",
       "more than 100%",
     ],
+    [
+      "What percent of Gold cases are in Oslo?",
+      "SELECT 100 * COUNT(*) / COUNT(*) FROM desk WHERE tier = 'Gold' AND site = 'Oslo'",
+      "by itself",
+    ],
+    [
+      "What percent of the Gold cases are in Oslo?",
+      "SELECT 100 * COUNT(*) / (SELECT COUNT(*) FROM desk) FROM desk WHERE tier = 'Gold' AND site = 'Oslo'",
+      "a share of the 'Gold' rows",
+    ],
+    [
+      "What percent of Gold cases are in Oslo?",
+      "SELECT 100 * AVG(tier = 'Gold' AND site = 'Oslo') FROM desk",
+      "a share of the 'Gold' rows",
+    ],
+    ["How many cases are unescalated?", "SELECT COUNT(*) FROM desk WHERE escalated", '"unescalated"'],
     ["What was our profit?", "SELECT SUM(hours_spent * hours_spent) AS profit FROM desk", "or a cost"],
     ["Which street in Oslo has most cases?", "SELECT DISTINCT site FROM desk WHERE site = 'Oslo'", "gives back"],
     ["How many took over 30 days?", "SELECT SUM(julianday(closed) - julianday('1970-01-01') > 30) FROM desk", "1970"],
@@ -76,6 +93,22 @@ describe("a query that the model writes", () => {
   it.each([
     ["How many took over two days?", "SELECT COUNT(*) FROM desk WHERE hours_spent > 48", "2"],
     ["What percent of cases are Gold?", "SELECT 100 * COUNT(*) / SUM(tier = 'Gold') FROM desk", "40"],
+    ["What percent of cases are Gold?", "SELECT 100 * AVG(CASE WHEN tier = 'Gold' THEN 1 END) FROM desk", "40"],
+    ["What percent of cases are Gold?", "SELECT 100 * COUNT(*) / COUNT(*) FROM desk WHERE tier = 'Gold'", "40"],
+    [
+      "What percent of cases are Gold?",
+      "SELECT 100 * COUNT(*) / COUNT(DISTINCT tier) FROM desk WHERE tier = 'Gold'",
+      "40",
+    ],
+    ["What percent of Gold cases are in Oslo?", "SELECT 100 * AVG(site = 'Oslo') FROM desk WHERE tier = 'Gold'", "50"],
+    [
+      "What percent of the Oslo cases are closed?",
+      "SELECT round(100 * COUNT(closed) / COUNT(*)) FROM desk WHERE site = 'Oslo'",
+      "67",
+    ],
+    ["Each tier's share of cases", "SELECT tier, COUNT(*) / COUNT(*) FROM desk GROUP BY 1", "Basic\t0.6\nGold\t0.4"],
+    ["How many cases are unescalated?", "SELECT COUNT(*) FROM desk WHERE escalated = 0", "3"],
+    ["What percent of cases are Gold?", "SELECT 100 * AVG(tier = 'Gold')", "40"],
     ["Average days between opened and closed", "SELECT AVG(opened - closed) FROM desk", "13"],
     ["How many took longer from opened to closed than 1 day?", "SELECT SUM(opened - closed > 1) FROM desk", "2"],
     ["How many took no time, or were opened after they closed?", "SELECT SUM(opened - closed >= 0) FROM desk", "2"],
@@ -123,6 +156,11 @@ describe("a query that the model writes", () => {
   it.each([
     ["How many lamp orders were there?", "SELECT COUNT(*) FROM orders WHERE product = 'Lamp'", [[30]]],
     ["Which product has the highest price?", "SELECT MAX(price) FROM orders", [["Lamp", 39]]],
+    [
+      "What percent of the quantity is for lamps?",
+      "SELECT 100 * SUM(rating * quantity) / SUM(quantity) FROM orders WHERE product = 'Lamp'",
+      [[75]],
+    ],
     ["What is the highest price?", "SELECT MAX(price) FROM orders", [[39]]],
     [
       "Quantity by product",
@@ -137,11 +175,32 @@ describe("a query that the model writes", () => {
   });
 
   it.each([
+    ["Who has the most guests?", "SELECT host_id FROM hosts ORDER BY guests DESC LIMIT 1", [["Boyd", "H2"]]],
+    ["Which host id has the most guests?", "SELECT host_id FROM hosts ORDER BY guests DESC LIMIT 1", [["H2"]]],
+    ["How many guests are there?", "SELECT COUNT(guests) FROM hosts", [[11]]],
+    ["How many hosts have guests?", "SELECT COUNT(guests) FROM hosts", [[2]]],
+  ])("gives a name for a person, and a total for a quantity: %s", async (question, sql, rows) => {
+    const files = [{ path: "hosts.csv", text: "Host ID,Name,Guests\nH1,Ames,4\nH2,Boyd,7\n" }];
+    expect(rowsOf(await askDesk(question, { files, model: writing(sql) }))).toEqual(rows);
+  });
+
+  it.each([
     ["How many have no hours spent?", "SELECT COUNT(*) FROM desk WHERE hours_spent IS NULL", "no row has", "0"],
     ["Hours spent in May 2025", "SELECT SUM(hours_spent) FROM desk WHERE opened = '2025-05-01'", "no row meets", null],
   ])("is doubted when it finds nothing, if the model is modest: %s", async (question, sql, cause, answer) => {
     expect((await askDesk(question, { model: writing(sql) })).answer).toBe(answer);
     await expect(askDesk(question, { model: { ...writing(sql), name: "simulated-3b" } })).rejects.toThrow(cause);
+  });
+
+  it.each([
+    ["How many notes are angry?", "angry", "Is it angry?"],
+    ["How many complained that we billed twice?", "billed twice", "Does it complain that we billed twice?"],
+    ["How many are about a late refund?", "late refund", "Is it about a late refund?"],
+    ["Count the billing cases", "billing", "Is it about billing?"],
+  ])("reads each row in place of a pattern, in the user's words: %s", async (question, topic, asked) => {
+    const model = writing(`SELECT COUNT(*) FROM desk WHERE note LIKE '%${topic}%'`);
+    await askDesk(question, { model });
+    expect(model.prompts.at(-1)).toContain(`Question: ${asked}\n`);
   });
 
   it("is shown the columns with their values or ranges, and today's date", async () => {
