@@ -61,6 +61,8 @@ const isCued = (task: Task, question: string): boolean =>
 
 const DIRECT = /^(who|whose|which|when|where|how|what|is|are|was|were|do|does|did|has|have|list|show|find|in|on)\b/i;
 
+const OPINION = /^\W*(what|how) (do|are|did) .*\b(say|saying|think|feel)\b/i;
+
 /**
  * Whether a task other than a query may be meant, on a table. A summary that is picked by mistake reads every row to
  * give figures that nothing has checked, so it needs a reason.
@@ -71,6 +73,7 @@ export function maySuitTable(task: Task, question: string, { hasProse, paths }: 
   if (task === "classify")
     return !isQuery || isCued(task, question) || (hasProse && /\b(each|every)\b/i.test(question));
   if (task === "summarise" && !hasProse && /\b(by|per)\b/i.test(question)) return false;
+  if (task === "summarise" && hasProse && OPINION.test(question) && !isCued("aggregate", question)) return true;
   return isCued(task, question) || (!isQuery && (hasProse || task === "compare"));
 }
 
@@ -80,7 +83,7 @@ const FOR_EACH =
   /\b(for|in|of|from) (each|every)\b|\beach (one|of the(m|se))\b|\b(table|spreadsheet|grid) (of|with|showing)\b/i;
 const VERSIONS = /\b(version|draft|edition)s?\b.*\b(than|differ\w*)\b|\bdiffer\w*.*\b(version|draft|edition)s\b/i;
 const LANGUAGE =
-  /\b(whole|all|full|entire)\b.*\bin(to)? (English|French|German|Spanish|Italian|Portuguese|Dutch|Polish|Russian|Arabic|Hindi|Chinese|Japanese|Korean)\W*$/;
+  /(\b(whole|all|full|entire)\b.*\bin(to)?|\binto) (English|French|German|Spanish|Italian|Portuguese|Dutch|Polish|Russian|Arabic|Hindi|Chinese|Japanese|Korean)\W*$/;
 const SHORTER =
   /^\W*(tl;?dr|(please )?summari[sz]e)\b|\b(boil|condense|recap|sum (it |this )?up|takeaways|(key|main|bullet) points|in a nutshell|short version)\b/i;
 

@@ -30,6 +30,7 @@ it.each([
   ["summarise", "Summarise the fares by city", false, false],
   ["summarise", "Give me an overview", false, true],
   ["summarise", "Fasse die Beschwerden zusammen", true, true],
+  ["summarise", "What do riders think of us?", true, true],
   ["translate", "Which rides were in French towns?", true, false],
   ["translate", "Can you translate the comments?", true, true],
   ["classify", "Is each comment polite?", true, true],
@@ -42,6 +43,7 @@ it.each([
   ["classify", "Who leads the team?", "search"],
   ["classify", "What kind of letter is it?", "classify"],
   ["summarise", "We need the whole report in Spanish.", "translate"],
+  ["summarise", "Put the last part into Dutch.", "translate"],
   ["summarise", "Summarise the whole report in Spanish.", "summarise"],
 ])("a pick of %s for %s", (picked, question, task) => {
   expect(corrected(picked, question, { hasFields: false, hasProse: true, paths: ["a"] })).toBe(task);
