@@ -6,6 +6,7 @@ const plain = (cell: Json | undefined): string =>
   (typeof cell === "boolean" ? (cell ? "yes" : "no") : typeof cell === "object" ? JSON.stringify(cell) : String(cell))
     .normalize("NFKD")
     .replace(/\p{M}|["“”]/gu, "")
+    .replace(/\p{Pd}/gu, "-")
     .replace(/\s*\([^)]*\)$|\.$/g, "")
     .trim()
     .toLowerCase();
@@ -13,7 +14,8 @@ const plain = (cell: Json | undefined): string =>
 const figureIn = (cell: Json | undefined): number =>
   Number(/^\$?(-?[\d,]*\.?\d+)(%| [a-z]+)?$/.exec(plain(cell))?.[1]?.replaceAll(",", "") ?? NaN);
 
-/** A number is right to the places that the expected one has. Capitals, accents, a unit and a bracketed note are ignored. */
+/** A number is right to the places that the expected one has. Capitals, accents, the kind of dash, a unit and a
+ * bracketed note are ignored. */
 export function isSame(expected: Cell, given: Json | undefined): boolean {
   const [wanted, figure] = [figureIn(expected), figureIn(given)];
   if (Number.isNaN(wanted)) return plain(expected) === plain(given);

@@ -2,7 +2,7 @@ import type * as Sql from "sqlite3-parser";
 import { quoted } from "../../base/diagnostics/wording.js";
 import { argumentsOf, constantOf, isCall, nodesIn } from "../../sql/parse.js";
 import { unused, type Case } from "./case.js";
-import { columnAt } from "./input.js";
+import { columnAt, type InputColumn } from "./input.js";
 import { MEASURE_CHECKS } from "./measure.js";
 import { Objection } from "./objection.js";
 import { SHARE_CHECKS } from "./shares.js";
@@ -101,10 +101,13 @@ function order({ query, question }: Case): Objection | undefined {
   const ranked = [...(first && core ? [query.meaningOf(first, core)] : []), ...ends].map((expr) =>
     columnAt(query.tables, query.typeOf(expr).base),
   );
-  const text = ranked.find(
-    (column) => column?.type === "text" && (column.isProse || column.choices?.some((value) => !/^\d/.test(value))),
-  );
-  if (text && !/alphabet/i.test(question))
+  // Ids, and texts such as "1953/54", may well be in order.
+  const isWords = ({ isProse, choices, values }: InputColumn): boolean =>
+    isProse ||
+    (choices?.some((value) => !/^\d/.test(value)) ??
+      values.some((value) => value !== null && !/\d/.test(String(value))));
+  const text = ranked.find((column) => column?.type === "text" && isWords(column));
+  if (text && !/alphabet|\b(sort|order)\w* by\b|\ba.z\b/i.test(question))
     return new Objection(`the query ranks ${quoted(text.name)} by its letters, not by what it means`, {
       advice: "rank by a number; for the order of the table, that is rowid",
     });

@@ -48,10 +48,11 @@ export interface Input {
   readonly preamble: string;
 }
 
-/** Whether the input is mostly records. A broken table is not, so that it can still be searched or summarised. */
+/** Whether the input is mostly records. Those of a broken table count, or a search would answer in place of its error. */
 export function isTabular(session: Session, doc: Text): boolean {
   const tables = caught(() => typedTables(doc, session.options));
-  if (E.isLeft(tables) || tables.right.length === 0) return false;
+  if (E.isLeft(tables)) return 3 * sumOf(filesIn(doc).filter(isBrokenTable), lineCount) >= lineCount(doc);
+  if (tables.right.length === 0) return false;
   const unread = sumOf(tables.right, ({ others }) => others.length) + sumOf(proseFiles(doc), lineCount);
   return (
     unread <=
@@ -62,6 +63,10 @@ export function isTabular(session: Session, doc: Text): boolean {
       )
   );
 }
+
+/** JSON that does not parse is more often settings with comments. */
+const isBrokenTable = (file: Text): boolean =>
+  !/\.json$/i.test(originOf(file)?.path ?? "") && E.isLeft(caught(() => typedTables(file)));
 
 const lineCount = (file: Text): number => file.toString().split(/\n+/).length;
 
@@ -130,7 +135,9 @@ const textsIn = ({ type, values }: Pick<TypedColumn, "type" | "values">): string
 
 /** Whether some column of a tabular input holds sentences. */
 export function hasProseColumn(doc: Text): boolean {
-  return typedTables(doc).some(({ columns }) => columns.some((column) => areSentences(textsIn(column))));
+  const tables = caught(() => typedTables(doc));
+  // A broken table may still be summarised or translated.
+  return E.isLeft(tables) || tables.right.some(({ columns }) => columns.some((one) => areSentences(textsIn(one))));
 }
 
 function inputColumn(name: string, { header, type, values: cells, written, refusal }: TypedColumn): InputColumn {

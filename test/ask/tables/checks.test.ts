@@ -184,6 +184,13 @@ describe("a query that the model writes", () => {
     expect(rowsOf(await askDesk(question, { files, model: writing(sql) }))).toEqual(rows);
   });
 
+  it("is refused when it takes the last of many names for the top of a list", async () => {
+    const names = Array.from("abcdefghijklmnopqrstuvwxyz", (letter) => `${letter}ee,1\n${letter}oo,2`);
+    const files = [{ path: "list.csv", text: `Name,Size\n${names.join("\n")}\n` }];
+    const model = writing("SELECT name FROM list ORDER BY name DESC LIMIT 1");
+    await expect(askDesk("Which name is at the top?", { files, model })).rejects.toThrow("by its letters");
+  });
+
   it.each([
     ["How many have no hours spent?", "SELECT COUNT(*) FROM desk WHERE hours_spent IS NULL", "no row has", "0"],
     ["Hours spent in May 2025", "SELECT SUM(hours_spent) FROM desk WHERE opened = '2025-05-01'", "no row meets", null],
@@ -201,6 +208,15 @@ describe("a query that the model writes", () => {
     const model = writing(`SELECT COUNT(*) FROM desk WHERE note LIKE '%${topic}%'`);
     await askDesk(question, { model });
     expect(model.prompts.at(-1)).toContain(`Question: ${asked}\n`);
+  });
+
+  it("gives way to the error of a table that cannot be read, and so does a search", async () => {
+    const files = [{ path: "goals.csv", text: "Name,Goals\nAmes,4\nBoyd,7\nCruz,2\nTotal,0\n" }];
+    const model = { ...writing(), complete: async () => '{"task": "search"}' };
+    await expect(askDesk("Who scored most?", { files, model })).rejects.toMatchObject({
+      code: "input/row",
+      usage: { calls: 0 },
+    });
   });
 
   it("is shown the columns with their values or ranges, and today's date", async () => {

@@ -34,7 +34,7 @@ test.each([
   ],
   ["Bool", ["TRUE", "no", "1"], [true, false, true]],
   ["Status", ["in progress", "IN_PROGRESS", "Done."], ["InProgress", "InProgress", "Done"]],
-  ["Option Num", ["", "n/a", "2"], [null, null, 2]],
+  ["Option Num", ["", "n/a", "−", "2"], [null, null, null, 2]],
   ["Option Text", ["", "NA"], [null, "NA"]],
   ["Text", ["007", "  indented"], ["007", "  indented"]],
   ["[Num]", ["[1, 2]"], [[1, 2]]],

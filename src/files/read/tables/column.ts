@@ -47,7 +47,7 @@ export type ScalarType = "Num" | "Date" | "Time" | "Bool";
 export type ScalarReader = (cell: Datum) => number | boolean | DateValue | TimeValue | Misfit;
 
 /** How spreadsheets, R, pandas and databases write an absent value. */
-export const ABSENT = /^(#?n\/?a|nan|nat|null|none|\\n|[-–—])$/i;
+export const ABSENT = /^(#?n\/?a|nan|nat|null|none|\\n|[-–—−])$/i;
 
 export function isBlank(cell: Datum): boolean {
   return cell === null || (typeof cell === "string" && !/\S/.test(cell));
