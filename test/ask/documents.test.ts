@@ -199,6 +199,19 @@ describe("a review table", () => {
     { path: "short.txt", text: "A note.\nThe law of Fiji applies.\n" },
   ];
 
+  it.each([1, 7])(
+    "asks again, of the quotation alone, when a number is %i and the quotation's is not",
+    async (answer) => {
+      const quote = "Under clause 1, the fee is $3,400.";
+      const model = readerBut((prompt) => {
+        if (prompt.startsWith("Sentence")) return { value: 3400 };
+        return prompt.includes('"quote"') ? { quote, passage: 1, answer } : { value: true };
+      });
+      const { value } = await asked("Review it.", quote, { task: "review", columns: columns.slice(2), model });
+      expect(value).toMatchObject({ rows: [{ fee: "3400" }] });
+    },
+  );
+
   it("takes a long file's cell from all its pieces, and says what a file lacks", async () => {
     const { value, program } = await asked("Review them.", files, { ...review, facts });
     expect(value).toMatchObject({
