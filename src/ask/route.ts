@@ -105,6 +105,7 @@ async function picked(session: Session, question: string, preview: Preview): Pro
     if (name in LIKENESS_TASKS) return hasFields && name === likenessTaskFor(question, paths.length);
     if (name === "compare" && paths.length !== 2) return false;
     if (name === "review" && paths.length < 2) return false;
+    if (name === "pairwise" && !hasFields) return /\bpairs?\b/i.test(question);
     if (!hasFields || name === "aggregate") return true;
     return !NOT_FOR_TABLES.includes(name) && maySuitTable(name, question, preview);
   };

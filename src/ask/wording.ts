@@ -80,10 +80,11 @@ export function maySuitTable(task: Task, question: string, { hasProse, paths }: 
 const ONE_FACT = /^(who|when|where|why|how|can|may|must|is|was|does|did|will|(what|which) (is|was|does|did))\b/i;
 
 const FOR_EACH =
-  /\b(for|in|of|from) (each|every)\b|\beach (one|of the(m|se))\b|\b(table|spreadsheet|grid) (of|with|showing)\b/i;
-const VERSIONS = /\b(version|draft|edition)s?\b.*\b(than|differ\w*)\b|\bdiffer\w*.*\b(version|draft|edition)s\b/i;
+  /\b(for|in|of|from) (each|every)\b|\beach (one|of the(m|se))\b|\b(table|spreadsheet|grid) (of|with|showing)\b|\b(row|line) (per|for each)\b/i;
+const VERSIONS =
+  /\b(version|draft|edition)s?\b.*\b(than|differ\w*)\b|\bdiffer\w*.*\b(version|draft|edition)s\b|\bside by side\b/i;
 const LANGUAGE =
-  /(\b(whole|all|full|entire)\b.*\bin(to)?|\binto) (English|French|German|Spanish|Italian|Portuguese|Dutch|Polish|Russian|Arabic|Hindi|Chinese|Japanese|Korean)\W*$/;
+  /(\b(whole|all|full|entire|would|say|need)\b.*\bin(to)?|\binto) (English|French|German|Spanish|Italian|Portuguese|Dutch|Polish|Russian|Arabic|Hindi|Chinese|Japanese|Korean)\W*$/;
 const SHORTER =
   /^\W*(tl;?dr|(please )?summari[sz]e)\b|\b(boil|condense|recap|sum (it |this )?up|takeaways|(key|main|bullet) points|in a nutshell|short version)\b/i;
 
@@ -94,7 +95,8 @@ export function corrected(picked: Task, question: string, { hasFields, paths }: 
   if (isLookUp && SHORTER.test(question)) return "summarise";
   if (isPerFile && paths.length > 1 && FOR_EACH.test(question) && !/\b(list|all)\b/i.test(question)) return "review";
   if (isLookUp && paths.length === 2 && VERSIONS.test(question)) return "compare";
-  if (picked === "summarise" && LANGUAGE.test(question) && !isCued("summarise", question) && !SHORTER.test(question))
+  const isInLanguage = LANGUAGE.test(question) && !isCued("summarise", question) && !SHORTER.test(question);
+  if (isInLanguage && (picked === "summarise" || (isLookUp && /^\W*(what|how) would\b/i.test(question))))
     return "translate";
   if (
     isPerFile &&

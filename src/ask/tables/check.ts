@@ -3,7 +3,7 @@ import { Fault } from "../../base/diagnostics/fault.js";
 import { compileQuery } from "../../sql/engine.js";
 import { argumentsOf, constantOf, isCall, nameOf, nodesIn, parseQuery, type Parsed } from "../../sql/parse.js";
 import { Printer } from "../../sql/print.js";
-import { QueryFault } from "../../sql/query.js";
+import { QueryFault, type SqlValue } from "../../sql/query.js";
 import { Resolved } from "../../sql/resolve.js";
 import { absentValues, refusalIn } from "./constants.js";
 import { checkCovered } from "./coverage.js";
@@ -12,6 +12,7 @@ import type { InputTable } from "./input.js";
 import { mendsFor, withReaderForPattern } from "./intent.js";
 import { lifted } from "./lift.js";
 import {
+  withColumnOfValue,
   withFittingConstants,
   withHaving,
   withNamedResults,
@@ -45,6 +46,8 @@ export interface Checked {
   /** Set when the query gives more rows than were asked for, if some tie with the last. */
   readonly mostRows: number | undefined;
   readonly warnings: readonly Diagnostic[];
+  /** Its result, unless it adds a column. */
+  readonly rows: readonly SqlValue[][] | undefined;
 }
 
 /** All the checks that come before a row is sent. It throws an `Objection`, or a `Fault` of the input. */
@@ -68,7 +71,7 @@ function check(written: string, { tables: plain, today, question, labels, isSamp
     question === undefined ? named : new Resolved(parseQuery(withReaderForPattern(named, question)), plain);
   const { text: first, tables } = lifted(reading, labels);
   const resolved = (text: string): Resolved => new Resolved(parseQuery(text), tables);
-  const meant = question === undefined ? [] : mendsFor(question);
+  const meant = question === undefined ? [] : [withColumnOfValue, ...mendsFor(question)];
   const query = [withFittingConstants, withHaving, ...meant, withOrderForExtreme, withNamedResults].reduce(
     (so, mend) => resolved(mend(so)),
     resolved(first),
@@ -111,6 +114,7 @@ function check(written: string, { tables: plain, today, question, labels, isSamp
     tables,
     mostRows: typeof most === "number" && most > 1 ? most : undefined,
     warnings,
+    rows,
   };
 }
 

@@ -143,12 +143,22 @@ function checkNotNull(query: Resolved, { question, glosses }: Asked): void {
   }
 }
 
-function isGrounded({ constant, column, one }: Test, query: Resolved, question: string): boolean {
+/** "In May 2025" names no one day of it. */
+function namesDay(date: string, question: string): boolean {
+  const figures = [...(question.match(/\d+/g) ?? []).map(Number), ...spelledNumbersIn(question)];
+  return (
+    figures.includes(Number(date.slice(8))) || RELATIVE.test(question) || /\b\w*(day|eve)\b|christmas/i.test(question)
+  );
+}
+
+function isGrounded({ constant, column, one, isEquality }: Test, query: Resolved, question: string): boolean {
   const { type } = query.typeOf(one);
   const isMoment = type === "date" || type === "time";
   const isPart = nodesIn(one).some((node) =>
     isCall(node, ...CALENDAR.filter((name) => name !== "julianday" && name !== "unixepoch")),
   );
+  if (isEquality && /^\d{4}-\d\d-\d\d$/.test(String(constant)) && !isPart && !namesDay(String(constant), question))
+    return false;
   if (isMoment || isPart) return isDated(constant, query, question);
   if (typeof constant === "string")
     return isNamed(constant, question) || (column !== undefined && isFlag(constant) && touches(question, column.name));

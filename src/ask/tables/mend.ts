@@ -114,6 +114,22 @@ export function withFittingConstants(query: Resolved): string {
   return new Printer(query.parsed, rewrite).query();
 }
 
+/** A name that is tested against the id column, and that only one other column has, is meant for that one. */
+export function withColumnOfValue(query: Resolved): string {
+  const [table] = query.tables.length === 1 ? (query.tables as readonly InputTable[]) : [];
+  const others = new Map<Sql.AstNode, string>();
+  for (const { one, other, isEquality } of nodesIn(query.parsed.root).flatMap((node) =>
+    node.type === "BinaryExpr" ? comparisonsOf(node) : [],
+  )) {
+    const [constant, column] = [constantOf(other), columnAt(query.tables, query.typeOf(one).base)];
+    if (!isEquality || one.type !== "Id" || typeof constant !== "string" || !/(^|_)id$/.test(column?.name ?? ""))
+      continue;
+    const [only, second] = table?.columns.filter(({ values }) => values.includes(constant)) ?? [];
+    if (only && !second && query.cores.size === 1) others.set(one, only.name);
+  }
+  return new Printer(query.parsed, (node) => others.get(node)).query();
+}
+
 /** The one value of a column that differs only in capitals and punctuation, or else the one that has these words in it. */
 function spelledAs(constant: string, { values, choices: few, isProse }: InputColumn): string | undefined {
   const choices = few ?? values;

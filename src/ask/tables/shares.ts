@@ -82,7 +82,10 @@ function sharedIn(query: Resolved, ratio: Ratio, tested: readonly string[], ques
   if (isSame(query, ratio)) return whole;
   if (!isPlainTotal(part) || !isPlainTotal(whole)) return undefined;
   const [above, below] = [columnsIn(query, part), columnsIn(query, whole)];
-  if (isRowCount(part)) return isCall(whole, "count") && below.every((one) => tested.includes(one)) ? part : undefined;
+  // A column that the condition fixes says nothing more when it is counted.
+  const isCount =
+    [part, whole].every((one) => isCall(one, "count")) && [...above, ...below].every((one) => tested.includes(one));
+  if (isCount) return [part, whole].find(isRowCount);
   const isProduct =
     isCall(part, "sum") && argumentsOf(part).every((one) => one.type === "BinaryExpr" && one.op === "Multiply");
   const others = above.filter((name) => !below.includes(name));

@@ -1,7 +1,7 @@
 import type * as Sql from "sqlite3-parser";
 import { sumOf } from "../../machine/values/unknown.js";
 import { compileQuery } from "../../sql/engine.js";
-import { conjunctsOf, nodesIn } from "../../sql/parse.js";
+import { comparisonsOf, conjunctsOf, nodesIn } from "../../sql/parse.js";
 import { mostStepsFor } from "../../sql/primitive.js";
 import { Printer } from "../../sql/print.js";
 import { QueryFault, type SqlValue } from "../../sql/query.js";
@@ -44,7 +44,7 @@ function madeUp({ type, choices = [] }: InputColumn, at: number): SqlValue {
   return type === "list" ? JSON.stringify([label]) : type === "text" ? label : at % 2;
 }
 
-/** The conditions on the table's own columns must leave some row, and the result must have something in it. */
+/** The conditions on the table's own columns must leave some row, and not all by accident, and the result must have something in it. */
 export function checkMet(query: Resolved, tables: readonly InputTable[], rows: ReturnType<typeof tryOut>): void {
   const core = query.cores.size === 1 ? query.cores.get(query.parsed.root.select)?.node : undefined;
   const printer = new Printer(query.parsed);
@@ -56,11 +56,24 @@ export function checkMet(query: Resolved, tables: readonly InputTable[], rows: R
   // A comparison with a figure may well be met by no row, where a pattern or a blank that none has is a guess.
   const isGuess = (part: Sql.Expr): boolean =>
     nodesIn(part).some((node) => node.type === "LikeExpr" || node.type === "NullLiteral");
-  const unmet = conjunctsOf(core?.whereClause)
-    .filter((part) => isOwn(part) && isGuess(part))
-    .find(
-      (part) => core && tryOut(printer.core(core, { columns: "1", where: printer.text(part) }), tables)?.length === 0,
-    );
+  const rowsMeeting = (part: Sql.Expr): number | undefined =>
+    core && tryOut(`SELECT 1 ${printer.clause("FROM", core.from)} WHERE ${printer.text(part)}`, tables)?.length;
+  const unmet = conjunctsOf(core?.whereClause).find((part) => isOwn(part) && isGuess(part) && rowsMeeting(part) === 0);
+  const [only] = query.tables.length === 1 ? query.tables : [];
+  // Two columns that are compared the wrong way round let every row through.
+  const idle = conjunctsOf(core?.whereClause).find(
+    (part) =>
+      only &&
+      isOwn(part) &&
+      comparisonsOf(part).some(
+        ({ one, other, isEquality }) => !isEquality && [one, other].every((side) => query.references.has(side)),
+      ) &&
+      rowsMeeting(part) === tables.find(({ name }) => name === only.name)?.count,
+  );
+  if (idle)
+    throw new Objection(`every row has ${printer.text(idle)}`, {
+      advice: "check which way round the question compares them",
+    });
   const isEmpty = rows?.every((row) => row.every((cell) => cell === null));
   if (unmet || isEmpty)
     throw new Objection(unmet ? `no row has ${printer.text(unmet)}` : "no row meets the query's conditions", {

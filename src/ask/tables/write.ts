@@ -1,5 +1,6 @@
 import * as E from "fp-ts/lib/Either.js";
 import { error } from "../../base/diagnostics/diagnostic.js";
+import { Fault } from "../../base/diagnostics/fault.js";
 import { grouped } from "../../base/diagnostics/wording.js";
 import { firstChunk } from "../../base/text/cut.js";
 import { Text } from "../../base/text/text.js";
@@ -14,6 +15,7 @@ import { checked, type Checked, type Checking } from "./check.js";
 import { describeTables } from "./describe.js";
 import { columnAt, type Input } from "./input.js";
 import { Objection } from "./objection.js";
+import { confirmed } from "./vote.js";
 import { touches } from "./words.js";
 
 /** The first query, and two more. */
@@ -44,13 +46,29 @@ export async function writeQuery(
   const isModest = isModestModel((await session.models()).usual);
   const tried: string[] = [];
   let [complaint, absent]: [string, Objection | undefined] = ["", undefined];
-  for (;;) {
-    const text = ((await session.run(await prompt(complaint))) as Text).toString();
+  const written = async (temperature = 0): Promise<string> =>
+    ((await session.run(await prompt(complaint, temperature))) as Text).toString();
+  const passing = (text: string): Checked => {
+    const query = checked(text, { ...checking, question, isDoubtful: isModest });
+    more(query);
+    if (absent && !derives(query)) throw new Objection(absent.message, { ...absent.details, isFinal: true });
+    return query;
+  };
+  const sample = async (temperature: number): Promise<Checked | undefined> => {
     try {
-      const query = checked(text, { ...checking, question, isDoubtful: isModest });
-      more(query);
-      if (absent && !derives(query)) throw new Objection(absent.message, { ...absent.details, isFinal: true });
-      return query;
+      return passing(await written(temperature));
+    } catch (thrown) {
+      if (thrown instanceof Objection || thrown instanceof Fault) return undefined;
+      if (thrown instanceof LamrunError && /^model\/(cut-off|bad-reply)$/.test(thrown.code)) return undefined;
+      throw thrown;
+    }
+  };
+  for (;;) {
+    const text = await written();
+    try {
+      const query = passing(text);
+      // A trial's few rows would make different queries agree.
+      return isModest && !checking.isSample ? await confirmed(query, sample) : query;
     } catch (thrown) {
       if (!(thrown instanceof Objection)) throw thrown;
       const { isFinal, advice, mayGloss, absent: column } = thrown.details;
@@ -87,7 +105,7 @@ async function prompter(
   { session, question, route }: Inquiry,
   input: Input,
   { tables, today, labels }: Checking,
-): Promise<(complaint: string) => Promise<Invocation>> {
+): Promise<(complaint: string, temperature: number) => Promise<Invocation>> {
   const { counter, usual } = await session.models();
   const program = new TaskProgram("write-query.lam");
   const replyCap = Math.ceil(Math.min(LONGEST_QUERY, usual.window / 4)) + (usual.thinks ? usual.cap : 0);
@@ -101,11 +119,12 @@ async function prompter(
   ].filter(Boolean);
   const shown = tables.filter(({ name }) => input.tables.some((table) => table.name === name));
   const hasProse = route.task === "classify" || shown.some(({ columns }) => columns.some(({ isProse }) => isProse));
-  return async (complaint) => {
+  return async (complaint, temperature) => {
     for (const hasValues of [true, false]) {
       const work = program.work("main", {
         question,
         complaint,
+        temperature,
         today,
         hasProse,
         replyCap,

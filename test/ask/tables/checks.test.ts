@@ -64,6 +64,7 @@ describe("a query that the model writes", () => {
       "a share of the 'Gold' rows",
     ],
     ["How many cases are unescalated?", "SELECT COUNT(*) FROM desk WHERE escalated", '"unescalated"'],
+    ["Hours spent in April 2025", "SELECT SUM(hours_spent) FROM desk WHERE opened = '2025-04-07'", "does not say"],
     ["What was our profit?", "SELECT SUM(hours_spent * hours_spent) AS profit FROM desk", "or a cost"],
     ["Which street in Oslo has most cases?", "SELECT DISTINCT site FROM desk WHERE site = 'Oslo'", "gives back"],
     ["How many took over 30 days?", "SELECT SUM(julianday(closed) - julianday('1970-01-01') > 30) FROM desk", "1970"],
@@ -109,6 +110,8 @@ describe("a query that the model writes", () => {
     ["Each tier's share of cases", "SELECT tier, COUNT(*) / COUNT(*) FROM desk GROUP BY 1", "Basic\t0.6\nGold\t0.4"],
     ["How many cases are unescalated?", "SELECT COUNT(*) FROM desk WHERE escalated = 0", "3"],
     ["What percent of cases are Gold?", "SELECT 100 * AVG(tier = 'Gold')", "40"],
+    ["Hours spent on 7 April 2025", "SELECT SUM(hours_spent) FROM desk WHERE opened = '2025-04-07'", "30"],
+    ["Hours spent for Cruz", "SELECT SUM(hours_spent) FROM desk WHERE case_id = 'Cruz'", "30"],
     ["Average days between opened and closed", "SELECT AVG(opened - closed) FROM desk", "13"],
     ["How many took longer from opened to closed than 1 day?", "SELECT SUM(opened - closed > 1) FROM desk", "2"],
     ["How many took no time, or were opened after they closed?", "SELECT SUM(opened - closed >= 0) FROM desk", "2"],
@@ -193,7 +196,12 @@ describe("a query that the model writes", () => {
 
   it.each([
     ["How many have no hours spent?", "SELECT COUNT(*) FROM desk WHERE hours_spent IS NULL", "no row has", "0"],
-    ["Hours spent in May 2025", "SELECT SUM(hours_spent) FROM desk WHERE opened = '2025-05-01'", "no row meets", null],
+    [
+      "Hours spent in May 2025",
+      "SELECT SUM(hours_spent) FROM desk WHERE month(opened) = '2025-05'",
+      "no row meets",
+      null,
+    ],
   ])("is doubted when it finds nothing, if the model is modest: %s", async (question, sql, cause, answer) => {
     expect((await askDesk(question, { model: writing(sql) })).answer).toBe(answer);
     await expect(askDesk(question, { model: { ...writing(sql), name: "simulated-3b" } })).rejects.toThrow(cause);
@@ -217,6 +225,28 @@ describe("a query that the model writes", () => {
       code: "input/row",
       usage: { calls: 0 },
     });
+  });
+
+  it("is doubted when a modest model compares two columns so that every row passes", async () => {
+    const files = [{ path: "rooms.csv", text: "Seats,Taken\n4,4\n6,2\n" }];
+    const model = { ...writing("SELECT COUNT(*) FROM rooms WHERE seats >= taken"), name: "simulated-3b" };
+    await expect(askDesk("How many are full?", { files, model })).rejects.toThrow("every row has");
+  });
+
+  describe("if the model is modest, needs a second with the same answer", () => {
+    const [sum, mean, most] = ["SUM", "AVG", "MAX"].map((name) => `SELECT ${name}(hours_spent) FROM desk`);
+    const asked = (...queries) =>
+      askDesk("What are the hours spent?", { model: { ...writing(...queries), name: "simulated-3b" } });
+
+    it.each([
+      ["at once", [sum, "SELECT COUNT(*), TOTAL(hours_spent) FROM desk"], 2],
+      ["past one that fails a check", [sum, "SELECT nothing FROM desk", sum], 3],
+      ["in place of the first", [most, sum, mean, sum], 4],
+    ])("%s", async (_, queries, calls) =>
+      expect(await asked(...queries)).toMatchObject({ answer: "633", usage: { calls } }),
+    );
+
+    it("or is refused", () => expect(asked(sum, mean, most, "SELECT")).rejects.toThrow("no two give the same answer"));
   });
 
   it("is shown the columns with their values or ranges, and today's date", async () => {
