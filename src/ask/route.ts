@@ -10,12 +10,14 @@ import { tokensOf } from "../base/text/tokens.js";
 import { toJson } from "../machine/values/json.js";
 import { LamrunError } from "../session/errors.js";
 import type { Invocation, Session } from "../session/session.js";
+import { corrected, plainTask } from "./cues.js";
+import { isModestModel } from "./model-size.js";
 import type { AskSettings } from "./options.js";
 import { TaskProgram } from "./program/task-program.js";
 import { hasProseColumn, isTabular, plainUnit } from "./tables/input.js";
 import { DESCRIPTORS, labelsItems, TASKS, type Task } from "./tasks.js";
 import { isPlainly, LIKENESS_TASKS, likenessTaskFor } from "./tasks/likeness.js";
-import { corrected, isCode, maySuitTable, requestByWording, taskByWording, type Preview } from "./wording.js";
+import { isCode, maySuitTable, requestByWording, taskByWording, type Preview } from "./wording.js";
 
 export interface Route {
   readonly task: Task;
@@ -70,7 +72,8 @@ async function taskFor(session: Session, doc: Text, question: string, settings: 
   const likeness = hasFields && likenessTaskFor(question, paths.length);
   // A query can count equal rows and rank by a column, so a model takes it for these too.
   if (likeness && (likeness !== "best" || preview.hasProse) && isPlainly(likeness, question)) return likeness;
-  return corrected(await picked(session, question, preview), question, preview);
+  if (hasFields || !isModestModel((await session.models()).usual)) return picked(session, question, preview);
+  return plainTask(question, preview) ?? corrected(await picked(session, question, preview), question);
 }
 
 /** On a table, a query also does what these do on prose, and it reads every row. */
@@ -82,18 +85,28 @@ const FOR_TABLES: Partial<Record<Task, string>> = {
   summarise: "write a summary in prose, when one is asked for.",
 };
 
-/** With a description alone, a small model takes `search` for nearly everything. */
-const EXAMPLES: Partial<Record<Task, string>> = {
-  search: "When is the rent due?",
-  multi_hop: "Where was the founder of the winning firm born?",
-  summarise: "What is it all about?",
-  extract: "List every address.",
-  code: "What does parseArgs do, and where is it called?",
-  review: "For each file: the author and the date.",
-  compare: "What changed?",
-  classify: "Is each one positive or negative?",
-  aggregate: "How many of the letters mention a debt?",
-};
+/** With descriptions alone, a modest model takes one task for nearly everything. */
+const EXAMPLES: readonly (readonly [Task, string])[] = [
+  ["search", "When is the rent due?"],
+  ["extract", "List every address."],
+  ["summarise", "What is it all about?"],
+  ["multi_hop", "Where was the founder of the firm that won the prize born?"],
+  ["aggregate", "How many of the letters mention a debt?"],
+  ["search", "How many weeks of leave do I get?"],
+  ["review", "For each file: the author and the date."],
+  ["compare", "What changed?"],
+  ["classify", "Is each one positive or negative?"],
+  ["code", "What does parseArgs do, and where is it called?"],
+  ["translate", "My aunt only reads Greek."],
+  ["search", "may we park on the street"],
+  ["extract", "What risks does it name?"],
+  ["review", "Tabulate the price and term of each offer."],
+  ["compare", "Was anything taken out of the new one?"],
+  ["multi_hop", "What is the address of the person who chairs the panel?"],
+  ["aggregate", "What share are complaints?"],
+  ["summarise", "Brief me on this."],
+  ["search", "Who is the guarantor?"],
+];
 
 /** In tokens. */
 const LONGEST_NAME = 32;
@@ -109,13 +122,14 @@ async function picked(session: Session, question: string, preview: Preview): Pro
     if (!hasFields || name === "aggregate") return true;
     return !NOT_FOR_TABLES.includes(name) && maySuitTable(name, question, preview);
   };
-  const tasks = TASKS.filter(suits).map((name) => {
-    const example = !hasFields && EXAMPLES[name] ? ` As in "${EXAMPLES[name]}"` : "";
-    return { name, purpose: ((hasFields && FOR_TABLES[name]) || DESCRIPTORS[name].purpose) + example };
-  });
+  const tasks = TASKS.filter(suits).map((name) => ({
+    name,
+    purpose: (hasFields && FOR_TABLES[name]) || DESCRIPTORS[name].purpose,
+  }));
+  const examples = EXAMPLES.filter(([task]) => !hasFields && suits(task)).map(([task, request]) => ({ task, request }));
   if (tasks.length === 1) return "aggregate";
   const { thinks, cap } = (await session.models()).usual;
-  const args = { question, tasks, about: described(preview), replyCap: LONGEST_NAME + (thinks ? cap : 0) };
+  const args = { question, tasks, examples, about: described(preview), replyCap: LONGEST_NAME + (thinks ? cap : 0) };
   return (await valueOf(session, new TaskProgram("pick.lam").work("main", args))) as Task;
 }
 

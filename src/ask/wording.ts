@@ -77,41 +77,6 @@ export function maySuitTable(task: Task, question: string, { hasProse, paths }: 
   return isCued(task, question) || (!isQuery && (hasProse || task === "compare"));
 }
 
-const ONE_FACT = /^(who|when|where|why|how|can|may|must|is|was|does|did|will|(what|which) (is|was|does|did))\b/i;
-
-const FOR_EACH =
-  /\b(for|in|of|from) (each|every)\b|\beach (one|of the(m|se))\b|\b(table|spreadsheet|grid) (of|with|showing)\b|\b(row|line) (per|for each)\b/i;
-const VERSIONS =
-  /\b(version|draft|edition)s?\b.*\b(than|differ\w*)\b|\bdiffer\w*.*\b(version|draft|edition)s\b|\bside by side\b/i;
-const LANGUAGE =
-  /(\b(whole|all|full|entire|would|say|need)\b.*\bin(to)?|\binto) (English|French|German|Spanish|Italian|Portuguese|Dutch|Polish|Russian|Arabic|Hindi|Chinese|Japanese|Korean)\W*$/;
-const SHORTER =
-  /^\W*(tl;?dr|(please )?summari[sz]e)\b|\b(boil|condense|recap|sum (it |this )?up|takeaways|(key|main|bullet) points|in a nutshell|short version)\b/i;
-
-/** A model of 3B parameters takes `extract` for many a question that asks for no list, and overlooks some plain cues. */
-export function corrected(picked: Task, question: string, { hasFields, paths }: Preview): Task {
-  const isLookUp = ["search", "multi_hop", "extract"].includes(picked);
-  const isPerFile = isLookUp || (picked === "classify" && !hasFields && !isCued("classify", question));
-  if (isLookUp && SHORTER.test(question)) return "summarise";
-  if (isPerFile && paths.length > 1 && FOR_EACH.test(question) && !/\b(list|all)\b/i.test(question)) return "review";
-  if (isLookUp && paths.length === 2 && VERSIONS.test(question)) return "compare";
-  const isInLanguage = LANGUAGE.test(question) && !isCued("summarise", question) && !SHORTER.test(question);
-  if (isInLanguage && (picked === "summarise" || (isLookUp && /^\W*(what|how) would\b/i.test(question))))
-    return "translate";
-  if (
-    isPerFile &&
-    picked === "classify" &&
-    /^((in|on|at|to|from) )?(who|whose|when|where|which|what)\b(?!.*\b(each|every|kind|type|categor\w+|tone|sentiment|are)\b)/i.test(
-      question,
-    )
-  )
-    return "search";
-  if (picked !== "extract") return picked;
-  if (/\bhow many (of the(se)?|lines|paragraphs|files)\b/i.test(question)) return "aggregate";
-  const isList = /\b(all|every|each|list|top|are|were)\b/i.test(question);
-  return ONE_FACT.test(question.trim()) && !isList ? "search" : picked;
-}
-
 /** A document's last line, or else its first, if that is a question or names a task. */
 export function requestByWording(ends: string): string | undefined {
   const lines = ends.trim().split("\n");

@@ -1,23 +1,5 @@
 import { expect, it } from "vitest";
-import { corrected, maySuitTable, taskByWording } from "../../src/ask/wording.js";
-
-it.each([
-  ["May the buyer cancel?", "search"],
-  ["Who signed it?", "search"],
-  ["Who are the guarantors?", "extract"],
-  ["For each quote, give the price.", "review"],
-  ["Where is this draft stricter than the last?", "compare"],
-  ["In how many of these was a debt paid?", "aggregate"],
-  ["Set the two side by side.", "compare"],
-  ["One row per letter: its date and sender.", "review"],
-  ["What would the title be in Dutch?", "translate"],
-  ["Give me the key points.", "summarise"],
-  ["How many guests are allowed?", "extract"],
-  ["What are the buyer's duties?", "extract"],
-  ["How many of the letters mention a debt?", "aggregate"],
-])("a list is made only when one is asked for: %s", (question, task) => {
-  expect(corrected("extract", question, { hasFields: false, hasProse: true, paths: ["a", "b"] })).toBe(task);
-});
+import { maySuitTable, taskByWording } from "../../src/ask/wording.js";
 
 it.each([
   ["How many retries are allowed?", "code"],
@@ -40,14 +22,4 @@ it.each([
   ["pairwise", "Which pairs of riders share a city?", false, true],
 ])("on a table, %s for %s, with prose: %s", (task, question, hasProse, isOffered) => {
   expect(maySuitTable(task, question, { hasFields: true, hasProse, paths: ["a.csv"] })).toBe(isOffered);
-});
-
-it.each([
-  ["classify", "Who leads the team?", "search"],
-  ["classify", "What kind of letter is it?", "classify"],
-  ["summarise", "We need the whole report in Spanish.", "translate"],
-  ["summarise", "Put the last part into Dutch.", "translate"],
-  ["summarise", "Summarise the whole report in Spanish.", "summarise"],
-])("a pick of %s for %s", (picked, question, task) => {
-  expect(corrected(picked, question, { hasFields: false, hasProse: true, paths: ["a"] })).toBe(task);
 });

@@ -5,6 +5,7 @@ import { argumentsOf, constantOf, isCall, nameOf, nodesIn, parseQuery, type Pars
 import { Printer } from "../../sql/print.js";
 import { QueryFault, type SqlValue } from "../../sql/query.js";
 import { Resolved } from "../../sql/resolve.js";
+import { checkBlanks, withoutIdleTests } from "./blanks.js";
 import { absentValues, refusalIn } from "./constants.js";
 import { checkCovered } from "./coverage.js";
 import { askedIn, checkGrounded, hasIdleLimit } from "./grounding.js";
@@ -88,13 +89,15 @@ function check(written: string, { tables: plain, today, question, labels, isSamp
     throw new Objection(wrong.message, { advice: `use a value that it has, if one means the same${otherwise}` });
   }
   const isIdle = question !== undefined && hasIdleLimit(query, question, RANKS.test(question));
-  const kept = isIdle
+  const limited = isIdle
     ? resolved(new Printer(query.parsed, (node) => (node === query.parsed.root.limit ? "" : undefined)).query())
     : query;
+  const kept = question === undefined || isSample ? limited : resolved(withoutIdleTests(limited, question));
   if (question !== undefined) {
     const asked = askedIn(question, written);
     checkGrounded(kept, asked);
-    checkCovered(kept, asked);
+    checkBlanks(kept, asked);
+    checkCovered(kept, asked, isDoubtful === true);
   }
   const text = withTies(kept);
   const rows = tryOut(text, tables);

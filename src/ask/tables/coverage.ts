@@ -3,6 +3,7 @@ import { isoDate, parseDate } from "../../machine/values/date.js";
 import { sqlText } from "../../sql/names.js";
 import type { Resolved } from "../../sql/resolve.js";
 import { caseOf, unused, type Case } from "./case.js";
+import { DOUBTS } from "./doubts.js";
 import { FORM_CHECKS } from "./form.js";
 import { isConverted, type Asked } from "./grounding.js";
 import type { InputColumn } from "./input.js";
@@ -21,9 +22,9 @@ import {
 } from "./words.js";
 
 /** All that the question names must be in the query. */
-export function checkCovered(query: Resolved, asked: Asked): void {
+export function checkCovered(query: Resolved, asked: Asked, isDoubtful: boolean): void {
   const one = caseOf(query, asked);
-  for (const check of [figures, values, namedColumns, meanings, ...FORM_CHECKS]) {
+  for (const check of [figures, values, namedColumns, meanings, ...FORM_CHECKS, ...(isDoubtful ? DOUBTS : [])]) {
     const objection = check(one);
     if (objection) throw objection;
   }
@@ -54,6 +55,10 @@ function figures({ question, said }: Case): Objection | undefined {
 
 const LONGEST_VALUE = 60;
 
+/** "Including cancelled ones" asks for no condition. */
+const isLetIn = (value: string, words: string): boolean =>
+  new RegExp(` (?<!not )including (the |any )?${value}| ${value} (\\w+ )?(?<!not )included `).test(words);
+
 function values({ query, question, words, columns, used, said }: Case): Objection | undefined {
   const names = new Set([...query.tables, ...columns].flatMap(({ name }) => wordsOf(name)));
   const [lower, spaced] = [question.toLowerCase(), ` ${words.join(" ")} `];
@@ -77,6 +82,7 @@ function values({ query, question, words, columns, used, said }: Case): Objectio
         value.length > 2 &&
         ["", "s", "es"].some((ending) => spaced.includes(` ${own.join(" ")}${ending} `)) &&
         !describesAnother &&
+        !isLetIn(own.join(" "), spaced) &&
         own.some((word) => !COMMON.has(word) && !names.has(word))
       );
     });

@@ -2,6 +2,7 @@ import type * as Sql from "sqlite3-parser";
 import { quoted } from "../../base/diagnostics/wording.js";
 import { argumentsOf, constantOf, isCall, nodesIn } from "../../sql/parse.js";
 import { unused, type Case } from "./case.js";
+import { serialDays } from "./dates.js";
 import { columnAt, type InputColumn } from "./input.js";
 import { MEASURE_CHECKS } from "./measure.js";
 import { Objection } from "./objection.js";
@@ -13,6 +14,7 @@ export const FORM_CHECKS = [
   measures,
   ...MEASURE_CHECKS,
   ...SHARE_CHECKS,
+  serialDays,
   opposites,
   someone,
   countedTruths,

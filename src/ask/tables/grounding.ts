@@ -81,7 +81,6 @@ export function checkGrounded(query: Resolved, { question, glosses }: Asked): vo
   }
   checkDates(query, { question, glosses });
   checkReaders(query);
-  checkNotNull(query, { question, glosses });
   for (const node of nodesIn(query.parsed.root)) {
     const column = columnAt(query.tables, query.references.get(node)?.field.base);
     const isCondition = !query.fields.some(({ expr }) => expr === node);
@@ -125,20 +124,6 @@ function checkReaders(query: Resolved): void {
     if (added?.isGuess && read.every(isStated))
       throw new Objection(`the query has a reader say what ${quoted(added.reads.join(", "))} already states`, {
         advice: "test the column itself",
-      });
-  }
-}
-
-/** Leaving out the blanks of a column that the query has no other use for is a condition like any other. */
-function checkNotNull(query: Resolved, { question, glosses }: Asked): void {
-  for (const node of nodesIn(query.parsed.root)) {
-    if (node.type !== "BinaryExpr" || node.op !== "IsNot" || node.right.type !== "NullLiteral") continue;
-    const column = columnAt(query.tables, query.typeOf(node.left).base);
-    const uses = query.taken.filter(({ field }) => columnAt(query.tables, field.base) === column).length;
-    if (column?.isOptional && !column.added && uses === 1 && !touches(question, column.name) && glosses.length === 0)
-      throw new Objection(`the query has a condition on ${quoted(column.name)}, which the question does not name`, {
-        advice: "leave it out",
-        mayGloss: true,
       });
   }
 }

@@ -1,29 +1,28 @@
 import type * as Sql from "sqlite3-parser";
 import { isAggregate } from "../../sql/functions.js";
 import { sqlText } from "../../sql/names.js";
-import { argumentsOf, comparisonsOf, conjunctsOf, constantOf, isCall, nodesIn } from "../../sql/parse.js";
+import { argumentsOf, conjunctsOf, constantOf, isCall, nodesIn } from "../../sql/parse.js";
 import { Printer } from "../../sql/print.js";
 import { isOwn, type Resolved } from "../../sql/resolve.js";
+import { withZeroAsNone } from "./blanks.js";
 import { testsIn } from "./constants.js";
+import { dateMendsFor } from "./dates.js";
 import { rangeOf } from "./describe.js";
 import { isForMeaning } from "./grounding.js";
 import { columnAt } from "./input.js";
-import { withSwapped } from "./mend.js";
 import { shareMendsFor, withZeroOtherwise } from "./shares.js";
 import { positionOf, touches, wordsOf } from "./words.js";
 
 /** Rewrites of slips that the question shows to be slips. A small model that is told of one makes it again. */
 export function mendsFor(question: string): ((query: Resolved) => string)[] {
-  const isDuration =
-    /\b(between|t[ao]+ke?[sn]?|long\w*|until|passed|elapsed|days (to|from))\b/i.test(question) &&
-    !/\b(late\w*|delay\w*|earl\w+|overdue|ahead|behind|minus)\b/i.test(question);
   return [
     (query) => withNameOfExtreme(query, question),
     (query) => withNameBesideId(query, question),
     (query) => withSumOfQuantity(query, question),
     withGroupsShown,
     ...(/\d/.test(question) ? [] : [withoutWholeRanges]),
-    ...(isDuration ? [withLaterDateFirst] : []),
+    ...dateMendsFor(question),
+    (query) => withZeroAsNone(query, question),
     withZeroOtherwise,
     ...shareMendsFor(question),
   ];
@@ -105,7 +104,7 @@ function withNameBesideId(query: Resolved, question: string): string {
 function withSumOfQuantity(query: Resolved, question: string): string {
   const noun = /^\W*how many (\w+s) (?!(?:values|entries|cells|figures)\b)/i.exec(question)?.[1]?.toLowerCase() ?? "";
   const [table] = query.tables.length === 1 && query.cores.size === 1 ? query.tables : [];
-  const names = [noun, `num_${noun}`, `number_of_${noun}`];
+  const names = [noun, `num_${noun}`, `number_of_${noun}`, ...(noun === "units" ? ["qty", "quantity"] : [])];
   const quantity = table?.columns.find(({ name, type }) => type === "number" && names.includes(name))?.name;
   const core = query.cores.get(query.parsed.root.select)?.node;
   const isQuantity = (node: Sql.AstNode): boolean => query.references.get(node)?.field.base?.column === quantity;
@@ -138,29 +137,4 @@ function withGroupsShown(query: Resolved): string {
       ? printer.core(core, { columns: printer.list([...core.groupBy, ...core.columns]) })
       : undefined,
   ).query();
-}
-
-/** The time between two dates, of which one is never the later, is not negative. */
-function withLaterDateFirst(query: Resolved): string {
-  const nodes = nodesIn(query.parsed.root);
-  const datesOf = (side: Sql.Expr): readonly unknown[] | undefined => {
-    const [date] = isCall(side, "julianday") ? argumentsOf(side) : [];
-    return date && query.references.has(date) ? columnAt(query.tables, query.typeOf(date).base)?.values : undefined;
-  };
-  // A test of its sign is a test of which date is the later.
-  const signed = nodes
-    .flatMap(comparisonsOf)
-    .filter(({ other }) => !(Number(constantOf(other)) > 0))
-    .flatMap(({ one, other }) => [...nodesIn(one), ...nodesIn(other)]);
-  const isOneTable = [...query.cores.values()].every(({ sources }) => sources.length <= 1) && query.cores.size === 1;
-  const pairs = nodes.flatMap((node) => {
-    if (!isOneTable || node.type !== "BinaryExpr" || node.op !== "Subtract" || signed.includes(node)) return [];
-    const [left, right] = [datesOf(node.left), datesOf(node.right)];
-    const isLater = (date: unknown, other: unknown): boolean =>
-      typeof date === "string" && typeof other === "string" && date > other;
-    const isBackwards =
-      left?.some((date, at) => isLater(right?.[at], date)) && !left.some((date, at) => isLater(date, right?.[at]));
-    return isBackwards ? [[node.left, node.right] as const] : [];
-  });
-  return withSwapped(query, pairs);
 }

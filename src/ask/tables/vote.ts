@@ -7,7 +7,7 @@ const TEMPERATURES = [0.7, 0.8, 0.9];
 
 /**
  * A modest model's odd query is seldom written twice. So more are sampled, until two that pass the checks give the same
- * answer. A query that adds a column has no answer yet, and stands.
+ * answer. The first stands if none of them passes, since those say nothing of it. A query that adds a column has no answer yet, and stands.
  */
 export async function confirmed(
   first: Checked,
@@ -23,9 +23,10 @@ export async function confirmed(
     queries.push(next);
   }
   const [, other] = queries;
+  if (other === undefined) return first;
   throw new Objection("the model wrote several queries, and no two give the same answer", {
     isFinal: true,
-    hint: `it wrote ${first.text}${other ? `, and ${other.text}` : ", and others that failed a check"}`,
+    hint: `it wrote ${first.text}, and ${other.text}`,
   });
 }
 

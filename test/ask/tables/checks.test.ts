@@ -241,6 +241,7 @@ describe("a query that the model writes", () => {
     it.each([
       ["at once", [sum, "SELECT COUNT(*), TOTAL(hours_spent) FROM desk"], 2],
       ["past one that fails a check", [sum, "SELECT nothing FROM desk", sum], 3],
+      ["unless no other passes the checks", [sum, "SELECT nothing FROM desk"], 4],
       ["in place of the first", [most, sum, mean, sum], 4],
     ])("%s", async (_, queries, calls) =>
       expect(await asked(...queries)).toMatchObject({ answer: "633", usage: { calls } }),

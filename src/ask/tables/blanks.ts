@@ -1,0 +1,68 @@
+import { isDeepStrictEqual } from "node:util";
+import type * as Sql from "sqlite3-parser";
+import { quoted } from "../../base/diagnostics/wording.js";
+import { conjunctsOf, nodesIn } from "../../sql/parse.js";
+import { Printer } from "../../sql/print.js";
+import type { Resolved } from "../../sql/resolve.js";
+import type { Asked } from "./grounding.js";
+import { columnAt, type InputColumn, type InputTable } from "./input.js";
+import { Objection } from "./objection.js";
+import { tryOut } from "./try-out.js";
+import { touches } from "./words.js";
+
+/** Each `column IS NOT NULL` of a query. */
+function filledTests(query: Resolved): { readonly node: Sql.AstNode; readonly column: InputColumn }[] {
+  return nodesIn(query.parsed.root).flatMap((node) => {
+    if (node.type !== "BinaryExpr" || node.op !== "IsNot" || node.right.type !== "NullLiteral") return [];
+    const column = columnAt(query.tables, query.typeOf(node.left).base);
+    return column && !column.added ? [{ node, column }] : [];
+  });
+}
+
+function unaskedTests(query: Resolved, question: string): ReturnType<typeof filledTests> {
+  const usesOf = (column: InputColumn): number =>
+    query.taken.filter(({ field }) => columnAt(query.tables, field.base) === column).length;
+  return filledTests(query).filter(
+    ({ column }) => column.isOptional && usesOf(column) === 1 && !touches(question, column.name),
+  );
+}
+
+/** Leaving out the blanks of a column that the query has no other use for is a condition like any other. */
+export function checkBlanks(query: Resolved, { question, glosses }: Asked): void {
+  const [first] = glosses.length === 0 ? unaskedTests(query, question) : [];
+  if (first)
+    throw new Objection(`the query has a condition on ${quoted(first.column.name)}, which the question does not name`, {
+      advice: "leave it out",
+      mayGloss: true,
+    });
+}
+
+/** Such a condition is simply dropped when the answer is the same without it. */
+export function withoutIdleTests(query: Resolved, question: string): string {
+  const idle = unaskedTests(query, question).map(({ node }) => node);
+  const whole = new Printer(query.parsed).query();
+  if (idle.length === 0) return whole;
+  const without = new Printer(query.parsed, (node, printer) => {
+    const parts = node.type === "SelectFrom" ? conjunctsOf(node.whereClause) : [];
+    const where = parts.flatMap((part) => (idle.includes(part) ? [] : [printer.text(part)])).join(" AND ");
+    return node.type === "SelectFrom" && parts.some((part) => idle.includes(part))
+      ? printer.core(node, { where })
+      : undefined;
+  }).query();
+  const [before, after] = [whole, without].map((text) => tryOut(text, query.tables as readonly InputTable[]));
+  return before && isDeepStrictEqual(before, after) ? without : whole;
+}
+
+/** A column with no blanks says "no fine" with a zero, so "loans with a fine" are those with another figure. */
+export function withZeroAsNone(query: Resolved, question: string): string {
+  const had = [...question.matchAll(/\b(?:an?|any) (\w+(?: \w+)?)/gi)].map(([, words]) => words).join(" ");
+  const tests = filledTests(query).filter(
+    ({ column: { type, values, name } }) =>
+      type === "number" && values.includes(0) && !values.includes(null) && touches(had, name),
+  );
+  return new Printer(query.parsed, (node, printer) =>
+    node.type === "BinaryExpr" && tests.some((test) => test.node === node)
+      ? `${printer.text(node.left)} <> 0`
+      : undefined,
+  ).query();
+}

@@ -1,0 +1,69 @@
+import { quoted } from "../../base/diagnostics/wording.js";
+import { argumentsOf, constantOf, isCall, nodesIn } from "../../sql/parse.js";
+import { unused, type Case } from "./case.js";
+import { columnAt } from "./input.js";
+import { Objection } from "./objection.js";
+import { COMMON, positionOf, touches } from "./words.js";
+
+/** Checks for a modest model alone. A large one that writes such a query more often has a reason. */
+export const DOUBTS = [hundreds, rates, repeatedThings, otherGroups];
+
+/** It copies `100.0 *` from the examples. */
+function hundreds({ query, question }: Case): Objection | undefined {
+  const isScaled = nodesIn(query.parsed.root).some(
+    (node) =>
+      node.type === "BinaryExpr" &&
+      node.op === "Multiply" &&
+      constantOf(node.left) === 100 &&
+      isCall(node.right, "avg") &&
+      /\b(average|mean)\b/i.test(question),
+  );
+  return isScaled && !/%|cent|pence|share|\brates?\b|100/i.test(question)
+    ? new Objection("the query multiplies by 100, and the question asks for no percentage", {
+        advice: "leave that out",
+      })
+    : undefined;
+}
+
+function rates({ query, question, said }: Case): Objection | undefined {
+  const rate = /\b(?:\w+est|best|worst|the) (\w+ rate)\b/i.exec(question)?.[1];
+  const isCount = nodesIn(query.parsed.root).some((node) => isCall(node, "count"));
+  return rate !== undefined && isCount && !/avg\(|\/|rate/.test(said) && !/^\W*how many\b/i.test(question)
+    ? unused(`"${rate}"`, "divide the part by the whole, as in 100.0 * AVG(condition)")
+    : undefined;
+}
+
+/** "How many members…?" is no count of rows, when a member has many. */
+function repeatedThings({ query, question, columns, used }: Case): Objection | undefined {
+  const noun = /^\W*how many (\w+s) /i.exec(question)?.[1]?.toLowerCase() ?? "";
+  const thing = columns.find(
+    ({ name, type }) =>
+      positionOf(name.replace(/_(id|name)$/, ""), [noun]) === 0 && (type === "text" || /_id$/.test(name)),
+  );
+  const filled = thing?.values.filter((value) => value !== null) ?? [];
+  const isRowCount = query.fields.every(({ expr }) => expr && isCall(expr, "count") && argumentsOf(expr).length === 0);
+  const isRow = query.tables.some(({ name }) => touches(noun, name));
+  return thing && isRowCount && !isRow && !used.includes(thing) && new Set(filled).size < filled.length
+    ? new Objection(`the query counts rows, but one ${quoted(thing.name)} may have several`, {
+        advice: `count each ${thing.name} once`,
+      })
+    : undefined;
+}
+
+/** Asked "Which librarian…?" of a table that has none, it ranks the branches. */
+function otherGroups({ query, question, columns }: Case): Objection | undefined {
+  const noun = /^\W*which (\w+)/i.exec(question)?.[1]?.toLowerCase();
+  const [group, second] = query.fields.flatMap(({ expr, base }) =>
+    expr && query.references.has(expr) ? (columnAt(query.tables, base) ?? []) : [],
+  );
+  if (noun === undefined || COMMON.has(noun) || /^(ones?|two|three|four|five|ten|kinds?|types?|\d+)$/.test(noun))
+    return undefined;
+  const isKnown = [...query.tables, ...columns].some(({ name }) => touches(noun, name));
+  const isOther = group?.choices && !group.added && !second && !/name|title/.test(group.name);
+  return isOther && !isKnown && !touches(question, group.name) && !group.choices.some((one) => touches(noun, one))
+    ? new Objection(`the question asks which ${noun}, and the query gives ${quoted(group.name)}`, {
+        isFinal: true,
+        hint: `if that is what you mean, call it ${quoted(group.name)}`,
+      })
+    : undefined;
+}

@@ -1,0 +1,46 @@
+import { expect, it } from "vitest";
+import { askDesk, writing } from "./desk.js";
+
+const LOANS = {
+  path: "loans.csv",
+  text: `Member ID,Branch,Status,Due date,Return date,Fine,Qty
+M1,North,closed,2025-01-10,2025-01-12,4,2
+M1,North,closed,2025-01-20,2025-01-15,0,1
+M2,South,closed,2025-02-05,2025-02-01,0,5
+M3,North,lost,2025-04-07,,2,1
+M3,South,closed,2025-04-09,2025-04-01,0,1
+`,
+};
+
+const asked = (question, sql, name = "simulated-3b") =>
+  askDesk(question, { files: [LOANS], model: { ...writing(sql), name } });
+
+it.each([
+  ["How many came back late?", "SELECT COUNT(*) FROM loans WHERE return_date < due_date", "1"],
+  ["How many came back late?", "SELECT COUNT(*) FROM loans WHERE return_date > due_date", "1"],
+  ["How many were not late?", "SELECT COUNT(*) FROM loans WHERE return_date < due_date", "3"],
+  ["Of loans with a fine, what is the average?", "SELECT AVG(fine) FROM loans WHERE fine IS NOT NULL", "3"],
+  ["What is the average fine?", "SELECT AVG(fine) FROM loans WHERE fine IS NOT NULL", "1.2"],
+  ["How many units of stock went out?", "SELECT COUNT(qty) FROM loans", "10"],
+  ["How many in South?", "SELECT COUNT(*) FROM loans WHERE branch = 'South' AND return_date IS NOT NULL", "2"],
+  ["How many in North, lost ones included?", "SELECT COUNT(*) FROM loans WHERE branch = 'North'", "3"],
+  ["How many members are in North?", "SELECT COUNT(DISTINCT member_id) FROM loans WHERE branch = 'North'", "2"],
+])("answers %s from %s", async (question, sql, answer) => expect((await asked(question, sql)).answer).toBe(answer));
+
+it.each([
+  ["How many in North?", "SELECT COUNT(*) FROM loans WHERE branch = 'North' AND return_date IS NOT NULL", "not name"],
+  ["How many in North, lost ones not included?", "SELECT COUNT(*) FROM loans WHERE branch = 'North'", "'lost'"],
+  ["Median days until return", "SELECT median(julianday(return_date)) FROM loans", "takes one date"],
+])("refuses %s from %s", (question, sql, cause) => expect(asked(question, sql, "simulated")).rejects.toThrow(cause));
+
+const TOP = "SELECT branch FROM loans GROUP BY branch ORDER BY COUNT(*) DESC LIMIT 1";
+
+it.each([
+  ["What is the average fine?", "SELECT 100.0 * AVG(fine) FROM loans", "multiplies by 100"],
+  ["Which branch has the highest borrowing rate?", TOP, '"borrowing rate"'],
+  ["How many members are in North?", "SELECT COUNT(*) FROM loans WHERE branch = 'North'", "may have several"],
+  ["Which librarian has the most loans?", TOP, "which librarian"],
+])("doubts a modest model alone: %s", async (question, sql, cause) => {
+  await expect(asked(question, sql)).rejects.toThrow(cause);
+  expect((await asked(question, sql, "simulated")).answer).not.toBeNull();
+});
