@@ -53,12 +53,13 @@ export function withoutIdleTests(query: Resolved, question: string): string {
   return before && isDeepStrictEqual(before, after) ? without : whole;
 }
 
-/** A column with no blanks says "no fine" with a zero, so "loans with a fine" are those with another figure. */
+/** Where zeros outnumber blanks, a zero says "no fine". Then "loans with a fine" are those with another figure. */
 export function withZeroAsNone(query: Resolved, question: string): string {
   const had = [...question.matchAll(/\b(?:an?|any) (\w+(?: \w+)?)/gi)].map(([, words]) => words).join(" ");
+  const countOf = (values: readonly unknown[], value: unknown): number => values.filter((one) => one === value).length;
   const tests = filledTests(query).filter(
     ({ column: { type, values, name } }) =>
-      type === "number" && values.includes(0) && !values.includes(null) && touches(had, name),
+      type === "number" && countOf(values, 0) > countOf(values, null) && touches(had, name),
   );
   return new Printer(query.parsed, (node, printer) =>
     node.type === "BinaryExpr" && tests.some((test) => test.node === node)

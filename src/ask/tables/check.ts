@@ -23,7 +23,7 @@ import {
 } from "./mend.js";
 import { Objection } from "./objection.js";
 import { SHARE } from "./shares.js";
-import { checkMet, tryOut } from "./try-out.js";
+import { checkMet, checkPart, tryOut } from "./try-out.js";
 import { RANKS } from "./words.js";
 
 export interface Checking {
@@ -102,12 +102,7 @@ function check(written: string, { tables: plain, today, question, labels, isSamp
   const text = withTies(kept);
   const rows = tryOut(text, tables);
   if (isDoubtful && !isSample) checkMet(kept, tables, rows);
-  const [[figure, second] = [], another] = rows ?? [];
-  const isShare = SHARE.test(question ?? "") && /\bcount\(/i.test(text);
-  if (isShare && typeof figure === "number" && figure > 100 && second === undefined && another === undefined)
-    throw new Objection("the query makes a part more than 100% of its whole", {
-      advice: "divide the part by the whole",
-    });
+  if (SHARE.test(question ?? "")) checkPart(text, rows, isDoubtful === true && !isSample);
   const { limit, orderBy } = kept.parsed.root;
   const most = limit && orderBy && !kept.parsed.tied.has(limit) ? constantOf(limit.expr) : undefined;
   const warnings = absent.map(({ message }) => warning("input/no-such-value", message));

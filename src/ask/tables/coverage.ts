@@ -12,6 +12,7 @@ import {
   COMMON,
   datesIn,
   figuresIn,
+  isLetIn,
   MONTHS,
   monthsIn,
   positionOf,
@@ -55,10 +56,6 @@ function figures({ question, said }: Case): Objection | undefined {
 
 const LONGEST_VALUE = 60;
 
-/** "Including cancelled ones" asks for no condition. */
-const isLetIn = (value: string, words: string): boolean =>
-  new RegExp(` (?<!not )including (the |any )?${value}| ${value} (\\w+ )?(?<!not )included `).test(words);
-
 function values({ query, question, words, columns, used, said }: Case): Objection | undefined {
   const names = new Set([...query.tables, ...columns].flatMap(({ name }) => wordsOf(name)));
   const [lower, spaced] = [question.toLowerCase(), ` ${words.join(" ")} `];
@@ -82,7 +79,7 @@ function values({ query, question, words, columns, used, said }: Case): Objectio
         value.length > 2 &&
         ["", "s", "es"].some((ending) => spaced.includes(` ${own.join(" ")}${ending} `)) &&
         !describesAnother &&
-        !isLetIn(own.join(" "), spaced) &&
+        !isLetIn(value, question) &&
         own.some((word) => !COMMON.has(word) && !names.has(word))
       );
     });
@@ -106,9 +103,11 @@ function values({ query, question, words, columns, used, said }: Case): Objectio
   return undefined;
 }
 
-function namedColumns({ question, words, columns, used, said }: Case): Objection | undefined {
+function namedColumns({ query, question, words, columns, used, said }: Case): Objection | undefined {
   const isRead = (column: InputColumn): boolean =>
     used.includes(column) || used.some(({ added }) => added?.reads.includes(column.name));
+  // A table called `vet_visits` is no use of its column `vet`.
+  const spoken = wordsOf(query.tables.reduce((rest, { name }) => rest.replaceAll(name, " "), said));
   const kindOf = ({ type }: InputColumn): string => (type === "time" ? "date" : type);
   const missed = columns.find((column) => {
     const isDate = kindOf(column) === "date";
@@ -121,7 +120,7 @@ function namedColumns({ question, words, columns, used, said }: Case): Objection
       columns.some((one) => one.name === column.name && isRead(one))
     )
       return false;
-    if (positionOf(column.name, wordsOf(said)) >= 0) return false;
+    if (positionOf(column.name, spoken) >= 0) return false;
     const before = words.slice(0, at).join(" ");
     const isGrouping = /\b(each|per|every|by|which)( \w+ and)?$/.test(before) && column.choices !== undefined;
     const hasRival = used.some(

@@ -1,12 +1,13 @@
 import { quoted } from "../../base/diagnostics/wording.js";
 import { argumentsOf, constantOf, isCall, nodesIn } from "../../sql/parse.js";
 import { unused, type Case } from "./case.js";
+import { testsIn } from "./constants.js";
 import { columnAt } from "./input.js";
 import { Objection } from "./objection.js";
-import { COMMON, positionOf, touches } from "./words.js";
+import { COMMON, positionOf, touches, wordsOf } from "./words.js";
 
 /** Checks for a modest model alone. A large one that writes such a query more often has a reason. */
-export const DOUBTS = [hundreds, rates, repeatedThings, otherGroups];
+export const DOUBTS = [hundreds, rates, repeatedThings, countsOfRows, otherGroups];
 
 /** It copies `100.0 *` from the examples. */
 function hundreds({ query, question }: Case): Objection | undefined {
@@ -38,7 +39,7 @@ function repeatedThings({ query, question, columns, used }: Case): Objection | u
   const noun = /^\W*how many (\w+s) /i.exec(question)?.[1]?.toLowerCase() ?? "";
   const thing = columns.find(
     ({ name, type }) =>
-      positionOf(name.replace(/_(id|name)$/, ""), [noun]) === 0 && (type === "text" || /_id$/.test(name)),
+      positionOf(name.replace(/_(id|name)$/, ""), [noun]) === 0 && (type === "text" || name.endsWith("_id")),
   );
   const filled = thing?.values.filter((value) => value !== null) ?? [];
   const isRowCount = query.fields.every(({ expr }) => expr && isCall(expr, "count") && argumentsOf(expr).length === 0);
@@ -46,6 +47,21 @@ function repeatedThings({ query, question, columns, used }: Case): Objection | u
   return thing && isRowCount && !isRow && !used.includes(thing) && new Set(filled).size < filled.length
     ? new Objection(`the query counts rows, but one ${quoted(thing.name)} may have several`, {
         advice: `count each ${thing.name} once`,
+      })
+    : undefined;
+}
+
+/** In "members with 6 or more loans", the six is a number of rows, and no value of a column. */
+function countsOfRows({ query, question }: Case): Objection | undefined {
+  const [said, figure, noun = ""] = /\b(\d+)(?: or (?:more|fewer|less))? (\w+s)\b/i.exec(question) ?? [];
+  const isRow = query.tables.some(({ name }) => positionOf(noun, wordsOf(name)) >= 0);
+  const test = testsIn(query).find(
+    ({ constant, column, one }) =>
+      constant === Number(figure) && query.references.has(one) && column && !touches(question, column.name),
+  );
+  return isRow && test?.column
+    ? new Objection(`the question says "${said}", and the query tests ${quoted(test.column.name)} instead`, {
+        advice: "count the rows of each group, with GROUP BY … HAVING COUNT(*)",
       })
     : undefined;
 }
@@ -58,7 +74,9 @@ function otherGroups({ query, question, columns }: Case): Objection | undefined 
   );
   if (noun === undefined || COMMON.has(noun) || /^(ones?|two|three|four|five|ten|kinds?|types?|\d+)$/.test(noun))
     return undefined;
-  const isKnown = [...query.tables, ...columns].some(({ name }) => touches(noun, name));
+  const isKnown =
+    columns.some(({ name }) => touches(noun, name)) ||
+    query.tables.some(({ name }) => positionOf(noun, wordsOf(name)) >= 0);
   const isOther = group?.choices && !group.added && !second && !/name|title/.test(group.name);
   return isOther && !isKnown && !touches(question, group.name) && !group.choices.some((one) => touches(noun, one))
     ? new Objection(`the question asks which ${noun}, and the query gives ${quoted(group.name)}`, {

@@ -8,7 +8,7 @@ import { testsIn, type Test } from "./constants.js";
 import { rangeOf } from "./describe.js";
 import { columnAt, type InputColumn } from "./input.js";
 import { Objection } from "./objection.js";
-import { COMMON, figuresIn, monthsIn, positionOf, spelledNumbersIn, touches, wordsOf } from "./words.js";
+import { COMMON, figuresIn, isLetIn, monthsIn, positionOf, spelledNumbersIn, touches, wordsOf } from "./words.js";
 
 /** A question, with the comments in which a query quotes it. */
 export interface Asked {
@@ -145,6 +145,7 @@ function isGrounded({ constant, column, one, isEquality }: Test, query: Resolved
   if (isEquality && /^\d{4}-\d\d-\d\d$/.test(String(constant)) && !isPart && !namesDay(String(constant), question))
     return false;
   if (isMoment || isPart) return isDated(constant, query, question);
+  if (typeof constant === "string" && isLetIn(constant, question)) return false;
   if (typeof constant === "string")
     return isNamed(constant, question) || (column !== undefined && isFlag(constant) && touches(question, column.name));
   if (constant === 0 || constant === 1) return true;

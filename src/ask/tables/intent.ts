@@ -110,7 +110,9 @@ function withSumOfQuantity(query: Resolved, question: string): string {
   const isQuantity = (node: Sql.AstNode): boolean => query.references.get(node)?.field.base?.column === quantity;
   const isTested = core?.whereClause !== undefined && nodesIn(core.whereClause).some(isQuantity);
   const counts = query.fields.flatMap(({ expr }): Sql.AstNode[] =>
-    expr && isCall(expr, "count") && !expr.filterOver && argumentsOf(expr).every(isQuantity) ? [expr] : [],
+    expr && isCall(expr, "count") && !expr.filterOver && (noun === "units" || argumentsOf(expr).every(isQuantity))
+      ? [expr]
+      : [],
   );
   const isMeant =
     quantity !== undefined &&

@@ -13,7 +13,7 @@ import { positionOf, touches, wordsOf } from "./words.js";
 
 // A share has two sets of rows, the part and the whole, and a small model often confuses them.
 
-export const SHARE = /\b(percent(age)?|share|proportion|fraction) of\b/i;
+export const SHARE = /\b(percent(age)?|share|proportion|fraction) of\b|\bwhat percent(age)?\b/i;
 
 export function shareMendsFor(question: string): ((query: Resolved) => string)[] {
   return SHARE.test(question) ? [withPartOverWhole, (query) => withWholeRestored(query, question)] : [];

@@ -80,3 +80,17 @@ export function checkMet(query: Resolved, tables: readonly InputTable[], rows: R
       advice: "check each condition against the question and the columns' values",
     });
 }
+
+/** A part is no more than its whole. When a modest model finds that it is all of it, the whole has been filtered too. */
+export function checkPart(text: string, rows: ReturnType<typeof tryOut>, isDoubtful: boolean): void {
+  const [[figure, second] = [], another] = rows ?? [];
+  if (typeof figure !== "number" || second !== undefined || another !== undefined) return;
+  if (figure > 100 && /\bcount\(/i.test(text))
+    throw new Objection("the query makes a part more than 100% of its whole", {
+      advice: "divide the part by the whole",
+    });
+  if (figure === 100 && isDoubtful && /\/|\bavg\(/i.test(text))
+    throw new Objection("the query makes the part the same as its whole", {
+      advice: "write 100.0 * AVG(condition), and keep that condition out of WHERE",
+    });
+}

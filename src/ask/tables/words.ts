@@ -41,6 +41,13 @@ export function positionOf(name: string, words: readonly string[]): number {
     : words.findIndex((_, at) => own.every((part, next) => stemOf(words[at + next] ?? "") === part));
 }
 
+/** "Including cancelled ones" asks for no condition. */
+export function isLetIn(value: string, question: string): boolean {
+  const own = wordsOf(value).join(" ");
+  const pattern = String.raw` (?<!not )including (the |any )?${own} | ${own} (\w+ )?(?<!not )included `;
+  return new RegExp(pattern).test(` ${wordsOf(question).join(" ")} `);
+}
+
 export const MONTHS = "january february march april may june july august september october november december".split(
   " ",
 );

@@ -21,7 +21,7 @@ it.each([
   ["How many were not late?", "SELECT COUNT(*) FROM loans WHERE return_date < due_date", "3"],
   ["Of loans with a fine, what is the average?", "SELECT AVG(fine) FROM loans WHERE fine IS NOT NULL", "3"],
   ["What is the average fine?", "SELECT AVG(fine) FROM loans WHERE fine IS NOT NULL", "1.2"],
-  ["How many units of stock went out?", "SELECT COUNT(qty) FROM loans", "10"],
+  ["How many units of stock went out?", "SELECT COUNT(branch) FROM loans", "10"],
   ["How many in South?", "SELECT COUNT(*) FROM loans WHERE branch = 'South' AND return_date IS NOT NULL", "2"],
   ["How many in North, lost ones included?", "SELECT COUNT(*) FROM loans WHERE branch = 'North'", "3"],
   ["How many members are in North?", "SELECT COUNT(DISTINCT member_id) FROM loans WHERE branch = 'North'", "2"],
@@ -30,6 +30,7 @@ it.each([
 it.each([
   ["How many in North?", "SELECT COUNT(*) FROM loans WHERE branch = 'North' AND return_date IS NOT NULL", "not name"],
   ["How many in North, lost ones not included?", "SELECT COUNT(*) FROM loans WHERE branch = 'North'", "'lost'"],
+  ["How many, lost ones included?", "SELECT COUNT(*) FROM loans WHERE status = 'lost'", "does not say"],
   ["Median days until return", "SELECT median(julianday(return_date)) FROM loans", "takes one date"],
 ])("refuses %s from %s", (question, sql, cause) => expect(asked(question, sql, "simulated")).rejects.toThrow(cause));
 
@@ -39,8 +40,15 @@ it.each([
   ["What is the average fine?", "SELECT 100.0 * AVG(fine) FROM loans", "multiplies by 100"],
   ["Which branch has the highest borrowing rate?", TOP, '"borrowing rate"'],
   ["How many members are in North?", "SELECT COUNT(*) FROM loans WHERE branch = 'North'", "may have several"],
+  ["What percent had a fine?", "SELECT 100.0 * AVG(fine > 0) FROM loans WHERE fine > 0", "same as its whole"],
+  ["Who has 2 or more loans?", "SELECT member_id FROM loans WHERE qty >= 2", '"2 or more loans"'],
   ["Which librarian has the most loans?", TOP, "which librarian"],
 ])("doubts a modest model alone: %s", async (question, sql, cause) => {
   await expect(asked(question, sql)).rejects.toThrow(cause);
   expect((await asked(question, sql, "simulated")).answer).not.toBeNull();
+});
+
+it("does not take a table's name for a use of its column", () => {
+  const [files, model] = [[{ ...LOANS, path: "branch_loans.csv" }], writing("SELECT SUM(fine) FROM branch_loans")];
+  return expect(askDesk("Total fine by branch", { files, model })).rejects.toThrow("says `branch`");
 });
