@@ -20,10 +20,11 @@ const COMPARE =
 
 const LABEL =
   /^\W*(please |can you |could you )?(label|classify|categori[sz]e|tag|(mark|rate|flag|score|grade) (each|every|the(m|se)?|all)|sort\b.*\binto)\b/i;
-const SAY_OF_EACH = /\b(each|every)\b.*\b(say|tell me|decide) (if|whether)\b|^\W*is (each|every)\b/i;
+const SAY_OF_EACH =
+  /\b(each|every)\b.*\b(say|tell me|decide) (if|whether)\b|\bfor (each|every) \w+ whether\b|^\W*is (each|every)\b/i;
 
 const FOR_EACH =
-  /\b(for|in|of|from) (each|every)\b|\beach (one|of the(m|se))\b|\b(table|spreadsheet|grid|matrix)( of| with| showing|:)|\b(row|line) (per|for each)\b|^\W*(per \w+|tabulate)\b/i;
+  /\b(for|in|of|from) (each|every)\b|\beach (one|of the(m|se))\b|\bone by one\b|\b(table|spreadsheet|grid|matrix)( of| with| showing|:)|\b(row|line) (per|for each)\b|^\W*(per \w+|tabulate)\b/i;
 
 const LIST = /^\W*(please )?(list|extract|pull out|(find|name|give|show|get)( me)? (all|every\w*))\b/i;
 

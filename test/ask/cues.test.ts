@@ -10,6 +10,7 @@ it.each([
   ["In how many of these was a debt paid?", "aggregate"],
   ["How many of the letters mention a debt?", "aggregate"],
   ["Which of these are signed?", "aggregate"],
+  ["Take them one by one and give the price.", "review"],
   ["Flag each rude one.", "classify"],
   ["What would the title be in Dutch?", "translate"],
   ["We need the whole report in Spanish.", "translate"],

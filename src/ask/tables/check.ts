@@ -10,7 +10,7 @@ import { absentValues, refusalIn } from "./constants.js";
 import { checkCovered } from "./coverage.js";
 import { askedIn, checkGrounded, hasIdleLimit } from "./grounding.js";
 import type { InputTable } from "./input.js";
-import { mendsFor, withReaderForPattern } from "./intent.js";
+import { mendsFor } from "./intent.js";
 import { lifted } from "./lift.js";
 import {
   withColumnOfValue,
@@ -22,6 +22,7 @@ import {
   withTies,
 } from "./mend.js";
 import { Objection } from "./objection.js";
+import { READER_MENDS } from "./readers.js";
 import { SHARE } from "./shares.js";
 import { checkMet, checkPart, tryOut } from "./try-out.js";
 import { RANKS } from "./words.js";
@@ -69,7 +70,9 @@ function check(written: string, { tables: plain, today, question, labels, isSamp
   refuseIfDeclined(parsed);
   const named = new Resolved(parseQuery(withOwnNames(parsed, plain, today)), plain);
   const reading =
-    question === undefined ? named : new Resolved(parseQuery(withReaderForPattern(named, question)), plain);
+    question === undefined
+      ? named
+      : READER_MENDS.reduce((so, mend) => new Resolved(parseQuery(mend(so, question)), plain), named);
   const { text: first, tables } = lifted(reading, labels);
   const resolved = (text: string): Resolved => new Resolved(parseQuery(text), tables);
   const meant = question === undefined ? [] : [withColumnOfValue, ...mendsFor(question)];

@@ -7,7 +7,7 @@ import { Objection } from "./objection.js";
 import { COMMON, positionOf, touches, wordsOf } from "./words.js";
 
 /** Checks for a modest model alone. A large one that writes such a query more often has a reason. */
-export const DOUBTS = [hundreds, rates, repeatedThings, countsOfRows, otherGroups];
+export const DOUBTS = [hundreds, rates, repeatedThings, countsOfRows, otherGroups, otherQuestions];
 
 /** It copies `100.0 *` from the examples. */
 function hundreds({ query, question }: Case): Objection | undefined {
@@ -84,4 +84,20 @@ function otherGroups({ query, question, columns }: Case): Objection | undefined 
         hint: `if that is what you mean, call it ${quoted(group.name)}`,
       })
     : undefined;
+}
+
+/** It copies a reader's question from the examples. */
+function otherQuestions({ question, used }: Case): Objection | undefined {
+  const copied = used.find(({ added }) => {
+    const telling = wordsOf(added?.isGuess ? added.question : "").filter(
+      (word) => !COMMON.has(word) && word !== "about",
+    );
+    return telling.length > 0 && !touches(question, telling.join(" "));
+  })?.added;
+  return (
+    copied &&
+    new Objection(`the query asks of each row "${copied.question}", which the question does not say`, {
+      advice: "ask in the question's own words",
+    })
+  );
 }

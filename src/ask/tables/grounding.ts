@@ -46,7 +46,7 @@ const TWO_DAYS = 2 * 86_400_000;
 
 const UNITS = /\b(hour|day|week|fortnight|month|year|minute)\b/i;
 
-const LITERALLY =
+export const LITERALLY =
   /["“”`]|(^|\s)['‘]|\b(words?|phrase|string|contain\w*|start\w*|begin\w*|end\w*|spel\w*|includ\w*|literal\w*|named|called)\b/i;
 
 /** Whether a test looks for letters in sentences, where the question is about what they mean. */

@@ -5,10 +5,8 @@ import { argumentsOf, conjunctsOf, constantOf, isCall, nodesIn } from "../../sql
 import { Printer } from "../../sql/print.js";
 import { isOwn, type Resolved } from "../../sql/resolve.js";
 import { withZeroAsNone } from "./blanks.js";
-import { testsIn } from "./constants.js";
 import { dateMendsFor } from "./dates.js";
 import { rangeOf } from "./describe.js";
-import { isForMeaning } from "./grounding.js";
 import { columnAt } from "./input.js";
 import { shareMendsFor, withZeroOtherwise } from "./shares.js";
 import { positionOf, touches, wordsOf } from "./words.js";
@@ -20,36 +18,13 @@ export function mendsFor(question: string): ((query: Resolved) => string)[] {
     (query) => withNameBesideId(query, question),
     (query) => withSumOfQuantity(query, question),
     withGroupsShown,
+    (query) => withNamedComplement(query, question),
     ...(/\d/.test(question) ? [] : [withoutWholeRanges]),
     ...dateMendsFor(question),
     (query) => withZeroAsNone(query, question),
     withZeroOtherwise,
     ...shareMendsFor(question),
   ];
-}
-
-/** One search of sentences for a phrase of the question becomes a reader, which the model would not write when told to. */
-export function withReaderForPattern(query: Resolved, question: string): string {
-  const [only, second] = testsIn(query).filter((test) => isForMeaning(test, question));
-  const topic = /^%([\p{L} ]+)%$/u.exec(String(only?.constant))?.[1];
-  return new Printer(query.parsed, (node) =>
-    node.type === "LikeExpr" &&
-    node.rhs === only?.other &&
-    !second &&
-    topic &&
-    positionOf(topic, wordsOf(question)) >= 0
-      ? `${node.not ? "NOT " : ""}yes_no(${sqlText(questionOn(topic, question))}, ${new Printer(query.parsed).text(node.lhs)})`
-      : undefined,
-  ).query();
-}
-
-/** What to ask of one row, in the user's own words where they allow it. A topic has only letters and spaces. */
-function questionOn(topic: string, question: string): string {
-  const verbs = "are|is|were|was|sound|seem|complain|say|mention|report|ask|praise|describe";
-  const between = "(?:(?:that|about|for|of|an?|the|our|their|we|they|it|\\w+ly|very) )*";
-  const [, verb, rest] = new RegExp(`\\b(${verbs})(?:s|e?d)? (${between}${topic}\\p{L}*)`, "iu").exec(question) ?? [];
-  if (verb === undefined) return `Is it about ${topic}?`;
-  return /^(are|is|were|was)$/i.test(verb) ? `Is it ${rest}?` : `Does it ${verb.toLowerCase()} ${rest}?`;
 }
 
 /** The model is shown each column's range, and may copy it as a condition. */
@@ -122,6 +97,20 @@ function withSumOfQuantity(query: Resolved, question: string): string {
   return new Printer(query.parsed, (node) =>
     isMeant && counts.includes(node) ? `SUM(${quantity})` : undefined,
   ).query();
+}
+
+/** "Not closed" may be written as a list of all the other statuses, which the question does not say. */
+function withNamedComplement(query: Resolved, question: string): string {
+  const negated = /(?:\b(?:not|never|except|excluding|other than)|n't) ((?:\w+ ?){1,3})/i.exec(question)?.[1] ?? "";
+  return new Printer(query.parsed, (node, printer) => {
+    if (node.type !== "InListExpr" || node.not || !query.references.has(node.lhs)) return undefined;
+    const listed = (node.rhs ?? []).map(constantOf);
+    const choices = columnAt(query.tables, query.typeOf(node.lhs).base)?.choices ?? [];
+    const [only, second] = choices.filter((value) => !listed.includes(value));
+    return only !== undefined && second === undefined && positionOf(only, wordsOf(negated)) >= 0
+      ? `${printer.text(node.lhs)} <> ${sqlText(only)}`
+      : undefined;
+  }).query();
 }
 
 /** One figure for each group says nothing without the group. */

@@ -62,12 +62,21 @@ export function withOwnNames(parsed: Parsed, tables: readonly InputTable[], toda
     if (node.type === "TableStarResultColumn") return `${sqlName(table(node.table.text))}.*`;
     if (node.type === "TableSelectTable")
       return `${sqlName(table(node.tblName.objName.text))} ${printer.clause("", node.alias)}`.trim();
+    const [later, earlier] = isCall(node, "datediff", "date_diff") ? datesOfDiff(argumentsOf(node)) : [];
+    if (later && earlier) return `(julianday(${printer.text(later)}) - julianday(${printer.text(earlier)}))`;
     if (!isCall(node, "date", "julianday", "strftime", "datetime")) return undefined;
     return printer.call(
       node,
       argumentsOf(node).map((item) => (constantOf(item) === "now" ? sqlText(today) : printer.text(item))),
     );
   }).query();
+}
+
+/** The days from the second date to the first, as other dialects write it. With the unit in front, the order is reversed. */
+function datesOfDiff(items: readonly Sql.Expr[]): readonly Sql.Expr[] {
+  const at = items.findIndex((item) => /^days?$/i.test(item.type === "Id" ? item.name : String(constantOf(item))));
+  if (items.length === 2) return items;
+  return items.length !== 3 ? [] : at === 0 ? items.slice(1).toReversed() : at === 2 ? items.slice(0, 2) : [];
 }
 
 const TRUTHS: Readonly<Record<string, string>> = {

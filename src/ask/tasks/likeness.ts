@@ -51,7 +51,7 @@ const MEASURED =
   /\b(common\w*|frequent\w*|often|popular|recent\w*|expensive|(high|low|larg|small|bigg|long|short|old|new|young|lat|earli|cheap|fast|slow|heavi|tall|great|few)est)\b/i;
 
 const MATCHES =
-  /^(please )?(match|link|reconcile|map|pair (up|each)|line up|tie|connect|cross-reference)\b|\b(belongs? to|corresponds? to|goes with|matches|refers? to)\b/i;
+  /^(please )?(match|link|reconcile|map|pair (up|each)|line up|tie|connect|cross-reference)\b|\b(belongs? to|corresponds? to|goes with|matches|refers? to)\b|\bwhich \w+ (each|every) (\w+ ){1,2}is\b/i;
 
 const REPEATS =
   /\b(duplicates?|duplicated|de-?dup\w*|(entered|listed|recorded|appears?|there|added|[io]n) (\w+ ){0,2}(twice|more than once)|(really|actually|probably|be|are) the same \w+)\b/i;

@@ -52,3 +52,35 @@ it("does not take a table's name for a use of its column", () => {
   const [files, model] = [[{ ...LOANS, path: "branch_loans.csv" }], writing("SELECT SUM(fine) FROM branch_loans")];
   return expect(askDesk("Total fine by branch", { files, model })).rejects.toThrow("says `branch`");
 });
+
+it.each([["DATEDIFF(closed, opened)"], ["DATE_DIFF(closed, opened, 'days')"], ["DATEDIFF(day, opened, closed)"]])(
+  "reads %s as days",
+  async (gap) => expect((await askDesk("", { sql: `SELECT MAX(${gap}) FROM desk` })).answer).toBe("50"),
+);
+
+it("takes a list of the other values for the one that is negated", async () => {
+  const files = [{ path: "jobs.csv", text: "Id,State\n1,open\n2,held\n3,done\n4,done\n5,open\n6,done\n" }];
+  const model = writing("SELECT COUNT(*) FROM jobs WHERE state IN ('open', 'held')");
+  expect((await askDesk("How many aren't done yet?", { files, model })).answer).toBe("3");
+  await expect(askDesk("How many are done?", { files, model })).rejects.toThrow("does not say");
+});
+
+const BY_NOTE = "SELECT note, COUNT(*) AS n FROM desk GROUP BY note ORDER BY n DESC LIMIT 1";
+
+it.each([
+  ["What is the top complaint?", BY_NOTE, "billing\t3"],
+  ["Which note is repeated most?", BY_NOTE, "I was billed twice and want $50 back\t2"],
+  [
+    "How many from Ames are about billing?",
+    "SELECT COUNT(*) FROM desk WHERE client = 'Ames' AND one_of('What is it about?', 'billing', note)",
+    "2",
+  ],
+])("reads sentences for their meaning: %s", async (question, sql, answer) =>
+  expect((await askDesk(question, { model: writing(sql) })).answer).toBe(answer),
+);
+
+it("doubts a modest model's question to a reader that has none of the user's words", () => {
+  const sql = "SELECT one_of('What does it praise?', 'other', note) AS topic, COUNT(*) FROM desk GROUP BY 1";
+  const model = { ...writing(sql), name: "simulated-3b" };
+  return expect(askDesk("What comes up most?", { model })).rejects.toThrow("What does it praise?");
+});
