@@ -7,7 +7,7 @@ import { columnAt, type InputColumn } from "./input.js";
 import { MEASURE_CHECKS } from "./measure.js";
 import { Objection } from "./objection.js";
 import { SHARE_CHECKS } from "./shares.js";
-import { COMMON, touches, withoutNegation, wordsOf } from "./words.js";
+import { COMMON, positionOf, touches, withoutNegation, wordsOf } from "./words.js";
 
 /** The query must compute the kind of thing that the question asks for. */
 export const FORM_CHECKS = [
@@ -64,7 +64,7 @@ function opposites({ question, said }: Case): Objection | undefined {
   return lost === undefined || NEGATION.test(said) ? undefined : unused(`"${lost}"`, "keep the question's negation");
 }
 
-function someone({ query, question }: Case): Objection | undefined {
+function someone({ query, question, columns }: Case): Objection | undefined {
   const isExtreme = query.fields.every(
     ({ expr, type, base }) =>
       expr &&
@@ -82,6 +82,9 @@ function someone({ query, question }: Case): Objection | undefined {
   const isFigure = query.fields.every(
     ({ type, base }) => type === "number" && !/(^|_)(id|no|number|user)$/.test(base?.column ?? ""),
   );
+  const which = wordsOf(/^\W*which (\w+) (?:has|had|is|was|did|does)\b/i.exec(question)?.[1] ?? "");
+  const named = columns.find(({ name, type }) => type === "text" && positionOf(name, which) === 0)?.name;
+  if (isFigure && named !== undefined) return unused(`"which ${named}"`, `select ${named}, and rank with ORDER BY`);
   return /^\W*who\b/i.test(question) && isFigure ? unused('"who"', "select the name, not only the figure") : undefined;
 }
 

@@ -31,6 +31,7 @@ it.each([
   ["How many in North?", "SELECT COUNT(*) FROM loans WHERE branch = 'North' AND return_date IS NOT NULL", "not name"],
   ["How many in North, lost ones not included?", "SELECT COUNT(*) FROM loans WHERE branch = 'North'", "'lost'"],
   ["How many, lost ones included?", "SELECT COUNT(*) FROM loans WHERE status = 'lost'", "does not say"],
+  ["Which branch has the top fine?", "SELECT AVG(fine) FROM loans WHERE branch IS NOT NULL", '"which branch"'],
   ["Median days until return", "SELECT median(julianday(return_date)) FROM loans", "takes one date"],
 ])("refuses %s from %s", (question, sql, cause) => expect(asked(question, sql, "simulated")).rejects.toThrow(cause));
 
