@@ -18,6 +18,7 @@ export function mendsFor(question: string): ((query: Resolved) => string)[] {
     (query) => withNameBesideId(query, question),
     (query) => withSumOfQuantity(query, question),
     withGroupsShown,
+    (query) => withBoundsAsSaid(query, question),
     (query) => withNamedComplement(query, question),
     ...(/\d/.test(question) ? [] : [withoutWholeRanges]),
     ...dateMendsFor(question),
@@ -98,6 +99,30 @@ function withSumOfQuantity(query: Resolved, question: string): string {
     isMeant && counts.includes(node) ? `SUM(${quantity})` : undefined,
   ).query();
 }
+
+/** "50 or over" takes in 50, and "over 50" leaves it out. */
+function withBoundsAsSaid(query: Resolved, question: string): string {
+  const text = question.replace(/(?<=\d),(?=\d{3})/g, "");
+  return new Printer(query.parsed, (node, printer) => {
+    const figure = node.type === "BinaryExpr" ? constantOf(node.right) : undefined;
+    if (node.type !== "BinaryExpr" || typeof figure !== "number") return undefined;
+    const [first, second] = text.matchAll(new RegExp(`(?<![\\w.])${figure}(?!\\w|\\.\\d)`, "g"));
+    if (!first || second) return undefined;
+    const said = `${text.slice(0, first.index)}#${text.slice(first.index + first[0].length)}`;
+    const [, , sign] = BOUNDS.find(([written, cue]) => written === node.op && cue.test(said)) ?? [];
+    return sign && !/\b(no|not) (\w+ ){1,2}\W?#|n't (\w+ ){1,3}\W?#/i.test(said)
+      ? `${printer.text(node.left)} ${sign} ${figure}`
+      : undefined;
+  }).query();
+}
+
+/** What was written, the words around the figure `#` that show it to be wrong, and the right sign. */
+const BOUNDS: readonly (readonly [string, RegExp, string])[] = [
+  ["Greater", /\bat least \W?#|#%? (\w+ )?(or|and) (more|over|above|older|higher|longer|up)\b(?! than| \W?\d)/i, ">="],
+  ["Less", /\bat most \W?#|#%? (\w+ )?(or|and) (less|fewer|under|below|younger|lower)\b(?! than| \W?\d)/i, "<="],
+  ["GreaterEquals", /\b(over|above|(more|older|longer|higher|greater) than) \W?#/i, ">"],
+  ["LessEquals", /\b(under|below|(less|fewer|younger|shorter|lower) than) \W?#/i, "<"],
+];
 
 /** "Not closed" may be written as a list of all the other statuses, which the question does not say. */
 function withNamedComplement(query: Resolved, question: string): string {

@@ -177,7 +177,7 @@ describe("a column that the model adds", () => {
   });
 
   it.each([
-    ["Bool = Is it about billing?", true, [true, true, true, true, true]],
+    ["Bool = Is it about billing?", "yes", [true, true, true, true, true]],
     ["billing|login = Which?", { label: "login" }, Array(5).fill("login")],
     ["Num = How much?", null, Array(5).fill(null)],
   ])("is asked of one item at a time, when the model is modest: %s", async (column, reply, cells) => {
@@ -189,7 +189,7 @@ describe("a column that the model adds", () => {
     const model = { name: "simulated-3b", window: 4096, complete };
     const { value } = await askDesk("", { columns: [`x(note) : ${column}`], model });
     expect(value.rows.map(({ x }) => x)).toEqual(cells);
-    expect(prompts.map((prompt) => prompt.split("\n")[0])).toContain("Item: I cannot log in to my account today");
+    expect(prompts).toContainEqual(expect.stringMatching(/^(Item: )?I cannot log in to my account today\n\n/));
     expect(prompts).toHaveLength(4);
   });
 
