@@ -7,7 +7,7 @@ import { Objection } from "./objection.js";
 import { COMMON, positionOf, touches, wordsOf } from "./words.js";
 
 /** Checks for a modest model alone. A large one that writes such a query more often has a reason. */
-export const DOUBTS = [hundreds, rates, repeatedThings, countsOfRows, otherGroups, otherQuestions];
+export const DOUBTS = [hundreds, rates, repeatedThings, countsOfRows, otherGroups, otherQuestions, extremeIds];
 
 /** It copies `100.0 *` from the examples. */
 function hundreds({ query, question }: Case): Objection | undefined {
@@ -100,4 +100,17 @@ function otherQuestions({ question, used }: Case): Objection | undefined {
       advice: "ask in the question's own words",
     })
   );
+}
+
+/** "The number of the most expensive order" is not the highest order number. */
+function extremeIds({ query, question }: Case): Objection | undefined {
+  const id = query.fields
+    .flatMap(({ expr }) => (expr && isCall(expr, "min", "max") ? argumentsOf(expr) : []))
+    .map((item) => columnAt(query.tables, query.typeOf(item).base)?.name ?? "")
+    .find((name) => /(^|_)(id|no|number)$/.test(name));
+  return id !== undefined && /\b(id|no|number) of the (most|least|\w+est)\b/i.test(question)
+    ? new Objection(`the query ranks the rows by ${quoted(id)} itself`, {
+        advice: `select ${id}, and rank by the measure with ORDER BY … LIMIT 1`,
+      })
+    : undefined;
 }

@@ -47,6 +47,7 @@ it.each([
   ["How many members are in North?", "SELECT COUNT(*) FROM loans WHERE branch = 'North'", "may have several"],
   ["What percent had a fine?", "SELECT 100.0 * AVG(fine > 0) FROM loans WHERE fine > 0", "same as its whole"],
   ["Who has 2 or more loans?", "SELECT member_id FROM loans WHERE qty >= 2", '"2 or more loans"'],
+  ["What is the id of the most fined member?", "SELECT MAX(member_id) FROM loans WHERE fine > 0", "`member_id` itself"],
   ["Which librarian has the most loans?", TOP, "which librarian"],
 ])("doubts a modest model alone: %s", async (question, sql, cause) => {
   await expect(asked(question, sql)).rejects.toThrow(cause);
