@@ -47,7 +47,6 @@ it.each([
   ["How many members are in North?", "SELECT COUNT(*) FROM loans WHERE branch = 'North'", "may have several"],
   ["What percent had a fine?", "SELECT 100.0 * AVG(fine > 0) FROM loans WHERE fine > 0", "same as its whole"],
   ["Who has 2 or more loans?", "SELECT member_id FROM loans WHERE qty >= 2", '"2 or more loans"'],
-  ["What is the id of the most fined member?", "SELECT MAX(member_id) FROM loans WHERE fine > 0", "`member_id` itself"],
   ["Which librarian has the most loans?", TOP, "which librarian"],
 ])("doubts a modest model alone: %s", async (question, sql, cause) => {
   await expect(asked(question, sql)).rejects.toThrow(cause);
@@ -89,4 +88,10 @@ it("doubts a modest model's question to a reader that has none of the user's wor
   const sql = "SELECT one_of('What does it praise?', 'other', note) AS topic, COUNT(*) FROM desk GROUP BY 1";
   const model = { ...writing(sql), name: "simulated-3b" };
   return expect(askDesk("What comes up most?", { model })).rejects.toThrow("What does it praise?");
+});
+
+it("doubts the highest id as the id of the dearest row", () => {
+  const files = [{ path: "orders.csv", text: "Order no,Total\n7,90\n8,20\n" }];
+  const model = { ...writing("SELECT MAX(order_no) FROM orders"), name: "simulated-3b" };
+  return expect(askDesk("What is the number of the dearest order?", { files, model })).rejects.toThrow("itself");
 });
