@@ -1,6 +1,6 @@
 import { isAkin, wordsOf } from "./tables/words.js";
 import type { Task } from "./tasks.js";
-import type { Preview } from "./wording.js";
+import { isCued, type Preview } from "./wording.js";
 
 // On prose, a modest model picks the wrong task for about one request in three. So plain English cues come before it.
 
@@ -50,7 +50,7 @@ function countsItems(question: string, paths: readonly string[]): boolean {
 /** The task that a request about prose plainly calls for. */
 export function plainTask(question: string, { paths }: Preview): Task | undefined {
   const isSeveral = paths.length > 1;
-  if (/\b(all|which|list|the) (the )?pairs\b/i.test(question)) return "pairwise";
+  if (isCued("pairwise", question)) return "pairwise";
   if (countsItems(question, paths)) return "aggregate";
   if (LABEL.test(question)) return "classify";
   if (paths.length === 2 && !/^\W*(who|when|why)\b/i.test(question) && COMPARE.test(question)) return "compare";

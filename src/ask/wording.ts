@@ -56,7 +56,7 @@ export function taskByWording(question: string, preview: Preview): Task {
   return cued ?? (hasFields ? "aggregate" : isCode(preview) ? "code" : "search");
 }
 
-const isCued = (task: Task, question: string): boolean =>
+export const isCued = (task: Task, question: string): boolean =>
   CUES.some(([cued, cue]) => cued === task && cue.test(question.trim()));
 
 const DIRECT = /^(who|whose|which|when|where|how|what|is|are|was|were|do|does|did|has|have|list|show|find|in|on)\b/i;

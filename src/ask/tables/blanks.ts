@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type * as Sql from "sqlite3-parser";
-import { quoted } from "../../base/diagnostics/wording.js";
-import { conjunctsOf, nodesIn } from "../../sql/parse.js";
+import { nodesIn } from "../../sql/parse.js";
 import { Printer } from "../../sql/print.js";
 import type { Resolved } from "../../sql/resolve.js";
-import type { Asked } from "./grounding.js";
+import { unaskedCondition, type Asked } from "./grounding.js";
 import { columnAt, type InputColumn, type InputTable } from "./input.js";
-import { Objection } from "./objection.js";
+import { withoutConditions } from "./mend.js";
 import { tryOut } from "./try-out.js";
 import { touches } from "./words.js";
 
@@ -30,11 +29,7 @@ function unaskedTests(query: Resolved, question: string): ReturnType<typeof fill
 /** Leaving out the blanks of a column that the query has no other use for is a condition like any other. */
 export function checkBlanks(query: Resolved, { question, glosses }: Asked): void {
   const [first] = glosses.length === 0 ? unaskedTests(query, question) : [];
-  if (first)
-    throw new Objection(`the query has a condition on ${quoted(first.column.name)}, which the question does not name`, {
-      advice: "leave it out",
-      mayGloss: true,
-    });
+  if (first) throw unaskedCondition(first.column);
 }
 
 /** Such a condition is simply dropped when the answer is the same without it. */
@@ -42,13 +37,7 @@ export function withoutIdleTests(query: Resolved, question: string): string {
   const idle = unaskedTests(query, question).map(({ node }) => node);
   const whole = new Printer(query.parsed).query();
   if (idle.length === 0) return whole;
-  const without = new Printer(query.parsed, (node, printer) => {
-    const parts = node.type === "SelectFrom" ? conjunctsOf(node.whereClause) : [];
-    const where = parts.flatMap((part) => (idle.includes(part) ? [] : [printer.text(part)])).join(" AND ");
-    return node.type === "SelectFrom" && parts.some((part) => idle.includes(part))
-      ? printer.core(node, { where })
-      : undefined;
-  }).query();
+  const without = withoutConditions(query, (part) => idle.includes(part));
   const [before, after] = [whole, without].map((text) => tryOut(text, query.tables as readonly InputTable[]));
   return before && isDeepStrictEqual(before, after) ? without : whole;
 }

@@ -51,15 +51,17 @@ function repeatedThings({ query, question, columns, used }: Case): Objection | u
     : undefined;
 }
 
+const namesTable = (noun: string, { tables }: Case["query"]): boolean =>
+  tables.some(({ name }) => positionOf(noun, wordsOf(name)) >= 0);
+
 /** In "members with 6 or more loans", the six is a number of rows, and no value of a column. */
 function countsOfRows({ query, question }: Case): Objection | undefined {
   const [said, figure, noun = ""] = /\b(\d+)(?: or (?:more|fewer|less))? (\w+s)\b/i.exec(question) ?? [];
-  const isRow = query.tables.some(({ name }) => positionOf(noun, wordsOf(name)) >= 0);
   const test = testsIn(query).find(
     ({ constant, column, one }) =>
       constant === Number(figure) && query.references.has(one) && column && !touches(question, column.name),
   );
-  return isRow && test?.column
+  return namesTable(noun, query) && test?.column
     ? new Objection(`the question says "${said}", and the query tests ${quoted(test.column.name)} instead`, {
         advice: "count the rows of each group, with GROUP BY … HAVING COUNT(*)",
       })
@@ -74,9 +76,7 @@ function otherGroups({ query, question, columns }: Case): Objection | undefined 
   );
   if (noun === undefined || COMMON.has(noun) || /^(ones?|two|three|four|five|ten|kinds?|types?|\d+)$/.test(noun))
     return undefined;
-  const isKnown =
-    columns.some(({ name }) => touches(noun, name)) ||
-    query.tables.some(({ name }) => positionOf(noun, wordsOf(name)) >= 0);
+  const isKnown = columns.some(({ name }) => touches(noun, name)) || namesTable(noun, query);
   const isOther = group?.choices && !group.added && !second && !/name|title/.test(group.name);
   return isOther && !isKnown && !touches(question, group.name) && !group.choices.some((one) => touches(noun, one))
     ? new Objection(`the question asks which ${noun}, and the query gives ${quoted(group.name)}`, {

@@ -92,12 +92,15 @@ export function checkGrounded(query: Resolved, { question, glosses }: Asked): vo
       !touches(question, column.name) &&
       glosses.length === 0
     )
-      throw new Objection(`the query has a condition on ${quoted(column.name)}, which the question does not name`, {
-        advice: "leave it out",
-        mayGloss: true,
-      });
+      throw unaskedCondition(column);
   }
 }
+
+export const unaskedCondition = ({ name }: InputColumn): Objection =>
+  new Objection(`the query has a condition on ${quoted(name)}, which the question does not name`, {
+    advice: "leave it out",
+    mayGloss: true,
+  });
 
 /** A date that is computed with, and not compared, must come from the question too. */
 function checkDates(query: Resolved, { question, glosses }: Asked): void {

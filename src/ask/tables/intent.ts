@@ -1,13 +1,14 @@
 import type * as Sql from "sqlite3-parser";
 import { isAggregate } from "../../sql/functions.js";
 import { sqlText } from "../../sql/names.js";
-import { argumentsOf, conjunctsOf, constantOf, isCall, nodesIn } from "../../sql/parse.js";
+import { argumentsOf, constantOf, isCall, nodesIn } from "../../sql/parse.js";
 import { Printer } from "../../sql/print.js";
 import { isOwn, type Resolved } from "../../sql/resolve.js";
 import { withZeroAsNone } from "./blanks.js";
 import { dateMendsFor } from "./dates.js";
 import { rangeOf } from "./describe.js";
 import { columnAt } from "./input.js";
+import { withoutConditions } from "./mend.js";
 import { shareMendsFor, withZeroOtherwise } from "./shares.js";
 import { positionOf, touches, wordsOf } from "./words.js";
 
@@ -35,11 +36,7 @@ function withoutWholeRanges(query: Resolved): string {
     const [least, most] = rangeOf(columnAt(query.tables, query.typeOf(part.lhs).base)?.values ?? []);
     return least !== undefined && constantOf(part.start) === least && constantOf(part.end) === most;
   };
-  return new Printer(query.parsed, (node, printer) => {
-    const parts = node.type === "SelectFrom" ? conjunctsOf(node.whereClause) : [];
-    const where = parts.flatMap((part) => (isWhole(part) ? [] : [printer.text(part)])).join(" AND ");
-    return node.type === "SelectFrom" && parts.some(isWhole) ? printer.core(node, { where }) : undefined;
-  }).query();
+  return withoutConditions(query, isWhole);
 }
 
 /** "Which guest stayed longest?" asks for the guest, beside the figure. */

@@ -240,3 +240,12 @@ export function withSwapped({ parsed }: Resolved, pairs: readonly (readonly [Sql
     return other && printer.plain(other);
   }).query();
 }
+
+/** Drops the conditions of a WHERE that are joined to the rest by AND and pass a test. */
+export function withoutConditions({ parsed }: Resolved, isDropped: (part: Sql.Expr) => boolean): string {
+  return new Printer(parsed, (node, printer) => {
+    const parts = node.type === "SelectFrom" ? conjunctsOf(node.whereClause) : [];
+    const where = parts.flatMap((part) => (isDropped(part) ? [] : [printer.text(part)])).join(" AND ");
+    return node.type === "SelectFrom" && parts.some(isDropped) ? printer.core(node, { where }) : undefined;
+  }).query();
+}
